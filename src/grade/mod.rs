@@ -1,0 +1,5 @@
+//! Grades one submission against one exercise.
+
+mod result;
+
+pub use result::{CaseResult, Grade};

@@ -1,0 +1,44 @@
+//! A finished grade: all that any report needs, and what a class saves.
+
+use rust_decimal::Decimal;
+use serde::{Deserialize, Serialize};
+
+use crate::judge::{Finding, Status};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Grade {
+    pub exercise: String,
+    pub title: String,
+    pub language: String,
+    pub seed: u64,
+    /// The reading that suits the submission best, when the exercise has several.
+    pub reading: Option<String>,
+    pub score: Decimal,
+    /// The points of the cases under review, which `score` does not yet hold.
+    pub pending: Decimal,
+    pub max_score: Decimal,
+    /// There was no source, so rules about the source are not in `max_score`.
+    pub source_rules_dropped: bool,
+    /// Remarks on the submission as a whole.
+    pub notes: Vec<String>,
+    pub cases: Vec<CaseResult>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub name: String,
+    pub requirement: Option<String>,
+    pub status: Status,
+    pub score: Decimal,
+    pub max_score: Decimal,
+    pub hidden: bool,
+    pub hint: Option<String>,
+    pub finding: Option<Finding>,
+}
+
+impl Grade {
+    /// The grade as its student may see it: hidden cases keep only their name and points.
+    pub fn for_student(&self) -> Self {
+        todo!()
+    }
+}

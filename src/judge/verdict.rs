@@ -1,0 +1,53 @@
+//! The outcome of one case, with its evidence.
+
+use serde::{Deserialize, Serialize};
+
+use crate::language::Diagnosis;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Pass,
+    Fail,
+    /// The grader cannot tell. The points are pending.
+    Review,
+    /// Another failure made the case impossible to try.
+    Skipped,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Verdict {
+    pub status: Status,
+    /// Always there unless the case passed, when it says what could not be checked.
+    pub finding: Option<Finding>,
+}
+
+/// Why a case did not pass. Texts are cut to a readable size, and may still hold control characters.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Finding {
+    /// A short label, free of this case's data, that findings of one mistake share.
+    pub mistake: String,
+    /// One or two plain sentences.
+    pub message: String,
+    pub input: Option<String>,
+    pub expected: Option<String>,
+    pub actual: Option<String>,
+    pub difference: Option<Position>,
+    /// The shortest stretch of a dialogue that shows it.
+    pub dialogue: Vec<Exchange>,
+    pub diagnosis: Option<Diagnosis>,
+}
+
+/// Where `expected` and `actual` first part. Both count from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Position {
+    pub line: usize,
+    pub character: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Exchange {
+    pub printed: String,
+    pub typed: Option<String>,
+}

@@ -1,0 +1,14 @@
+//! An autograder for beginners' console programs.
+//!
+//! Data flows one way, and each module imports only from those before it:
+//! [`language`], [`exercise`], [`submission`], [`run`], [`judge`], [`grade`], [`report`], then the
+//! instructor's workflows, and last [`cli`]. `docs/architecture.md` gives the whole picture.
+
+pub mod cli;
+pub mod exercise;
+pub mod grade;
+pub mod judge;
+pub mod language;
+pub mod report;
+pub mod run;
+pub mod submission;

@@ -1,0 +1,1 @@
+//! Words a grade for its reader. One file per format.

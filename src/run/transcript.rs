@@ -1,0 +1,74 @@
+//! The record of one run: what the program printed, when it waited, what was typed, how it ended.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Transcript {
+    /// Never empty. Every turn but the last ends with something typed.
+    pub turns: Vec<Turn>,
+    pub ending: Ending,
+    pub cpu: Duration,
+    /// What became of the function call, if one was asked for and the program got that far.
+    pub call: Option<CallOutcome>,
+    /// The files that the run was asked to collect, where the program left them.
+    pub files: Vec<(PathBuf, Vec<u8>)>,
+}
+
+/// What a program printed up to a wait for input, or up to its end.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Turn {
+    /// Raw terminal bytes, prompt included, without any echo of what was typed.
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+    pub typed: Option<Typed>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Typed {
+    /// One line with its newline; many lines, when a long input was sent ahead.
+    Text(Vec<u8>),
+    EndOfInput,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Exited(i32),
+    Signalled(i32),
+    Exceeded(Limit),
+    /// It went on asking after being told, again and again, that the input had ended.
+    KeptAsking,
+    /// The caller ended it while it waited for input.
+    Stopped,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Limit {
+    Cpu,
+    Idle,
+    Memory,
+    Output,
+    Disk,
+    Tasks,
+}
+
+#[derive(Debug, Clone, PartialEq, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CallOutcome {
+    /// No function has that name; these are the ones that the program defines.
+    Missing(Vec<String>),
+    /// It does not take these arguments; this is what it takes, as its language writes it.
+    WrongArguments(String),
+    /// `null` when it returned nothing. What JSON cannot hold is given as `{"unrepresentable": text}`.
+    Returned(serde_json::Value),
+}
+
+impl Transcript {
+    pub fn stdout(&self) -> Vec<u8> {
+        self.turns.iter().flat_map(|turn| &turn.stdout).copied().collect()
+    }
+
+    pub fn stderr(&self) -> Vec<u8> {
+        self.turns.iter().flat_map(|turn| &turn.stderr).copied().collect()
+    }
+}
