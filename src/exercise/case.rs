@@ -1,0 +1,137 @@
+//! One case, with every inherited setting filled in.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rust_decimal::Decimal;
+use serde_json::Value;
+
+use super::{Compare, Content, Generator, Limits};
+
+#[derive(Debug, Clone)]
+pub struct Case {
+    /// Unique in its exercise.
+    pub name: String,
+    pub requirement: Option<String>,
+    /// Final: a requirement's weight is already shared out, exactly.
+    pub points: Decimal,
+    pub hidden: bool,
+    pub hint: Option<String>,
+    /// Cases of one group earn their points only if all of them pass.
+    pub group: Option<String>,
+    /// The indices of earlier cases. Unless they all pass, this one is skipped.
+    pub depends_on: Vec<usize>,
+    pub limits: Limits,
+    pub check: Check,
+}
+
+#[derive(Debug, Clone)]
+pub enum Check {
+    /// Runs the program, or calls one of its functions, and compares what comes of it.
+    Run(Box<Trial>),
+    /// A game, described in the referee's own terms.
+    Play(Value),
+    /// All of these hold for the source.
+    Source(Vec<SourceRule>),
+}
+
+#[derive(Debug, Clone)]
+pub struct Trial {
+    pub input: Input,
+    /// Stands in for `input` with many drawn ones. The case passes when all of them do.
+    pub generator: Option<Generator>,
+    /// One for each of the exercise's readings, in their order.
+    pub expected: Vec<Expected>,
+    pub compare: Arc<Compare>,
+    pub exit_status: ExitStatus,
+    /// The grader supplies the program's randomness and clock, from this seed.
+    pub steer: Option<u64>,
+}
+
+/// All that a program is given.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Input {
+    pub stdin: Content,
+    pub call: Option<Call>,
+    pub args: Vec<String>,
+    pub env: Vec<(String, String)>,
+    /// Put in the program's folder. The paths are relative and never lead out of it.
+    pub files: Vec<(PathBuf, Content)>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Call {
+    pub function: String,
+    pub args: Vec<Value>,
+    /// A program that reads the arguments from its input is as good as the function.
+    pub or_stdin: bool,
+}
+
+impl Call {
+    /// What to type to a program that reads in place of defining the function: an argument to a line.
+    pub fn as_stdin(&self) -> Option<String> {
+        self.or_stdin.then(|| self.args.iter().map(|argument| typed(argument) + "\n").collect())
+    }
+}
+
+/// A value as a person would type it.
+fn typed(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(typed).collect::<Vec<_>>().join(" "),
+        other => other.to_string(),
+    }
+}
+
+/// What a run must produce under one reading. What is `None` is not compared.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Expected {
+    pub stdout: Option<Content>,
+    pub stderr: Option<Content>,
+    pub returns: Option<Value>,
+    /// Files that the program must leave. `None` stands for what the reference leaves there.
+    pub files: Vec<(PathBuf, Option<Content>)>,
+}
+
+impl Expected {
+    /// Whether the reference has to supply it: in a generated case, or until `grader generate` has run.
+    /// The exercise then has a reference, or the case a checker.
+    pub fn is_incomplete(&self) -> bool {
+        self.files.iter().any(|(_, content)| content.is_none())
+            || (self.stdout.is_none() && self.stderr.is_none() && self.returns.is_none() && self.files.is_empty())
+    }
+}
+
+/// A crash or a limit fails a case whatever this says.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ExitStatus {
+    Is(i32),
+    Any,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum SourceRule {
+    /// A function, method or class of this name.
+    Defines(String),
+    Uses(Construct),
+    Avoids(Construct),
+    /// At least this many.
+    HasComments(usize),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Construct {
+    /// A function or method, such as `sorted` or `math.sqrt`.
+    Call(String),
+    /// A module, package or header.
+    Import(String),
+    Loop(LoopKind),
+    Recursion,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LoopKind {
+    Any,
+    For,
+    While,
+}

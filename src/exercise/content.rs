@@ -1,0 +1,59 @@
+//! A case's input or expected output, which stays on disk until it is needed.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::{fs, io};
+
+use bstr::ByteSlice;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Content {
+    Inline(Arc<[u8]>),
+    /// Read as the same text saved on Linux would be.
+    TextFile(PathBuf),
+    /// Read byte for byte.
+    DataFile(PathBuf),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read {}: {source}", path.display())]
+pub struct ContentError {
+    pub path: PathBuf,
+    pub source: io::Error,
+}
+
+impl Content {
+    pub fn read(&self) -> Result<Cow<'_, [u8]>, ContentError> {
+        let read = |path: &PathBuf| fs::read(path).map_err(|source| ContentError { path: path.clone(), source });
+        match self {
+            Self::Inline(bytes) => Ok(Cow::Borrowed(bytes)),
+            Self::TextFile(path) => Ok(decode_text(&read(path)?).into_bytes().into()),
+            Self::DataFile(path) => Ok(read(path)?.into()),
+        }
+    }
+}
+
+impl Default for Content {
+    fn default() -> Self {
+        Self::Inline(Arc::default())
+    }
+}
+
+impl From<&str> for Content {
+    fn from(text: &str) -> Self {
+        Self::Inline(text.as_bytes().into())
+    }
+}
+
+impl From<Vec<u8>> for Content {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self::Inline(bytes.into())
+    }
+}
+
+/// UTF-8, or UTF-16 with a byte order mark, as text with plain line endings.
+pub fn decode_text(bytes: &[u8]) -> String {
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    if text.as_bytes().contains_str("\r\n") { text.replace("\r\n", "\n") } else { text.into_owned() }
+}

@@ -1,0 +1,128 @@
+//! An exercise as a whole.
+#![allow(unused_variables)]
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use rust_decimal::Decimal;
+
+use super::{Case, ContentError};
+
+#[derive(Debug, Clone)]
+pub struct Exercise {
+    /// A bundled exercise's name, or else its folder's.
+    pub name: String,
+    pub title: String,
+    /// The seed of a grading that is given none.
+    pub seed: u64,
+    /// Its folder, then those it extends: what its own programs may read and no student's may.
+    /// Empty for a bundled exercise.
+    pub folders: Vec<PathBuf>,
+    pub reference: Option<ProgramRef>,
+    /// Always there when a case is a [`super::Check::Play`].
+    pub referee: Option<Referee>,
+    /// Never empty. An exercise that declares none has one without a name; a pinned one stands alone.
+    pub readings: Vec<Reading>,
+    /// What the file in which a submission starts is expected to be called, best first.
+    pub entry: Vec<String>,
+    /// Extra compiler arguments, by the language's name in lower case.
+    pub flags: BTreeMap<String, Vec<String>>,
+    /// The declared ones, then those that only cases name.
+    pub requirements: Vec<Requirement>,
+    /// Never empty.
+    pub cases: Vec<Case>,
+    pub samples: Vec<Sample>,
+    pub harmless: Vec<Harmless>,
+}
+
+/// One of an exercise's own programs.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum ProgramRef {
+    /// Compiled into the grader, and written `builtin:NAME`.
+    Builtin(String),
+    /// An absolute path to anything that could be a submission.
+    Path(PathBuf),
+}
+
+impl fmt::Display for ProgramRef {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Builtin(name) => write!(formatter, "builtin:{name}"),
+            Self::Path(path) => path.display().fmt(formatter),
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Referee {
+    pub program: ProgramRef,
+    /// The `[referee_settings]` table, or null.
+    pub settings: serde_json::Value,
+}
+
+/// One consistent interpretation of an ambiguous assignment.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Reading {
+    pub name: Option<String>,
+    /// Make the reference follow this reading. They go before a case's own arguments.
+    pub reference_args: Vec<String>,
+}
+
+/// Its weight and its all-or-nothing rule are already in its cases' `points` and `group`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Requirement {
+    pub name: String,
+    pub description: Option<String>,
+}
+
+/// A submission kept with the exercise, and the grade that it should get.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Sample {
+    pub path: PathBuf,
+    pub passes: bool,
+    /// Requirements or cases under which it must lose points.
+    pub fails: Vec<String>,
+}
+
+/// A planted mistake that no case can catch, and why.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Harmless {
+    pub change: String,
+    pub reason: String,
+}
+
+/// Every problem found in an exercise. It displays as whole messages, each starting with `error:`.
+#[derive(Debug, thiserror::Error)]
+#[error("todo")]
+pub struct LoadError {}
+
+impl Exercise {
+    /// Opens a folder, its `exercise.toml`, or else the bundled exercise of that name.
+    pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        todo!()
+    }
+
+    /// Opens a bundled exercise, whatever the current folder holds.
+    pub fn bundled(name: &str) -> Result<Self, LoadError> {
+        todo!()
+    }
+
+    pub fn bundled_names() -> Vec<String> {
+        todo!()
+    }
+
+    /// Changes whenever anything that could change a grade does. Reads every file that cases name.
+    pub fn fingerprint(&self) -> Result<String, ContentError> {
+        todo!()
+    }
+
+    pub fn max_score(&self) -> Decimal {
+        self.cases.iter().map(|case| case.points).sum::<Decimal>().normalize()
+    }
+
+    /// `language` is its usual name, such as `C++`.
+    pub fn flags_for(&self, language: &str) -> &[String] {
+        self.flags.get(&language.to_lowercase()).map_or(&[], Vec::as_slice)
+    }
+}
