@@ -1,7 +1,73 @@
 //! Arguments in, exit status out. One file per command.
 
+mod output;
+mod run;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::{Args, Parser, Subcommand};
+
+use self::output::Error;
+use crate::run::{Options, RunError, Runner};
+
+/// The exit status of every command that could not do its work.
+const NO_GRADE: u8 = 2;
+
+/// Grades beginners' console programs.
+#[derive(Debug, Parser)]
+#[command(name = "grader", version, arg_required_else_help = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    global: Global,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Grade one program
+    Run(run::Arguments),
+}
+
+impl Command {
+    fn execute(self, global: &Global) -> Result<ExitCode, Error> {
+        match self {
+            Self::Run(arguments) => run::execute(arguments, global),
+        }
+    }
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Options for every command")]
+struct Global {
+    /// How many programs to run at once [default: one for each core]
+    #[arg(long, short, global = true, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Run programs unconfined, with all your own rights
+    #[arg(long, global = true)]
+    no_sandbox: bool,
+    /// Start a fresh runtime for every run
+    #[arg(long, global = true, hide = true)]
+    cold: bool,
+}
+
+impl Global {
+    fn jobs(&self) -> usize {
+        self.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+    }
+
+    /// `secrets` are the files and folders that no student's program may read.
+    fn runner(&self, secrets: Vec<PathBuf>) -> Result<Runner, RunError> {
+        Runner::new(Options { no_sandbox: self.no_sandbox, cold: self.cold, secrets })
+    }
+}
+
 pub fn main() -> ExitCode {
-    todo!()
+    let cli = Cli::parse();
+    cli.command.execute(&cli.global).unwrap_or_else(|error| {
+        error.draw();
+        ExitCode::from(NO_GRADE)
+    })
 }

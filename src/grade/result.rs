@@ -39,6 +39,23 @@ pub struct CaseResult {
 impl Grade {
     /// The grade as its student may see it: hidden cases keep only their name and points.
     pub fn for_student(&self) -> Self {
-        todo!()
+        let mut grade = self.clone();
+        for case in grade.cases.iter_mut().filter(|case| case.hidden) {
+            case.hint = None;
+            case.finding = None;
+        }
+        grade
+    }
+
+    /// `Fail` when points were lost, `Review` when none were but something needs a person's look.
+    pub fn status(&self) -> Status {
+        let any = |status| self.cases.iter().any(|case| case.status == status);
+        if any(Status::Fail) || any(Status::Skipped) {
+            Status::Fail
+        } else if any(Status::Review) {
+            Status::Review
+        } else {
+            Status::Pass
+        }
     }
 }

@@ -51,3 +51,29 @@ pub struct Exchange {
     pub printed: String,
     pub typed: Option<String>,
 }
+
+impl Verdict {
+    pub const PASS: Self = Self { status: Status::Pass, finding: None };
+
+    pub fn fail(finding: Finding) -> Self {
+        Self { status: Status::Fail, finding: Some(finding) }
+    }
+
+    pub fn review(finding: Finding) -> Self {
+        Self { status: Status::Review, finding: Some(finding) }
+    }
+
+    pub fn skipped(finding: Finding) -> Self {
+        Self { status: Status::Skipped, finding: Some(finding) }
+    }
+
+    pub fn passed(&self) -> bool {
+        self.status == Status::Pass
+    }
+}
+
+impl Finding {
+    pub fn new(mistake: impl Into<String>, message: impl Into<String>) -> Self {
+        Self { mistake: mistake.into(), message: message.into(), ..Self::default() }
+    }
+}
