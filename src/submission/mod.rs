@@ -1,6 +1,21 @@
 //! Turns a file, a folder or a zip into a [`Source`]: what was handed in, and in which language.
+//!
+//! Start at [`Source::open_with`]. The files are first read into an [`Upload`], within the limits. The upload is
+//! then tidied, and the file where the program starts is picked. Nothing here writes to disk.
 
-use std::path::Path;
+mod copies;
+mod entry;
+mod error;
+mod layout;
+pub mod names;
+mod recognise;
+mod upload;
+
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+pub use error::{Problem, SubmissionError};
+pub use upload::{MAX_BYTES, MAX_DEPTH, MAX_FILES, MAX_NESTED_ZIPS, Upload};
 
 use crate::language::{File, Language};
 
@@ -12,17 +27,82 @@ pub struct Source {
     pub files: Vec<File>,
     /// The index in `files` of the one where the program starts.
     pub entry: usize,
+    /// Choices among the files that were likely but not certain, for the report to state.
+    pub notes: Vec<String>,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum SubmissionError {}
+/// What an exercise knows that helps to read a submission.
+#[derive(Debug, Clone, Default)]
+pub struct Wanted {
+    /// The exercise's name, which students often give to their main file.
+    pub exercise: String,
+    /// File names that the assignment prescribes, the one where the program starts first.
+    pub names: Vec<String>,
+    /// The exercise's folder and programs, and whatever else a folder submission must not take in.
+    pub excluded: Vec<PathBuf>,
+}
 
 impl Source {
-    pub fn open(_path: &Path) -> Result<Self, SubmissionError> {
-        todo!()
+    pub fn open(path: &Path) -> Result<Self, SubmissionError> {
+        Self::open_with(path, &Wanted::default())
+    }
+
+    pub fn open_with(path: &Path, wanted: &Wanted) -> Result<Self, SubmissionError> {
+        let mut upload = Upload::default();
+        upload
+            .add_path(path, &wanted.excluded)
+            .and_then(|()| Self::from_upload(upload, wanted))
+            .map_err(|problem| SubmissionError { path: path.to_owned(), problem })
+    }
+
+    /// For a program that is already in memory.
+    pub fn from_files(files: Vec<File>) -> Result<Self, Problem> {
+        let mut upload = Upload::default();
+        for file in files {
+            upload.add(&file.path, file.bytes.as_slice())?;
+        }
+        Self::from_upload(upload, &Wanted::default())
+    }
+
+    pub fn from_upload(upload: Upload, wanted: &Wanted) -> Result<Self, Problem> {
+        let mut notes = Vec::new();
+        let mut files = upload.unpack()?;
+        layout::drop_bystanders(&mut files);
+        recognise::normalise(&mut files);
+        copies::restore_names(&mut files, wanted, &mut notes);
+        let (entry, language) = entry::choose(&files, wanted, &mut notes)?;
+        let (files, entry) = layout::around_entry(files, entry);
+        Ok(Self { language, files, entry, notes })
     }
 
     pub fn entry(&self) -> &File {
         &self.files[self.entry]
     }
+
+    /// Equal for two sources only if they hold the same files and start in the same one.
+    pub fn fingerprint(&self) -> blake3::Hash {
+        let mut hasher = blake3::Hasher::new();
+        let files = self.files.iter().flat_map(|file| [file.path.as_os_str().as_bytes(), &file.bytes]);
+        for part in [self.language.name().as_bytes(), &self.entry.to_le_bytes()].into_iter().chain(files) {
+            hasher.update(&part.len().to_le_bytes()).update(part);
+        }
+        hasher.finalize()
+    }
+}
+
+/// Paths are made UTF-8 as they enter an [`Upload`].
+fn name_of(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+fn stem_of(path: &Path) -> &str {
+    path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
+}
+
+fn extension_of(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new(""))
 }

@@ -1,0 +1,69 @@
+//! Decides which files belong to the program, and in which folder it runs.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::names::archive_path;
+use super::recognise::{holds_source, is_binary_program, is_code};
+use super::{extension_of, folder_of, name_of};
+use crate::language::File;
+
+pub const EXERCISE_FILE: &str = "exercise.toml";
+
+/// Drops virtual environments and exercises, so that no expected output reaches the program's folder.
+pub fn drop_bystanders(files: &mut Vec<File>) {
+    let named = |files: &[File], name: &str| -> Vec<File> {
+        files.iter().filter(|file| name_of(&file.path) == name).cloned().collect()
+    };
+    for marker in named(files, "pyvenv.cfg").into_iter().chain(named(files, EXERCISE_FILE)) {
+        let folder = folder_of(&marker.path);
+        if files.iter().any(|file| !file.path.starts_with(folder) && holds_source(&file.path, &file.bytes)) {
+            files.retain(|file| !file.path.starts_with(folder));
+        } else if name_of(&marker.path) == EXERCISE_FILE {
+            // The student works inside the exercise's own folder.
+            let programs = exercise_programs(&marker.bytes);
+            let is_exercises = |path: &Path| {
+                ["toml", "ans", "out"].contains(&extension_of(path).as_str())
+                    || programs.iter().any(|program| path.starts_with(program))
+            };
+            files.retain(|file| !file.path.strip_prefix(folder).is_ok_and(is_exercises));
+        }
+    }
+}
+
+fn exercise_programs(exercise_file: &[u8]) -> Vec<PathBuf> {
+    let settings: toml::Table = toml::from_slice(exercise_file).unwrap_or_default();
+    let named = ["reference", "referee", "checker"].iter().filter_map(|&key| settings.get(key)?.as_str());
+    named.chain(["submissions"]).filter_map(archive_path).filter(|path| path != Path::new("")).collect()
+}
+
+/// Makes the folder that holds all the code the top one, and gives the files sorted, with the entry's new index.
+///
+/// Data from further out moves in, as a program in `src/` may be run from the folder above.
+pub fn around_entry(files: Vec<File>, entry: usize) -> (Vec<File>, usize) {
+    let mut top = folder_of(&files[entry].path).to_owned();
+    for file in files.iter().filter(|file| is_code(file)) {
+        while !file.path.starts_with(&top) && top.pop() {}
+    }
+    let moved =
+        |path: &Path| top.ancestors().find_map(|folder| path.strip_prefix(folder).ok()).unwrap_or(path).to_owned();
+    let entry_path = moved(&files[entry].path);
+    let from_source = is_code(&files[entry]);
+
+    let mut files: Vec<_> = files.into_iter().enumerate().collect();
+    files.sort_by_key(|(index, file)| (*index != entry, !file.path.starts_with(&top)));
+    let mut placed = BTreeMap::new();
+    let mut folders = HashSet::new();
+    for (_, file) in files {
+        let path = moved(&file.path);
+        let is_stale_build =
+            is_binary_program(&file.bytes) || ["class", "pyc", "exe"].contains(&extension_of(&path).as_str());
+        let clashes = folders.contains(&path) || path.ancestors().any(|place| placed.contains_key(place));
+        if !clashes && (path == entry_path || !(from_source && is_stale_build)) {
+            folders.extend(folder_of(&path).ancestors().map(Path::to_owned));
+            placed.insert(path, file.bytes);
+        }
+    }
+    let entry = placed.keys().take_while(|&path| *path != entry_path).count();
+    (placed.into_iter().map(|(path, bytes)| File { path, bytes }).collect(), entry)
+}

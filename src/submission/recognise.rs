@@ -1,0 +1,115 @@
+//! Tells what a single file is.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+use encoding_rs::Encoding;
+
+use super::extension_of;
+use crate::language::{self, File, Language};
+
+const HEADERS: &[&str] = &["h", "hh", "hpp", "hxx"];
+
+/// The language that a file is source in. A `#!` line counts for more than the name.
+pub fn language_of(path: &Path, bytes: &[u8]) -> Option<&'static dyn Language> {
+    if is_binary_program(bytes) {
+        return None;
+    }
+    let by_interpreter = interpreter_line(bytes).and_then(|line| {
+        let commands = line.split_whitespace().filter_map(|word| word.rsplit('/').next());
+        commands.map(|command| command.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')).find_map(|command| {
+            language::ALL.iter().copied().find(|language| language.signs().interpreters.contains(&command))
+        })
+    });
+    by_interpreter.or_else(|| language_of_extension(&extension_of(path)))
+}
+
+fn language_of_extension(extension: &str) -> Option<&'static dyn Language> {
+    language::ALL.iter().copied().find(|language| language.signs().extensions.contains(&extension))
+}
+
+fn interpreter_line(bytes: &[u8]) -> Option<&str> {
+    // `#![` opens a Rust attribute.
+    bytes.strip_prefix(b"#!")?.lines().next()?.to_str().ok().filter(|line| !line.starts_with('['))
+}
+
+pub fn is_header(path: &Path) -> bool {
+    HEADERS.contains(&extension_of(path).as_str())
+}
+
+/// Source or a header, under the name it has.
+pub fn is_code(file: &File) -> bool {
+    is_header(&file.path) || language_of(&file.path, &file.bytes).is_some()
+}
+
+/// Source, under the name it has or the one it will be given.
+pub fn holds_source(path: &Path, bytes: &[u8]) -> bool {
+    !bytes.is_empty() && language_of(proper_name(path).as_deref().unwrap_or(path), bytes).is_some()
+}
+
+pub fn is_binary_program(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"\x7fELF")
+}
+
+pub fn is_executable(bytes: &[u8]) -> bool {
+    is_binary_program(bytes) || interpreter_line(bytes).is_some()
+}
+
+/// `main.py` for `main.PY` and `main.py.txt`; `None` for a file that is not named as code.
+fn proper_name(path: &Path) -> Option<PathBuf> {
+    let path = if extension_of(path) == "txt" { path.with_extension("") } else { path.to_owned() };
+    let extension = extension_of(&path);
+    (is_header(&path) || language_of_extension(&extension).is_some()).then(|| path.with_extension(extension))
+}
+
+/// Gives code the name and the encoding that its toolchain expects.
+pub fn normalise(files: &mut [File]) {
+    let mut taken: HashSet<_> = files.iter().map(|file| file.path.clone()).collect();
+    for file in files {
+        // A header keeps its name, which an `#include` spells out.
+        let name = proper_name(&file.path).filter(|_| !is_header(&file.path));
+        if let Some(name) = name.filter(|name| taken.insert(name.clone())) {
+            file.path = name;
+        }
+        if let Some((encoding, _)) = Encoding::for_bom(&file.bytes) {
+            let text = encoding.decode(&file.bytes).0;
+            if is_code(file) || is_executable(text.as_bytes()) {
+                file.bytes = text.into_owned().into_bytes();
+            }
+        }
+        // The kernel would take a carriage return for part of the interpreter's name.
+        if interpreter_line(&file.bytes).is_some() && !is_code(file) {
+            file.bytes = file.bytes.replace("\r\n", "\n");
+        }
+    }
+}
+
+/// What a file is, when its first bytes show that it cannot be run, whatever it is called.
+pub fn foreign_kind(bytes: &[u8]) -> Option<&'static str> {
+    const KINDS: &[(&[u8], &str)] = &[
+        (b"%PDF-", "a PDF"),
+        (b"PK\x03\x04", "a document or an archive"),
+        (b"\xd0\xcf\x11\xe0", "an office document"),
+        (b"{\\rtf", "a rich text document"),
+        (b"\x89PNG", "a picture"),
+        (b"\xff\xd8\xff", "a picture"),
+        (b"\x1f\x8b", "a gzip archive"),
+        (b"Rar!\x1a", "a RAR archive"),
+        (b"7z\xbc\xaf", "a 7-Zip archive"),
+        (b"MZ\x90\0", "an executable for Windows"),
+        (b"\xcf\xfa\xed\xfe", "an executable for macOS"),
+        (b"\xca\xfe\xba\xbe", "a compiled class"),
+    ];
+    KINDS.iter().find(|(magic, _)| bytes.starts_with(magic)).map(|&(_, kind)| kind)
+}
+
+/// The words on the lines where a file brings in other files, in any of the languages.
+pub fn imported_words(file: &File) -> HashSet<&str> {
+    const OPENINGS: &[&str] = &["import ", "from ", "#include", "mod ", "pub mod ", "export ", "} from "];
+    let lines = file.bytes.lines().filter_map(|line| line.to_str().ok()).map(str::trim_start);
+    lines
+        .filter(|line| OPENINGS.iter().any(|opening| line.starts_with(opening)) || line.contains("require("))
+        .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)))
+        .collect()
+}
