@@ -3,6 +3,14 @@
 //!
 //! Start at [`Language`]. A language only describes commands; `run` carries them out, confined.
 
+mod c;
+mod executable;
+mod native;
+mod pasted;
+mod python;
+mod rust;
+
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -10,7 +18,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 /// Every language, in the order tried.
-pub static ALL: &[&dyn Language] = &[];
+pub static ALL: &[&dyn Language] = &[&python::Python, &c::C, &c::CPP, &rust::Rust];
+
+/// Anything that runs by itself: a compiled program, or a script in a language that is not in [`ALL`].
+pub static EXECUTABLE: &dyn Language = &executable::Executable;
 
 pub trait Language: Sync + std::fmt::Debug {
     /// The name people know it by, such as `C++`.
@@ -47,6 +58,22 @@ pub struct File {
     /// Relative, and never leading out of its folder.
     pub path: PathBuf,
     pub bytes: Vec<u8>,
+}
+
+impl File {
+    pub fn text(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.bytes)
+    }
+
+    /// Lower case, without the dot.
+    pub fn extension(&self) -> String {
+        self.path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    }
+
+    /// The path as an argument that no command takes for an option.
+    fn argument(&self) -> OsString {
+        Path::new(".").join(&self.path).into()
+    }
 }
 
 /// How to find a language's compiler or interpreter.
@@ -165,4 +192,19 @@ pub struct Place {
     pub file: String,
     pub line: usize,
     pub text: String,
+}
+
+impl Place {
+    /// The line that a message names, if `path` is one of the student's files.
+    fn find(files: &[File], path: &str, line: usize) -> Option<Self> {
+        let named = files.iter().filter(|file| Path::new(path).ends_with(&*file.path.to_string_lossy()));
+        let file = named.max_by_key(|file| file.path.as_os_str().len())?;
+        let text = file.text().lines().nth(line.checked_sub(1)?).unwrap_or_default().trim().chars().take(200).collect();
+        Some(Self { file: file.path.to_string_lossy().into_owned(), line, text })
+    }
+
+    /// The text of the whole file.
+    fn source<'a>(&self, files: &'a [File]) -> Cow<'a, str> {
+        files.iter().find(|file| file.path.to_string_lossy() == self.file).map(File::text).unwrap_or_default()
+    }
 }

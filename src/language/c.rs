@@ -1,0 +1,163 @@
+//! C and C++, which differ only in their compiler and their grammar.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{
+    Artifact, BuildError, CommandLine, Diagnosis, File, Language, Place, Signs, Start, Tool, Toolchain, Workshop,
+    native, pasted,
+};
+
+#[derive(Debug)]
+pub struct CFamily {
+    name: &'static str,
+    /// What `-x` calls it.
+    dialect: &'static str,
+    extensions: &'static [&'static str],
+    compilers: &'static [&'static str],
+    install: &'static str,
+    grammar: fn() -> tree_sitter::Language,
+    /// Tried in turn, since a correct program may be written to an older or a newer standard.
+    standards: &'static [&'static str],
+}
+
+pub static C: CFamily = CFamily {
+    name: "C",
+    dialect: "c",
+    extensions: &["c"],
+    compilers: &["gcc", "cc", "clang"],
+    install: "install a C compiler, for example with `sudo apt install gcc`",
+    grammar: || tree_sitter_c::LANGUAGE.into(),
+    standards: &["-std=gnu17", "-std=gnu2x"],
+};
+
+pub static CPP: CFamily = CFamily {
+    name: "C++",
+    dialect: "c++",
+    extensions: &["cpp", "cc", "cxx", "c++"],
+    compilers: &["g++", "c++", "clang++"],
+    install: "install a C++ compiler, for example with `sudo apt install g++`",
+    grammar: || tree_sitter_cpp::LANGUAGE.into(),
+    standards: &["-std=gnu++17", "-std=gnu++2a"],
+};
+
+impl Language for CFamily {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn signs(&self) -> Signs {
+        Signs { extensions: self.extensions, interpreters: &[] }
+    }
+
+    fn grammar(&self) -> Option<tree_sitter::Language> {
+        Some((self.grammar)())
+    }
+
+    fn could_start_in(&self, text: &str) -> bool {
+        text.match_indices("main").any(|(at, word)| {
+            let starts_word = !text[..at].ends_with(|before: char| before.is_alphanumeric() || before == '_');
+            starts_word && text[at + word.len()..].trim_start().starts_with('(')
+        })
+    }
+
+    fn tool(&self) -> Option<Tool> {
+        Some(Tool { commands: self.compilers, probe: &["--version"], read_probe, install: self.install })
+    }
+
+    fn build(&self, workshop: &mut dyn Workshop) -> Result<Artifact, BuildError> {
+        let mut first_error = None;
+        for standard in self.standards {
+            match workshop.run(&self.compile(workshop, standard)) {
+                Ok(()) => return Ok(native::artifact()),
+                Err(BuildError::Rejected(error)) => drop(first_error.get_or_insert(error)),
+                Err(other) => return Err(other),
+            }
+        }
+        Err(BuildError::Rejected(first_error.unwrap_or_default()))
+    }
+
+    fn start(&self, start: &Start<'_>) -> CommandLine {
+        native::start(start)
+    }
+
+    fn explain(&self, errors: &str, files: &[File]) -> Option<Diagnosis> {
+        compile_error(errors, files).or_else(|| runtime_error(errors))
+    }
+}
+
+impl CFamily {
+    /// Unoptimised, as students compile: an optimiser changes what sloppy code does.
+    fn compile(&self, workshop: &dyn Workshop, standard: &str) -> CommandLine {
+        let options = [standard, "-pipe", "-w", "-fpermissive", "-pthread", "-I.", "-o", &native::output()];
+        let mut command = CommandLine::new(&workshop.toolchain().program, options);
+        command.args.extend(["-x", self.dialect].map(OsString::from));
+        command.args.extend(self.units(workshop).map(File::argument));
+        command.args.extend(["-x", "none"].map(OsString::from));
+        command.args.extend(workshop.flags().iter().map(OsString::from));
+        command.args.push("-lm".into());
+        command
+    }
+
+    /// The entry, and each other source file that has no `main` and that nothing includes.
+    fn units<'a>(&'a self, workshop: &'a dyn Workshop) -> impl Iterator<Item = &'a File> {
+        let included = move |file: &File| {
+            let name = format!("{}\"", file.path.file_name().unwrap_or_default().to_string_lossy());
+            let names_it = |line: &str| {
+                line.trim_start().starts_with('#')
+                    && line.split_once(&name).is_some_and(|(before, _)| before.ends_with(['"', '/']))
+            };
+            workshop.files().iter().any(|other| other.text().lines().any(names_it))
+        };
+        workshop.files().iter().filter(move |file| {
+            file.path == workshop.entry().path
+                || self.extensions.contains(&&*file.extension())
+                    && !self.could_start_in(&file.text())
+                    && !included(file)
+        })
+    }
+}
+
+fn read_probe(command: &Path, description: &str) -> Option<Toolchain> {
+    // ccache stands in for the compiler under its name, and cannot work confined.
+    let real = command.canonicalize().ok().filter(|real| !real.ends_with("ccache"))?;
+    let prefix = real.parent()?.parent()?;
+    Some(Toolchain {
+        program: command.to_owned(),
+        version: description.lines().next()?.to_owned(),
+        folders: ["bin", "include", "lib", "lib64", "libexec"].map(|folder| prefix.join(folder)).into(),
+    })
+}
+
+fn compile_error(errors: &str, files: &[File]) -> Option<Diagnosis> {
+    static ERROR: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)^(.+?):([0-9]+):[0-9]+: (?:fatal )?error: (.+)|(undefined reference to .+)").expect("valid")
+    });
+    let found = ERROR.captures(errors)?;
+    let error = found.get(3).or(found.get(4))?.as_str().trim().to_owned();
+    let place = found.get(1).and_then(|path| Place::find(files, path.as_str(), found[2].parse().ok()?));
+    let mut advice = place.as_ref().map(|place| pasted::advice(files, place)).unwrap_or_default();
+    if error.contains("conio.h") || error.contains("windows.h") {
+        advice.push("That header exists only on Windows. Use the standard library instead.".into());
+    } else if error.starts_with("undefined reference") {
+        advice
+            .push("A function is used but never defined. Check its spelling, and that every file is handed in.".into());
+    }
+    Some(Diagnosis { error, place, advice, out_of_input: false })
+}
+
+fn runtime_error(errors: &str) -> Option<Diagnosis> {
+    let (error, advice) = if let Some((_, thrown)) =
+        errors.split_once("terminate called after throwing an instance of ")
+    {
+        (thrown.split_whitespace().take(40).collect::<Vec<_>>().join(" "), "An exception was thrown and never caught.")
+    } else {
+        let line =
+            errors.lines().find(|line| line.contains("smashing detected") || line.contains("overflow detected"))?;
+        (line.to_owned(), "The program wrote past the end of an array. Leave room for the longest input and its '\\0'.")
+    };
+    Some(Diagnosis { error, advice: vec![advice.into()], ..Diagnosis::default() })
+}

@@ -1,0 +1,48 @@
+//! A program that runs as it is: compiled elsewhere, or a script with a `#!` line.
+
+use std::path::Path;
+
+use bstr::ByteSlice;
+
+use super::{Artifact, BuildError, CommandLine, Diagnosis, File, Language, Signs, Start, Tool, Workshop, native};
+
+#[derive(Debug)]
+pub struct Executable;
+
+impl Language for Executable {
+    fn name(&self) -> &'static str {
+        "executable"
+    }
+
+    fn signs(&self) -> Signs {
+        Signs { extensions: &[], interpreters: &[] }
+    }
+
+    fn grammar(&self) -> Option<tree_sitter::Language> {
+        None
+    }
+
+    fn could_start_in(&self, _text: &str) -> bool {
+        true
+    }
+
+    fn tool(&self) -> Option<Tool> {
+        None
+    }
+
+    fn build(&self, workshop: &mut dyn Workshop) -> Result<Artifact, BuildError> {
+        let bytes = &workshop.entry().bytes;
+        // The kernel takes a carriage return for part of the interpreter's name.
+        let program = if bytes.starts_with(b"#!") { bytes.replace("\r\n", "\n") } else { bytes.clone() };
+        workshop.write(Path::new(&native::output()), &program)?;
+        Ok(native::artifact())
+    }
+
+    fn start(&self, start: &Start<'_>) -> CommandLine {
+        native::start(start)
+    }
+
+    fn explain(&self, _errors: &str, _files: &[File]) -> Option<Diagnosis> {
+        None
+    }
+}

@@ -1,0 +1,81 @@
+//! Reads Python's tracebacks and syntax errors.
+
+use crate::language::{Diagnosis, File, Place, pasted};
+
+/// What the commonest errors usually mean in a beginner's program.
+const MEANINGS: &[(&str, &str)] = &[
+    ("IndexError", "An index went past the end. Check what happens at the last character or item."),
+    ("NameError", "A name is used before it has a value. Check its spelling, and that every path sets it."),
+    ("UnboundLocalError", "A variable is used before it has a value. Check that every path sets it."),
+    ("RecursionError", "A function keeps calling itself. Check that the recursion has a way to stop."),
+    ("MemoryError", "The program asked for more memory than it may use."),
+    ("ModuleNotFoundError", "If that module is a file of yours, hand in the whole folder, not one file."),
+    ("FileNotFoundError", "If that file is one of yours, hand in the whole folder, not one file."),
+    ("IndentationError", "The lines of one block must all start with the same indentation."),
+    ("TabError", "The file mixes tabs and spaces. Indent with spaces only."),
+];
+
+pub fn explain(errors: &str, files: &[File]) -> Option<Diagnosis> {
+    let lines: Vec<_> = errors.lines().collect();
+    let last_frame = lines.iter().rposition(|line| frame(line).is_some());
+    let error = match last_frame {
+        Some(at) => lines[at..].iter().find(|line| !line.is_empty() && !line.starts_with(' ')),
+        None => lines.iter().rfind(|line| line.starts_with("SyntaxError")),
+    }?;
+    let own = |(path, line): (&str, usize)| Place::find(files, path, line).filter(|_| !path.contains("/lib/python"));
+    let place = lines.iter().rev().filter_map(|line| frame(line)).find_map(own);
+    let kind = error.split(':').next().unwrap_or_default();
+
+    let mut advice = Vec::new();
+    if let Some(place) = &place {
+        let unparsed = ["SyntaxError", "IndentationError", "TabError"].contains(&kind);
+        if unparsed {
+            advice = pasted::advice(files, place);
+        }
+        if unparsed && place.source(files).lines().any(is_python_2) || kind == "NameError" && is_python_2(error) {
+            let python_3 = "This is Python 2, and the grader runs Python 3. Write print(...) with parentheses, \
+                            input() for raw_input(), and range() for xrange().";
+            advice.insert(0, python_3.into());
+        }
+    }
+    if error.contains("codec can't decode") && kind == "SyntaxError" || error.contains("Non-UTF-8") {
+        advice.push("The file is not saved as UTF-8. Save it again, choosing that encoding.".into());
+    }
+    advice.extend(hidden_module(error, files));
+    if advice.is_empty() {
+        advice.extend(MEANINGS.iter().find(|(name, _)| *name == kind).map(|(_, meaning)| meaning.to_string()));
+    }
+    Some(Diagnosis { error: error.trim().into(), place, advice, out_of_input: kind == "EOFError" })
+}
+
+fn frame(line: &str) -> Option<(&str, usize)> {
+    let (path, rest) = line.strip_prefix("  File \"")?.rsplit_once("\", line ")?;
+    Some((path, rest.split(',').next()?.trim().parse().ok()?))
+}
+
+fn is_python_2(line: &str) -> bool {
+    let after_print =
+        line.trim_start().strip_prefix("print").filter(|rest| rest.starts_with([' ', '\u{a0}', '"', '\'']));
+    let prints = after_print.is_some_and(|rest| !rest.trim().is_empty() && !rest.trim_start().starts_with(['(', '=']));
+    prints || line.contains("raw_input") || line.contains("xrange")
+}
+
+/// A file named like a module is imported in that module's place.
+fn hidden_module(error: &str, files: &[File]) -> Option<String> {
+    files.iter().filter(|file| file.extension() == "py").find_map(|file| {
+        let module = file.path.file_stem()?.to_str()?;
+        let imports_itself = file.text().lines().any(|line| {
+            let mut words = line.split([' ', ',']).filter(|word| !word.is_empty());
+            matches!(words.next(), Some("import" | "from")) && words.any(|word| word == module)
+        });
+        let blamed = error.contains(&format!("module '{module}'")) || error.contains(&format!("from '{module}'"));
+        (blamed && (imports_itself || STANDARD.contains(&module))).then(|| {
+            format!(
+                "Your file is called {module}.py, so `import {module}` finds it and not Python's own module. Rename it."
+            )
+        })
+    })
+}
+
+/// The modules that beginners name their files after.
+const STANDARD: &[&str] = &["random", "string", "math", "time", "json", "datetime", "turtle", "statistics", "csv"];
