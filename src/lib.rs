@@ -9,6 +9,8 @@ pub mod exercise;
 pub mod grade;
 pub mod judge;
 pub mod language;
+#[path = "../reference/mod.rs"]
+pub mod reference;
 pub mod report;
 pub mod run;
 pub mod submission;

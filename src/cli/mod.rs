@@ -1,5 +1,6 @@
 //! Arguments in, exit status out. One file per command.
 
+mod list;
 mod output;
 mod run;
 
@@ -29,12 +30,15 @@ pub struct Cli {
 enum Command {
     /// Grade one program
     Run(run::Arguments),
+    /// List the bundled exercises
+    List,
 }
 
 impl Command {
     fn execute(self, global: &Global) -> Result<ExitCode, Error> {
         match self {
             Self::Run(arguments) => run::execute(arguments, global),
+            Self::List => list::execute(),
         }
     }
 }

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use rust_decimal::Decimal;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Compare, Content, Generator, Limits};
@@ -23,6 +25,16 @@ pub struct Case {
     pub depends_on: Vec<usize>,
     pub limits: Limits,
     pub check: Check,
+    /// `None` unless it is written in a TOML file on disk.
+    pub origin: Option<Origin>,
+}
+
+/// Where a case is written.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Origin {
+    pub file: PathBuf,
+    /// Its position among that file's cases.
+    pub index: usize,
 }
 
 #[derive(Debug, Clone)]
@@ -109,6 +121,12 @@ pub enum ExitStatus {
     Any,
 }
 
+impl Default for ExitStatus {
+    fn default() -> Self {
+        Self::Is(0)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum SourceRule {
     /// A function, method or class of this name.
@@ -129,7 +147,8 @@ pub enum Construct {
     Recursion,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
 pub enum LoopKind {
     Any,
     For,

@@ -5,8 +5,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::{fs, io};
 
-use bstr::ByteSlice;
-
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Content {
     Inline(Arc<[u8]>),
@@ -28,7 +26,7 @@ impl Content {
         let read = |path: &PathBuf| fs::read(path).map_err(|source| ContentError { path: path.clone(), source });
         match self {
             Self::Inline(bytes) => Ok(Cow::Borrowed(bytes)),
-            Self::TextFile(path) => Ok(decode_text(&read(path)?).into_bytes().into()),
+            Self::TextFile(path) => Ok(plain_text(read(path)?).into()),
             Self::DataFile(path) => Ok(read(path)?.into()),
         }
     }
@@ -52,8 +50,13 @@ impl From<Vec<u8>> for Content {
     }
 }
 
-/// UTF-8, or UTF-16 with a byte order mark, as text with plain line endings.
-pub fn decode_text(bytes: &[u8]) -> String {
-    let text = encoding_rs::UTF_8.decode(bytes).0;
-    if text.as_bytes().contains_str("\r\n") { text.replace("\r\n", "\n") } else { text.into_owned() }
+/// UTF-8, or UTF-16 with a byte order mark, as text with plain line endings. `None` for anything else.
+pub fn decode_text(bytes: &[u8]) -> Option<String> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    (!is_malformed).then(|| text.replace("\r\n", "\n"))
+}
+
+/// Bytes that are not text stay as they are, since a program may read and print any.
+pub(super) fn plain_text(bytes: Vec<u8>) -> Vec<u8> {
+    decode_text(&bytes).map_or(bytes, String::into_bytes)
 }

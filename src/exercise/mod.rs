@@ -6,13 +6,24 @@
 mod case;
 mod compare;
 mod content;
+mod fingerprint;
+pub mod format;
 mod generator;
 mod limits;
+mod load;
 mod model;
 
-pub use case::{Call, Case, Check, Construct, ExitStatus, Expected, Input, LoopKind, SourceRule, Trial};
+pub use case::{Call, Case, Check, Construct, ExitStatus, Expected, Input, LoopKind, Origin, SourceRule, Trial};
 pub use compare::{Checker, Compare, Pattern};
 pub use content::{Content, ContentError, decode_text};
 pub use generator::{Drawn, Generator};
 pub use limits::Limits;
-pub use model::{Exercise, Harmless, LoadError, ProgramRef, Reading, Referee, Requirement, Sample};
+pub use load::{LoadError, MAIN_FILE, MAX_CASES};
+pub use model::{DRAWS_VARIABLE, Exercise, Harmless, ProgramRef, Reading, Referee, Requirement, Sample};
+
+/// Property tests here try the same inputs on every run.
+#[cfg(test)]
+fn seeded_properties() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases: 128, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

@@ -1,13 +1,17 @@
 //! An exercise as a whole.
-#![allow(unused_variables)]
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rust_decimal::Decimal;
 
-use super::{Case, ContentError};
+use super::Case;
+use super::fingerprint::Ingredients;
+use super::generator::Description;
+
+/// The environment variable in which a program is handed the values that its case's seed draws.
+pub const DRAWS_VARIABLE: &str = "GRADER_DRAWS";
 
 #[derive(Debug, Clone)]
 pub struct Exercise {
@@ -34,6 +38,8 @@ pub struct Exercise {
     pub cases: Vec<Case>,
     pub samples: Vec<Sample>,
     pub harmless: Vec<Harmless>,
+    pub(super) draws: Option<Description>,
+    pub(super) ingredients: Ingredients,
 }
 
 /// One of an exercise's own programs.
@@ -92,29 +98,10 @@ pub struct Harmless {
     pub reason: String,
 }
 
-/// Every problem found in an exercise. It displays as whole messages, each starting with `error:`.
-#[derive(Debug, thiserror::Error)]
-#[error("todo")]
-pub struct LoadError {}
-
 impl Exercise {
-    /// Opens a folder, its `exercise.toml`, or else the bundled exercise of that name.
-    pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self, LoadError> {
-        todo!()
-    }
-
-    /// Opens a bundled exercise, whatever the current folder holds.
-    pub fn bundled(name: &str) -> Result<Self, LoadError> {
-        todo!()
-    }
-
-    pub fn bundled_names() -> Vec<String> {
-        todo!()
-    }
-
-    /// Changes whenever anything that could change a grade does. Reads every file that cases name.
-    pub fn fingerprint(&self) -> Result<String, ContentError> {
-        todo!()
+    /// What a case with this seed finds in [`DRAWS_VARIABLE`], if the exercise draws anything.
+    pub fn draws(&self, seed: u64) -> Option<String> {
+        self.draws.as_ref().map(|description| description.text_from(seed))
     }
 
     pub fn max_score(&self) -> Decimal {

@@ -1,18 +1,60 @@
 //! Draws a generated case's inputs from a seed, and shrinks one that fails.
-#![allow(unused_variables)]
+//!
+//! A [`Description`] is a tree, and what is drawn from it is a tree of choices of the same shape.
+//! Shrinking edits the choices, so every input that it tries is one that the description allows.
+
+mod description;
+mod lower;
+mod pattern;
+mod sample;
+mod shrink;
+
+use std::collections::HashSet;
+
+use description::Choice;
+pub(super) use description::Description;
+use sample::Dealer;
 
 use super::{Input, ProgramRef};
+
+/// How many inputs one shrinking may try.
+const MAX_TRIES: usize = 300;
+const MAX_SIZE: usize = 100;
+/// The seeds tried at each size when a program's input is shrunk.
+const SEEDS_PER_SIZE: u64 = 4;
 
 #[derive(Debug, Clone)]
 pub struct Generator {
     /// How many inputs one grading tries.
     pub count: usize,
+    /// Keeps two cases with one description from drawing the same inputs.
+    case_name: String,
+    /// The parts of the input that are not drawn.
+    fixed: Input,
+    recipe: Recipe,
+}
+
+#[derive(Debug, Clone)]
+enum Recipe {
+    /// A row of the arguments' descriptions, followed by that of standard input if `has_stdin`.
+    Described {
+        parts: Description,
+        has_stdin: bool,
+    },
+    Program(ProgramRef),
 }
 
 /// An input that a [`Generator`] allows.
 #[derive(Debug, Clone)]
 pub struct Drawn {
     pub input: Input,
+    how: How,
+}
+
+#[derive(Debug, Clone)]
+enum How {
+    Chosen(Choice),
+    Printed { seed: u64, size: usize },
 }
 
 impl Generator {
@@ -25,7 +67,20 @@ impl Generator {
         index: usize,
         run_program: impl Fn(&ProgramRef, &[String]) -> Result<Vec<u8>, E>,
     ) -> Result<Drawn, E> {
-        todo!()
+        let mut dealer = Dealer::new(seed, &self.case_name, index);
+        match &self.recipe {
+            Recipe::Described { parts, has_stdin } => {
+                let choice = dealer.deal(parts);
+                Ok(Drawn { input: self.input_of(parts, *has_stdin, &choice), how: How::Chosen(choice) })
+            }
+            Recipe::Program(program) => {
+                let (seed, size) = (dealer.program_seed(), ((index + 1) * MAX_SIZE).div_ceil(self.count).min(MAX_SIZE));
+                Ok(Drawn {
+                    input: self.printed_by(program, seed, size, &run_program)?,
+                    how: How::Printed { seed, size },
+                })
+            }
+        }
     }
 
     /// A smallest allowed input that still fails, found within a fixed number of tries.
@@ -33,8 +88,70 @@ impl Generator {
         &self,
         failing: Drawn,
         run_program: impl Fn(&ProgramRef, &[String]) -> Result<Vec<u8>, E>,
-        still_fails: impl FnMut(&Input) -> Result<bool, E>,
+        mut still_fails: impl FnMut(&Input) -> Result<bool, E>,
     ) -> Result<Input, E> {
-        todo!()
+        match (&self.recipe, failing.how) {
+            (Recipe::Described { parts, has_stdin }, How::Chosen(choice)) => {
+                let mut passed = HashSet::new();
+                let mut current = failing.input;
+                let mut tries = 0;
+                shrink::shrink(parts, choice, |candidate| {
+                    let input = self.input_of(parts, *has_stdin, candidate);
+                    if input == current {
+                        return Ok(Some(true));
+                    }
+                    if !passed.insert(blake3::hash(parts.value(candidate).to_string().as_bytes())) {
+                        return Ok(Some(false));
+                    }
+                    tries += 1;
+                    if tries > MAX_TRIES {
+                        return Ok(None);
+                    }
+                    let fails = still_fails(&input)?;
+                    if fails {
+                        current = input;
+                    }
+                    Ok(Some(fails))
+                })?;
+                Ok(current)
+            }
+            (Recipe::Program(program), How::Printed { seed, size }) => {
+                let length = |input: &Input| input.stdin.read().map_or(0, |bytes| bytes.len());
+                for size in [1, 2, 3, 5, 8, 13, 21, 34, 55].into_iter().take_while(|&smaller| smaller < size) {
+                    for offset in 0..SEEDS_PER_SIZE {
+                        let input = self.printed_by(program, seed + offset, size, &run_program)?;
+                        if length(&input) < length(&failing.input) && still_fails(&input)? {
+                            return Ok(input);
+                        }
+                    }
+                }
+                Ok(failing.input)
+            }
+            _ => Ok(failing.input),
+        }
+    }
+
+    fn printed_by<E>(
+        &self,
+        program: &ProgramRef,
+        seed: u64,
+        size: usize,
+        run_program: impl Fn(&ProgramRef, &[String]) -> Result<Vec<u8>, E>,
+    ) -> Result<Input, E> {
+        let printed = run_program(program, &[seed.to_string(), size.to_string()])?;
+        Ok(Input { stdin: super::content::plain_text(printed).into(), ..self.fixed.clone() })
+    }
+
+    fn input_of(&self, parts: &Description, has_stdin: bool, choice: &Choice) -> Input {
+        let mut input = self.fixed.clone();
+        let mut parts = parts.parts(choice);
+        if let Some((description, choice)) = parts.pop_if(|_| has_stdin) {
+            input.stdin = description.text(choice).as_str().into();
+        }
+        match &mut input.call {
+            Some(call) => call.args.extend(parts.iter().map(|(description, choice)| description.value(choice))),
+            None => input.args.extend(parts.iter().map(|(description, choice)| description.text(choice))),
+        }
+        input
     }
 }

@@ -1,0 +1,87 @@
+//! The programs that an exercise can name as `builtin:NAME`.
+//!
+//! Each solution is a whole program that `rustc` builds alone. It is also compiled in here, so a
+//! bundled exercise needs no compiler. Start at [`solution`].
+
+// Each has a `main` that only its own build uses.
+#[allow(dead_code)]
+mod mariokart;
+#[allow(dead_code)]
+mod middle_earth;
+#[allow(dead_code)]
+mod pacman;
+mod recorder;
+
+use std::io::{self, BufRead, Write};
+
+use crate::exercise::DRAWS_VARIABLE;
+use crate::judge::referee::Builtin;
+
+static SOLUTIONS: &[Solution] = &[
+    Solution {
+        name: "mariokart",
+        file_name: "mariokart.rs",
+        source: include_str!("mariokart.rs"),
+        main: |_, input, output| mariokart::run(input, output),
+    },
+    Solution {
+        name: "middle-earth",
+        file_name: "middle_earth.rs",
+        source: include_str!("middle_earth.rs"),
+        main: |start, input, output| {
+            let listed = start.variable(DRAWS_VARIABLE).and_then(middle_earth::listed_journey);
+            middle_earth::run(&listed.unwrap_or_else(|| middle_earth::random_journey(start.seed)), input, output)
+        },
+    },
+    Solution {
+        name: "pacman",
+        file_name: "pacman.rs",
+        source: include_str!("pacman.rs"),
+        main: |start, input, output| pacman::run(start.args, input, output),
+    },
+];
+
+static REFEREES: &[(&str, Builtin)] = &[];
+
+pub struct Solution {
+    pub name: &'static str,
+    pub file_name: &'static str,
+    /// The whole program, for building it as a submission.
+    pub source: &'static str,
+    main: fn(&Start<'_>, &mut dyn BufRead, &mut dyn Write) -> io::Result<()>,
+}
+
+/// What a process would be started with.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Start<'a> {
+    pub args: &'a [String],
+    pub env: &'a [(String, String)],
+    /// Makes its randomness repeat.
+    pub seed: Option<u64>,
+}
+
+impl Start<'_> {
+    fn variable(&self, name: &str) -> Option<&str> {
+        self.env.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
+    }
+}
+
+impl Solution {
+    /// Runs it on these streams. [`Solution::record`] runs it on a case's input.
+    pub fn run(&self, start: &Start<'_>, input: &mut dyn BufRead, output: &mut dyn Write) -> io::Result<()> {
+        (self.main)(start, input, output)
+    }
+}
+
+pub fn solution(name: &str) -> Option<&'static Solution> {
+    SOLUTIONS.iter().find(|solution| solution.name == name)
+}
+
+pub fn referee(name: &str) -> Option<Builtin> {
+    REFEREES.iter().find(|(known, _)| *known == name).map(|&(_, referee)| referee)
+}
+
+/// Of solutions and referees alike.
+pub fn names() -> Vec<&'static str> {
+    SOLUTIONS.iter().map(|solution| solution.name).chain(REFEREES.iter().map(|&(name, _)| name)).collect()
+}

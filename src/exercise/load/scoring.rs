@@ -1,0 +1,136 @@
+//! Shares each requirement's points among its cases, exactly.
+
+use std::collections::HashMap;
+
+use rust_decimal::Decimal;
+
+use super::problem::{Place, choose_from, closest};
+use super::scope::Scope;
+use super::settings::Settings;
+use crate::exercise::format::RequirementTable;
+use crate::exercise::{Case, Requirement};
+
+const MAX_POINTS: f64 = 1_000_000.0;
+const MAX_PLACES: u32 = 12;
+
+/// The number as it was written, since the shortest digits that name a float are those.
+pub fn points(number: f64, scope: Scope<'_>, table: &Place, key: &str) -> Option<Decimal> {
+    let exact: Decimal =
+        scope.within(number, 0.0, MAX_POINTS, table, key).then(|| number.abs().to_string())?.parse().ok()?;
+    Some(exact.round_dp(MAX_PLACES))
+}
+
+/// Gives the cases their final points and groups.
+pub fn apply(settings: &Settings<'_>, cases: &mut [Case]) -> Vec<Requirement> {
+    let mut requirements: Vec<Requirement> = Vec::new();
+    let mut tables: HashMap<&str, (RequirementTable, Scope<'_>, Place)> = HashMap::new();
+    for (table, scope, place) in settings.all("requirement", |file| &file.requirement) {
+        let earlier = tables.remove(table.name.as_str());
+        match &earlier {
+            None => requirements.push(Requirement { name: table.name.clone(), description: None }),
+            Some((_, earlier, _)) if earlier.folder == scope.folder => {
+                scope.report(&place.at("name"), format!("two requirements are named `{}`", table.name), "remove one");
+            }
+            Some(_) => {}
+        }
+        let earlier = earlier.map(|found| found.0).unwrap_or_default();
+        let joined = RequirementTable {
+            name: table.name.clone(),
+            description: table.description.clone().or(earlier.description),
+            points: table.points.or(earlier.points),
+            all_or_nothing: table.all_or_nothing.or(earlier.all_or_nothing),
+        };
+        tables.insert(&table.name, (joined, scope, place));
+    }
+
+    let mut members: HashMap<String, Vec<&mut Case>> = HashMap::new();
+    for case in cases.iter_mut() {
+        let Some(name) = case.requirement.clone() else { continue };
+        if !tables.contains_key(name.as_str()) && !members.contains_key(&name) {
+            requirements.push(Requirement { name: name.clone(), description: None });
+        }
+        members.entry(name).or_default().push(case);
+    }
+    let undeclared: Vec<_> = requirements[tables.len()..].iter().map(|requirement| requirement.name.clone()).collect();
+    for requirement in &mut requirements {
+        let Some((table, scope, place)) = tables.remove(requirement.name.as_str()) else { continue };
+        requirement.description = table.description;
+        let mut own = members.remove(&table.name).unwrap_or_default();
+        if table.all_or_nothing == Some(true) {
+            own.iter_mut().for_each(|case| case.group = Some(table.name.clone()));
+        }
+        let Some(total) = table.points.and_then(|number| points(number, scope, &place, "points")) else { continue };
+        if own.is_empty() && !total.is_zero() && settings.is_whole {
+            let known = undeclared.iter().map(String::as_str);
+            let help = match closest(&table.name, known.clone()) {
+                Some(_) => choose_from(&table.name, known),
+                None => format!("give a case `requirement = \"{}\"`", table.name),
+            };
+            scope.report(&place.at("name"), "this requirement has points, and no case to earn them by", help);
+        }
+        share_among(total, own);
+    }
+
+    if let Some((&number, scope, _)) = settings.last("total_points", |file| &file.total_points) {
+        let owner = settings.layers.iter().rfind(|layer| layer.file.total_points.is_some());
+        if let Some(total) = owner.and_then(|layer| points(number, scope, &layer.place, "total_points")) {
+            share_among(total, cases.iter_mut().collect());
+        }
+    }
+    requirements
+}
+
+fn share_among(total: Decimal, cases: Vec<&mut Case>) {
+    let weights: Vec<_> = cases.iter().map(|case| case.points).collect();
+    for (case, points) in cases.into_iter().zip(share(total, &weights)) {
+        case.points = points;
+    }
+}
+
+/// Parts in proportion to the weights that add up to exactly `total`. They have two decimal
+/// places, or as many more as it takes for none that has weight to come to nothing.
+pub fn share(total: Decimal, weights: &[Decimal]) -> Vec<Decimal> {
+    let Some(&lightest) = weights.iter().filter(|weight| !weight.is_zero()).min() else {
+        return if weights.is_empty() { Vec::new() } else { share(total, &vec![Decimal::ONE; weights.len()]) };
+    };
+    let sum: Decimal = weights.iter().sum();
+    let smallest_part = total * (lightest / sum);
+    let places = (total.scale().max(2)..MAX_PLACES).find(|&places| smallest_part > Decimal::new(1, places));
+    let (mut weight_so_far, mut given) = (Decimal::ZERO, Decimal::ZERO);
+    let part = |weight: &Decimal| {
+        weight_so_far += weight;
+        let due = (total * (weight_so_far / sum)).round_dp(places.unwrap_or(MAX_PLACES));
+        (due - std::mem::replace(&mut given, due)).normalize()
+    };
+    weights.iter().map(part).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::exercise::seeded_properties())]
+
+        #[test]
+        fn shares_are_fair_and_add_up_exactly(
+            total in (1..1_000_000i64, 0..4u32),
+            weights in prop::collection::vec((0..1000i64, 0..3u32), 1..200),
+        ) {
+            let total = Decimal::new(total.0, total.1);
+            let mut weights: Vec<_> = weights.into_iter().map(|(digits, places)| Decimal::new(digits, places)).collect();
+            weights.push(Decimal::ONE);
+            let sum: Decimal = weights.iter().sum();
+
+            let parts = share(total, &weights);
+
+            prop_assert_eq!(parts.iter().sum::<Decimal>(), total);
+            for (part, weight) in parts.iter().zip(&weights) {
+                prop_assert_eq!(part.is_zero(), weight.is_zero());
+                prop_assert!((part - total * weight / sum).abs() <= Decimal::new(1, 2));
+            }
+        }
+    }
+}
