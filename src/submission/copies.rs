@@ -62,7 +62,10 @@ fn copies_by_original(files: &[File], wanted: &Wanted) -> BTreeMap<PathBuf, Vec<
         let existing = present.get(original.as_path());
         let has_rival = existing.is_some() || seen[&original] > 1;
         let restore = if is_code(file) {
-            copy.certain && has_rival || declares(file, stem_of(&original)) || is_asked_for(&original, file)
+            existing.is_some()
+                || copy.certain && has_rival
+                || declares(file, stem_of(&original))
+                || is_asked_for(&original, file)
         } else {
             // Numbered data files are often all meant.
             !has_rival && is_asked_for(&original, file)

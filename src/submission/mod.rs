@@ -17,6 +17,7 @@ use std::path::{Path, PathBuf};
 pub use error::{Problem, SubmissionError};
 pub use upload::{MAX_BYTES, MAX_DEPTH, MAX_FILES, MAX_NESTED_ZIPS, Upload};
 
+use crate::exercise::{Exercise, ProgramRef};
 use crate::language::{File, Language};
 
 /// A program as it was handed in, read into memory. The files on disk are never touched again.
@@ -40,6 +41,18 @@ pub struct Wanted {
     pub names: Vec<String>,
     /// The exercise's folder and programs, and whatever else a folder submission must not take in.
     pub excluded: Vec<PathBuf>,
+}
+
+impl From<&Exercise> for Wanted {
+    fn from(exercise: &Exercise) -> Self {
+        let programs = exercise.reference.iter().chain(exercise.referee.iter().map(|referee| &referee.program));
+        let programs = programs.filter_map(|program| match program {
+            ProgramRef::Path(path) => Some(path.clone()),
+            ProgramRef::Builtin(_) => None,
+        });
+        let excluded = exercise.folders.iter().cloned().chain(programs).collect();
+        Self { exercise: exercise.name.clone(), names: exercise.entry.clone(), excluded }
+    }
 }
 
 impl Source {
