@@ -1,5 +1,6 @@
 //! Arguments in, exit status out. One file per command.
 
+mod class;
 mod list;
 mod output;
 mod run;
@@ -30,6 +31,10 @@ pub struct Cli {
 enum Command {
     /// Grade one program
     Run(run::Arguments),
+    /// Grade a whole class
+    Class(class::Arguments),
+    /// Join the shards of a class
+    Merge(class::MergeArguments),
     /// List the bundled exercises
     List,
 }
@@ -38,6 +43,8 @@ impl Command {
     fn execute(self, global: &Global) -> Result<ExitCode, Error> {
         match self {
             Self::Run(arguments) => run::execute(arguments, global),
+            Self::Class(arguments) => class::execute(arguments, global),
+            Self::Merge(arguments) => class::merge(arguments),
             Self::List => list::execute(),
         }
     }

@@ -67,7 +67,7 @@ fn candidates(files: &[File]) -> Result<Vec<Candidate<'_>>, Problem> {
     let (blank, mut found): (Vec<_>, Vec<_>) =
         in_language(|file| language_of(&file.path, &file.bytes)).into_iter().partition(|one| is_blank(one.file));
     if found.is_empty() {
-        found = in_language(|file| language::ALL.last().copied().filter(|_| is_executable(&file.bytes)));
+        found = in_language(|file| is_executable(&file.bytes).then_some(language::EXECUTABLE));
     }
     match files {
         _ if !found.is_empty() => Ok(found),

@@ -92,6 +92,13 @@ impl Source {
         &self.files[self.entry]
     }
 
+    /// The source files that the student wrote, the entry first. An executable has none, unless it is a script.
+    pub fn own_code(&self) -> impl Iterator<Item = &File> {
+        let entry = Some(self.entry()).filter(|file| !recognise::is_binary_program(&file.bytes));
+        let others = self.files.iter().filter(|file| file.path != self.entry().path);
+        entry.into_iter().chain(others.filter(|file| recognise::is_code(file) && !entry::is_library(file)))
+    }
+
     /// Equal for two sources only if they hold the same files and start in the same one.
     pub fn fingerprint(&self) -> blake3::Hash {
         let mut hasher = blake3::Hasher::new();

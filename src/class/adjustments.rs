@@ -1,0 +1,213 @@
+//! The instructor's decisions, kept in one small CSV file and applied afresh to every grading.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use rust_decimal::Decimal;
+
+use super::record::{CaseOutline, Outline};
+use super::sheet::{Line, Sheet, folded, inert, points};
+use super::{ClassError, Student};
+use crate::grade::Grade;
+use crate::judge::Status;
+
+pub const COLUMNS: [&str; 5] = ["student", "case", "score", "add", "comment"];
+
+#[derive(Debug, Default)]
+pub struct Adjustments {
+    by_label: HashMap<String, Adjusted>,
+    nothing: Adjusted,
+}
+
+/// All that was decided about one student.
+#[derive(Debug, Default)]
+pub struct Adjusted {
+    /// Stands in for the grader's score.
+    pub total: Option<Decimal>,
+    pub added: Decimal,
+    /// The points given to single cases, by name.
+    cases: HashMap<String, Decimal>,
+    /// Each line of the file, as the student reads it.
+    pub words: Vec<String>,
+}
+
+impl Adjustments {
+    pub fn read(path: &Path, students: &[&Student], outline: &Outline) -> Result<Self, ClassError> {
+        let is_header = |cells: &[String]| {
+            let has = |title: &str| cells.iter().any(|cell| folded(cell) == title);
+            has("student") && (has("score") || has("add"))
+        };
+        let sheet = Sheet::open(path, is_header, &format!("it starts with `{}`", COLUMNS.join(",")))?;
+        let mut titles = HashSet::new();
+        for title in sheet.header.iter().filter(|title| !title.is_empty()) {
+            if !COLUMNS.contains(&folded(title).as_str()) || !titles.insert(folded(title)) {
+                let columns = COLUMNS.join(", ");
+                return Err(sheet
+                    .error(None, format!("the column `{title}` is unknown or repeated: the columns are {columns}")));
+            }
+        }
+        let columns = COLUMNS.map(|title| sheet.column(title));
+        let directory = Directory::of(students);
+        let mut adjustments = Self::default();
+        for line in sheet.lines() {
+            let line = line?;
+            let is_remark = line.cells[0].starts_with('#') && directory.find(&line.cells[0]).is_err();
+            if !is_remark {
+                adjustments
+                    .add(&line, columns, &directory, outline)
+                    .map_err(|problem| sheet.error(Some(&line), problem))?;
+            }
+        }
+        Ok(adjustments)
+    }
+
+    fn add(
+        &mut self,
+        line: &Line,
+        columns: [Option<usize>; 5],
+        directory: &Directory<'_>,
+        outline: &Outline,
+    ) -> Result<(), String> {
+        let mut cells = line.cells.iter().enumerate();
+        if let Some((_, stray)) = cells.find(|(index, cell)| !cell.is_empty() && !columns.contains(&Some(*index))) {
+            return Err(format!("`{stray}` is in no column: put quotes around a cell that holds a comma"));
+        }
+        let [student, case, score, add, comment] = columns.map(|column| line.cell(column));
+        let adjusted = self.by_label.entry(directory.find(student)?.into()).or_default();
+        let number =
+            |cell: &str| points(cell).ok_or_else(|| format!("`{cell}` is not a number of points, such as 2 or 0.5"));
+        let out_of = |most: Decimal| match number(score)? {
+            score if (Decimal::ZERO..=most).contains(&score) => Ok(score),
+            _ => Err(format!("the score {score} is not between 0 and {most}: for a bonus or a penalty, use `add`")),
+        };
+        let twice = || Err(format!("an earlier line already sets this score for `{student}`"));
+        let change = match (case, score, add) {
+            ("", "", "") if !comment.is_empty() => "Comment".into(),
+            ("", "", _) if !add.is_empty() => {
+                adjusted.added += number(add)?;
+                format!("Adjusted by {:+}", number(add)?)
+            }
+            (_, "", "") => return Err("the line gives no `score`".into()),
+            ("", _, "") => {
+                let total = out_of(outline.max_score)?;
+                if adjusted.total.replace(total).is_some() {
+                    return twice();
+                }
+                format!("Score set to {total}")
+            }
+            (_, _, "") => {
+                let cases = cases_called(case, outline)?;
+                let most = cases.iter().map(|case| case.points).sum::<Decimal>().normalize();
+                let given = out_of(most)?;
+                let mut left = given;
+                for case in cases {
+                    let share = left.min(case.points);
+                    left -= share;
+                    if adjusted.cases.insert(case.name.clone(), share).is_some() {
+                        return twice();
+                    }
+                }
+                format!("`{case}` set to {given} of {most}")
+            }
+            _ => return Err("`add` goes on a line of its own, with no `case` and no `score`".into()),
+        };
+        adjusted.words.push(if comment.is_empty() { format!("{change}.") } else { format!("{change}: {comment}") });
+        Ok(())
+    }
+
+    pub fn of(&self, label: &str) -> &Adjusted {
+        self.by_label.get(label).unwrap_or(&self.nothing)
+    }
+}
+
+impl Adjusted {
+    pub fn decide_cases(&self, grade: &mut Grade, outline: &Outline) {
+        if self.cases.is_empty() {
+            return;
+        }
+        let groups: HashMap<_, _> =
+            outline.cases.iter().filter_map(|case| Some((&case.name, case.group.as_ref()?))).collect();
+        for case in &mut grade.cases {
+            if let Some(&score) = self.cases.get(&case.name) {
+                case.score = score;
+                case.status = if score == case.max_score { Status::Pass } else { Status::Fail };
+                case.finding.take_if(|_| score == case.max_score);
+            }
+        }
+        // A decision may be all that an all-or-nothing group was waiting for.
+        let groups_with = |statuses: &[Status]| -> HashSet<_> {
+            let cases = grade.cases.iter().filter(|case| statuses.contains(&case.status));
+            cases.filter_map(|case| groups.get(&case.name)).collect()
+        };
+        let (lost, open) = (groups_with(&[Status::Fail, Status::Skipped]), groups_with(&[Status::Review]));
+        grade.pending = Decimal::ZERO;
+        for case in grade.cases.iter_mut().filter(|case| !self.cases.contains_key(&case.name)) {
+            match groups.get(&case.name) {
+                Some(group) if lost.contains(group) => case.score = Decimal::ZERO,
+                Some(group) if !open.contains(group) => case.score = case.max_score,
+                group if group.is_some() || case.status == Status::Review => {
+                    grade.pending += case.max_score - case.score
+                }
+                _ => {}
+            }
+        }
+        grade.score = grade.cases.iter().map(|case| case.score).sum::<Decimal>().normalize();
+    }
+}
+
+/// The case of that name, or else all the cases of that requirement.
+fn cases_called<'a>(name: &'a str, outline: &'a Outline) -> Result<Vec<&'a CaseOutline>, String> {
+    let loosely = |other: &str| other.to_lowercase() == name.to_lowercase();
+    let by_case =
+        |is_it: &dyn Fn(&str) -> bool| outline.cases.iter().filter(|case| is_it(&case.name)).collect::<Vec<_>>();
+    let requirement = outline.requirements.iter().find(|requirement| loosely(requirement));
+    let readings = [
+        by_case(&|other| other == name),
+        requirement.into_iter().flat_map(|requirement| outline.cases_of(requirement)).collect(),
+        Some(by_case(&loosely)).filter(|cases| cases.len() == 1).unwrap_or_default(),
+    ];
+    readings.into_iter().find(|cases| !cases.is_empty()).ok_or_else(|| {
+        let known =
+            outline.cases.iter().map(|case| case.name.as_str()).chain(outline.requirements.iter().map(String::as_str));
+        format!("the exercise has no case or requirement called `{name}`{}", suggestion(name, known))
+    })
+}
+
+/// Finds a student's label from what an instructor would write: the label as `grades.csv` has it, or else an id or a name.
+struct Directory<'a> {
+    exact: HashMap<String, &'a str>,
+    loose: HashMap<String, Vec<&'a str>>,
+}
+
+impl<'a> Directory<'a> {
+    fn of(students: &[&'a Student]) -> Self {
+        let (mut exact, mut loose) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
+        for student in students {
+            let label = student.label.as_str();
+            exact.extend([(inert(label), label), (label.to_owned(), label)]);
+            let keys = HashSet::from([label, &student.name, &student.id].map(folded));
+            keys.into_iter().filter(|key| !key.is_empty()).for_each(|key| loose.entry(key).or_default().push(label));
+        }
+        Self { exact, loose }
+    }
+
+    fn find(&self, written: &str) -> Result<&'a str, String> {
+        match (self.exact.get(written), self.loose.get(&folded(written)).map(Vec::as_slice)) {
+            (Some(label), _) | (None, Some([label])) => Ok(label),
+            (None, Some(labels)) => Err(format!("`{written}` could be any of `{}`", labels.join("`, `"))),
+            _ if written.is_empty() => Err("the line names no `student`".into()),
+            _ => Err(format!(
+                "the class has no student `{written}`{}",
+                suggestion(written, self.exact.values().copied())
+            )),
+        }
+    }
+}
+
+fn suggestion<'a>(written: &str, known: impl Iterator<Item = &'a str>) -> String {
+    let closest = known.map(|name| (strsim::levenshtein(written, name), name)).min();
+    closest
+        .filter(|(distance, _)| *distance <= 2)
+        .map(|(_, name)| format!(": did you mean `{name}`?"))
+        .unwrap_or_default()
+}

@@ -1,0 +1,44 @@
+//! Why a class as a whole could not be graded. What goes wrong for one student goes in that student's row.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::MergeError;
+use crate::exercise::ContentError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ClassError {
+    #[error("cannot read {}: {source}", path.display())]
+    Read { path: PathBuf, source: io::Error },
+    #[error("cannot write {}: {source}", path.display())]
+    Write { path: PathBuf, source: io::Error },
+    #[error("{} is neither a folder nor a zip that can be opened ({source})", path.display())]
+    NotAClass { path: PathBuf, source: zip::result::ZipError },
+    #[error("{} holds more than the limit of {limit} files: unpack it, and give the folder", path.display())]
+    TooManyEntries { path: PathBuf, limit: usize },
+    #[error("{} holds no submissions", .0.display())]
+    NoSubmissions(PathBuf),
+    #[error("{} holds the submissions: give --out a folder of its own", .0.display())]
+    OutputAmongSubmissions(PathBuf),
+    #[error("{} would be overwritten: move it, or give --out another folder", .0.display())]
+    WouldOverwrite(PathBuf),
+    #[error("{} holds no finished run of this version's `grader class`: run that again", .0.display())]
+    Unfinished(PathBuf),
+    /// A mistake in a gradebook or in the adjustments.
+    #[error("{}{}: {problem}", path.display(), line.map(|line| format!(", line {line}")).unwrap_or_default())]
+    Sheet { path: PathBuf, line: Option<usize>, problem: String },
+    #[error(transparent)]
+    Merge(#[from] MergeError),
+    #[error(transparent)]
+    Exercise(#[from] ContentError),
+}
+
+impl ClassError {
+    pub(super) fn reading(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self::Read { path: path.to_owned(), source }
+    }
+
+    pub(super) fn writing(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self::Write { path: path.to_owned(), source }
+    }
+}

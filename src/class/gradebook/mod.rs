@@ -1,0 +1,125 @@
+//! Fills in the instructor's own Canvas or Moodle file. Only final scores go in, and no other cell changes.
+
+mod columns;
+mod people;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use rust_decimal::{Decimal, RoundingStrategy};
+
+use self::people::Person;
+use super::record::Outline;
+use super::row::Row;
+use super::sheet::{Line, Sheet, folded, points};
+use super::{ClassError, Student};
+
+pub struct Gradebook {
+    sheet: Sheet,
+    column: usize,
+    /// Each student's line, with the label of the submission that is theirs.
+    places: Vec<(Place, Option<String>)>,
+    decimal_comma: bool,
+    /// Those who handed in nothing.
+    pub absent: Vec<Student>,
+}
+
+struct Place {
+    /// Has lost the text of its cells, which can be many.
+    line: Line,
+    is_excused: bool,
+    out_of: Option<Decimal>,
+}
+
+/// A filled-in gradebook, and what its owner should know about it.
+pub struct Filled {
+    pub bytes: Vec<u8>,
+    pub report: Filling,
+}
+
+#[derive(Debug, Clone)]
+pub struct Filling {
+    pub column: String,
+    pub filled: usize,
+    /// The column's maximum, where it is not the exercise's.
+    pub scaled_to: Option<Decimal>,
+    /// The labels of submissions that fit no line, or several.
+    pub unplaced: Vec<String>,
+}
+
+impl Gradebook {
+    pub fn open(
+        path: &Path,
+        title: Option<&str>,
+        students: &[&Student],
+        outline: &Outline,
+    ) -> Result<Self, ClassError> {
+        let expected = "a Canvas gradebook has `Student` and `ID`, and a Moodle worksheet `Identifier` and `Grade`; \
+                        for one in another language, name the column for the grade with --column";
+        let sheet = Sheet::open(path, |cells| columns::is_header(cells, title), expected)?;
+        let layout = columns::Layout::of(&sheet, title, outline).map_err(|problem| sheet.error(None, problem))?;
+        let (mut places, mut people, mut out_of_all, mut decimal_comma) = (Vec::new(), Vec::new(), None, false);
+        for line in sheet.lines() {
+            let mut line = line?;
+            let maximum = |column| match line.cell(column) {
+                "" => Ok(None),
+                cell => points(cell).filter(|most| !most.is_sign_negative()).map(Some).ok_or_else(|| {
+                    sheet.error(
+                        Some(&line),
+                        format!("the column's maximum, `{cell}`, is not a number such as 10 or 12.5"),
+                    )
+                }),
+            };
+            decimal_comma |= line.cells.iter().any(|cell| cell.contains(',') && points(cell).is_some());
+            if line.cells.iter().any(|cell| folded(cell) == "pointspossible") {
+                out_of_all = maximum(Some(layout.grade))?;
+            } else if let Some(person) = Person::on(&line, &layout) {
+                let (out_of, is_excused) = (maximum(layout.maximum)?, folded(line.cell(Some(layout.grade))) == "ex");
+                line.cells = Vec::new();
+                places.push(Place { line, is_excused, out_of });
+                people.push(person);
+            }
+        }
+        places.iter_mut().for_each(|place| place.out_of = place.out_of.or(out_of_all));
+        let owners = people::owners(&people, students, layout.platform);
+        if owners.iter().all(Option::is_none) {
+            return Err(sheet.error(
+                None,
+                "none of its students has a submission: is it from the same course and assignment?".into(),
+            ));
+        }
+        let expected =
+            people.iter().zip(&owners).zip(&places).filter(|((_, owner), place)| owner.is_none() && !place.is_excused);
+        let absent = people::absent(expected.map(|((person, _), _)| person), students, layout.platform);
+        // An absent student may yet be given a score by an adjustment.
+        let absent_labels: HashMap<_, _> =
+            absent.iter().map(|student| ((&student.name, &student.id), &student.label)).collect();
+        let owners = people.iter().zip(owners).map(|(person, owner)| {
+            owner.or_else(|| absent_labels.get(&(&person.name, &person.id)).map(|label| label.to_string()))
+        });
+        let places = places.into_iter().zip(owners).collect();
+        Ok(Self { sheet, column: layout.grade, places, decimal_comma, absent })
+    }
+
+    pub fn fill(&self, rows: &[Row], max_score: Decimal) -> Filled {
+        let mut scores: HashMap<_, _> = rows.iter().map(|row| (&row.student.label, (row.score, false))).collect();
+        let (mut edits, mut scaled_to) = (Vec::new(), None);
+        for (place, label) in &self.places {
+            let Some((score, is_placed)) = label.as_ref().and_then(|label| scores.get_mut(label)) else { continue };
+            *is_placed = true;
+            let Some(mut score) = score.filter(|_| !place.is_excused) else { continue };
+            if let Some(out_of) = place.out_of.filter(|&out_of| out_of != max_score && !out_of.is_zero())
+                && let Some(scaled) = score.checked_mul(out_of).and_then(|product| product.checked_div(max_score))
+            {
+                score = scaled.round_dp_with_strategy(2, RoundingStrategy::MidpointAwayFromZero);
+                scaled_to = Some(out_of);
+            }
+            let number = score.normalize().to_string().replace('.', if self.decimal_comma { "," } else { "." });
+            edits.push(self.sheet.edit(&place.line, self.column, &number));
+        }
+        let unplaced = rows.iter().map(|row| &row.student.label).filter(|label| !scores[label].1).cloned().collect();
+        let report =
+            Filling { column: self.sheet.header[self.column].clone(), filled: edits.len(), scaled_to, unplaced };
+        Filled { bytes: self.sheet.edited(edits.iter()), report }
+    }
+}

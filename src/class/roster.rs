@@ -1,0 +1,177 @@
+//! Works out who handed in what.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::ClassError;
+use super::download::{Download, Item};
+use super::lms::{self, Attempt, Platform};
+use crate::submission::{Problem, Source, Upload, Wanted};
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Student {
+    /// Unique in the class: the name, with the id after it where two share a name.
+    pub label: String,
+    pub name: String,
+    /// The platform's id for the student, or empty.
+    pub id: String,
+    pub platform: Option<Platform>,
+    pub late: bool,
+}
+
+pub struct Roster {
+    download: Download,
+    items: Vec<Item>,
+    /// Sorted by label.
+    pub entrants: Vec<Entrant>,
+}
+
+/// A student, with what they handed in.
+pub struct Entrant {
+    pub student: Student,
+    /// Oldest first. Each lists items, with the student's own name for each that is a file.
+    attempts: Vec<Vec<(usize, String)>>,
+    /// Some attempt's date could not be read.
+    unordered: bool,
+}
+
+impl Roster {
+    pub fn open(path: &Path, ignored: &[PathBuf]) -> Result<Self, ClassError> {
+        let (download, items) = Download::open(path, ignored)?;
+        let entrants = entrants(&items);
+        if entrants.is_empty() {
+            return Err(ClassError::NoSubmissions(path.to_owned()));
+        }
+        Ok(Self { download, items, entrants })
+    }
+
+    /// The latest attempt that holds a program, or else why there is none.
+    pub fn source(&self, entrant: &Entrant, wanted: &Wanted) -> Result<Source, String> {
+        if entrant.unordered && entrant.attempts.len() > 1 {
+            return Err("There are several attempts, and their dates do not show which is the latest.".into());
+        }
+        let refusal = |problem| format!("The submission {problem}.");
+        let mut attempts = entrant.attempts.iter().rev().map(|attempt| self.read(attempt, wanted));
+        match attempts.next().unwrap_or(Err(Problem::Empty)) {
+            Ok(mut source) => {
+                let lacked = |earlier: Source| {
+                    earlier.files.into_iter().find(|old| source.files.iter().all(|file| file.path != old.path))
+                };
+                if let Some(old) = attempts.flatten().find_map(lacked) {
+                    let old = old.path.display();
+                    source
+                        .notes
+                        .push(format!("The latest attempt was graded. It lacks `{old}`, which an earlier one had."));
+                }
+                Ok(source)
+            }
+            Err(problem @ (Problem::Empty | Problem::EmptySource(_) | Problem::NoProgram(_))) => {
+                let mut source = attempts.flatten().next().ok_or_else(|| refusal(problem))?;
+                source.notes.push("An earlier attempt was graded, as the latest holds no program.".into());
+                Ok(source)
+            }
+            Err(problem) => Err(refusal(problem)),
+        }
+    }
+
+    fn read(&self, attempt: &[(usize, String)], wanted: &Wanted) -> Result<Source, Problem> {
+        let mut upload = Upload::default();
+        for (item, file_name) in attempt {
+            self.download.read(&self.items[*item], file_name, &wanted.excluded, &mut upload)?;
+        }
+        Source::from_upload(upload, wanted)
+    }
+}
+
+fn entrants(items: &[Item]) -> Vec<Entrant> {
+    let names = platform_names(items);
+    let from_platform = names.iter().any(Option::is_some);
+    let mut entrants = Vec::new();
+    let mut owners = BTreeMap::new();
+    for (index, (item, name)) in items.iter().zip(names).enumerate() {
+        let Some(name) = name else {
+            let is_listing = from_platform && item.name == "index.html";
+            if !is_listing && !item.name.to_lowercase().starts_with("readme") {
+                let student = Student { name: plain_name(item).into(), ..Student::default() };
+                let attempts = vec![vec![(index, item.name.clone())]];
+                entrants.push((Entrant { student, attempts, unordered: false }, item.name.clone()));
+            }
+            continue;
+        };
+        let (student, attempts) = owners.entry((name.platform, name.id)).or_insert_with(|| {
+            let student = Student { name: name.student.into(), id: name.id.into(), ..Student::default() };
+            (Student { platform: Some(name.platform), ..student }, BTreeMap::<_, Vec<_>>::new())
+        });
+        student.late |= name.late;
+        let files = attempts.entry(name.attempt).or_default();
+        if item.is_folder || !name.file.is_empty() {
+            files.push((index, name.file.to_owned()));
+        }
+    }
+    for (student, mut attempts) in owners.into_values() {
+        // Of two files with one name, the later has the higher number, and replaces the other.
+        attempts.values_mut().for_each(|files| files.sort_by_key(|&(index, _)| items[index].name.len()));
+        let unordered = attempts.keys().any(|attempt| matches!(attempt, Attempt::Undated(_)));
+        let fuller_label = format!("{} ({})", student.name, student.id);
+        entrants.push((Entrant { student, attempts: attempts.into_values().collect(), unordered }, fuller_label));
+    }
+    labelled(entrants)
+}
+
+fn platform_names(items: &[Item]) -> Vec<Option<lms::Name<'_>>> {
+    let mut names: Vec<_> = items.iter().map(|item| lms::parse(&item.name)).collect();
+    let is_from = |name: &lms::Name<'_>, platform| name.platform == platform;
+
+    // Any name with two numbers in it looks like Canvas's. In a real download most do, and an id has one name.
+    let mut owners = HashMap::new();
+    let canvas = items.iter().zip(&names).filter_map(|(item, name)| name.as_ref().filter(|_| !item.is_folder));
+    let canvas: Vec<_> = canvas.filter(|name| is_from(name, Platform::Canvas)).collect();
+    let is_canvas = canvas.len() * 2 >= items.len()
+        && canvas.iter().all(|name| *owners.entry(name.id).or_insert(name.student) == name.student);
+    for (item, name) in items.iter().zip(&mut names) {
+        name.take_if(|name| is_from(name, Platform::Canvas) && (item.is_folder || !is_canvas));
+    }
+
+    // Blackboard's assignment title is what all the names start with.
+    let mut blackboard: Vec<_> =
+        names.iter_mut().flatten().filter(|name| is_from(name, Platform::Blackboard)).collect();
+    let first = blackboard.first().map_or("", |name| name.student);
+    let mut titles = first.rmatch_indices('_').map(|(end, _)| &first[..=end]);
+    if let Some(title) = titles.find(|title| blackboard.iter().all(|name| name.student.starts_with(title))) {
+        for name in &mut blackboard {
+            name.student = &name.student[title.len()..];
+            name.id = name.student;
+        }
+    }
+    names
+}
+
+/// A folder's name, or a file's without its extension.
+fn plain_name(item: &Item) -> &str {
+    let is_extension = |text: &str| text.len() <= 5 && text.starts_with(|c: char| c.is_ascii_alphabetic());
+    match item.name.rsplit_once('.') {
+        Some((stem, extension)) if !item.is_folder && is_extension(extension) => stem,
+        _ => &item.name,
+    }
+}
+
+/// Gives each entrant their name as a label, or the fuller label beside it where a name is shared.
+fn labelled(entrants: Vec<(Entrant, String)>) -> Vec<Entrant> {
+    let mut bearers = HashMap::new();
+    for (entrant, _) in &entrants {
+        *bearers.entry(entrant.student.name.clone()).or_insert(0) += 1;
+    }
+    let mut by_label = BTreeMap::new();
+    for (mut entrant, fuller_label) in entrants {
+        let name = &entrant.student.name;
+        let mut label = if bearers[name] == 1 && !name.is_empty() { name.clone() } else { fuller_label };
+        while by_label.contains_key(&label) {
+            label.push('+');
+        }
+        entrant.student.label = label.clone();
+        by_label.insert(label, entrant);
+    }
+    by_label.into_values().collect()
+}

@@ -1,0 +1,45 @@
+//! Splits a class the same way on every machine.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+const MAX_SHARDS: u32 = 10_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    /// From 1 to `count`.
+    pub number: u32,
+    pub count: u32,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("a shard is written I/N, such as 2/4, with I from 1 to N and N at most {MAX_SHARDS}")]
+pub struct BadShard;
+
+impl Shard {
+    pub const WHOLE: Self = Self { number: 1, count: 1 };
+
+    /// Goes by the label alone, so that a late submission moves nobody else to another shard.
+    pub fn holds(self, label: &str) -> bool {
+        let [a, b, c, d, ..] = *blake3::hash(label.as_bytes()).as_bytes();
+        u32::from_le_bytes([a, b, c, d]) % self.count + 1 == self.number
+    }
+}
+
+impl FromStr for Shard {
+    type Err = BadShard;
+
+    fn from_str(text: &str) -> Result<Self, BadShard> {
+        let (number, count) = text.split_once('/').ok_or(BadShard)?;
+        let (number, count) = (number.parse().map_err(|_| BadShard)?, count.parse().map_err(|_| BadShard)?);
+        ((1..=count).contains(&number) && count <= MAX_SHARDS).then_some(Self { number, count }).ok_or(BadShard)
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}/{}", self.number, self.count)
+    }
+}

@@ -1,0 +1,169 @@
+//! A CSV file as a spreadsheet saves it, in which single cells can be replaced with no other byte changed.
+
+use std::fs;
+use std::io::Read;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+use encoding_rs::Encoding;
+use rust_decimal::Decimal;
+use unicode_normalization::UnicodeNormalization;
+
+use super::ClassError;
+
+const MAX_BYTES: u64 = 32 << 20;
+/// How far down the header may be.
+const MAX_TITLE_LINES: usize = 50;
+const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+pub struct Sheet {
+    path: PathBuf,
+    bytes: Vec<u8>,
+    separator: u8,
+    pub header: Vec<String>,
+    /// Where the line after the header starts.
+    body: usize,
+}
+
+/// One line of cells.
+pub struct Line {
+    spans: Vec<Range<usize>>,
+    pub cells: Vec<String>,
+}
+
+impl Line {
+    /// Empty past the end of the line.
+    pub fn cell(&self, column: Option<usize>) -> &str {
+        column.and_then(|column| self.cells.get(column)).map_or("", String::as_str)
+    }
+}
+
+/// A new text for one cell.
+pub struct Edit(Range<usize>, String);
+
+impl Sheet {
+    /// The header is the first line that `is_header` accepts, with any of the usual separators.
+    pub fn open(path: &Path, is_header: impl Fn(&[String]) -> bool, expected: &str) -> Result<Self, ClassError> {
+        let mut bytes = Vec::new();
+        let read = fs::File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
+        let refusal = |problem| ClassError::Sheet { path: path.to_owned(), line: None, problem };
+        if read.map_err(ClassError::reading(path))? as u64 > MAX_BYTES {
+            return Err(refusal(format!("it is larger than the limit of {} MB", MAX_BYTES >> 20)));
+        }
+        if bytes.starts_with(b"PK\x03\x04") {
+            return Err(refusal("it is a workbook: save it as CSV".into()));
+        }
+        if let Some((encoding, _)) = Encoding::for_bom(&bytes) {
+            bytes = [BYTE_ORDER_MARK, encoding.decode(&bytes).0.as_bytes()].concat();
+        }
+        let body = if bytes.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+        let mut sheet = Self { path: path.to_owned(), bytes, separator: b',', header: Vec::new(), body };
+        for separator in *b",;\t|" {
+            sheet.separator = separator;
+            let mut lines = sheet.lines().take(MAX_TITLE_LINES).map_while(Result::ok);
+            let header = lines.find(|line| is_header(&line.cells));
+            drop(lines);
+            if let Some(header) = header {
+                let body = header.spans.last().map_or(body, |span| span.end);
+                return Ok(Self { header: header.cells, body, ..sheet });
+            }
+        }
+        Err(refusal(format!("no line is its header: {expected}")))
+    }
+
+    /// The lines below the header that hold anything.
+    pub fn lines(&self) -> impl Iterator<Item = Result<Line, ClassError>> {
+        let mut at = self.body;
+        let lines = std::iter::from_fn(move || {
+            let (mut spans, mut start, mut quoted) = (Vec::new(), at, false);
+            self.bytes.get(at)?;
+            loop {
+                let byte = self.bytes.get(at).copied();
+                let ends_line = matches!(byte, None | Some(b'\n' | b'\r'));
+                if byte == Some(b'"') && self.bytes[start..=at].trim_ascii_start().starts_with(b"\"") {
+                    quoted = !quoted;
+                } else if quoted && byte.is_none() {
+                    return Some(Err(self.error_at(start, "a quotation mark is never closed".into())));
+                } else if !quoted && (ends_line || byte == Some(self.separator)) {
+                    spans.push(start..at);
+                    start = at + 1;
+                }
+                at += 1;
+                if ends_line && !quoted {
+                    let cells = spans.iter().map(|span| unquoted(&self.bytes[span.clone()])).collect();
+                    return Some(Ok(Line { spans, cells }));
+                }
+            }
+        });
+        lines.filter(|line| !line.as_ref().is_ok_and(|line| line.cells.iter().all(String::is_empty)))
+    }
+
+    /// Titles are compared by their letters and digits alone.
+    pub fn column(&self, title: &str) -> Option<usize> {
+        self.header.iter().position(|cell| folded(cell) == folded(title))
+    }
+
+    pub fn error(&self, line: Option<&Line>, problem: String) -> ClassError {
+        match line.and_then(|line| line.spans.first()) {
+            Some(span) => self.error_at(span.start, problem),
+            None => ClassError::Sheet { path: self.path.clone(), line: None, problem },
+        }
+    }
+
+    fn error_at(&self, offset: usize, problem: String) -> ClassError {
+        let breaks = |end: &str| self.bytes[..offset].find_iter(end).count();
+        ClassError::Sheet { path: self.path.clone(), line: Some(breaks("\n").max(breaks("\r")) + 1), problem }
+    }
+
+    /// Keeps the cell's quotes, and adds the cells that a short line lacks.
+    pub fn edit(&self, line: &Line, column: usize, number: &str) -> Edit {
+        let end = line.spans.last().map_or(0, |span| span.end);
+        let span = line.spans.get(column).cloned().unwrap_or(end..end);
+        let separator = char::from(self.separator);
+        let quote = if self.bytes[span.clone()].starts_with(b"\"") || number.contains(separator) { "\"" } else { "" };
+        let lacking = separator.to_string().repeat((column + 1).saturating_sub(line.spans.len()));
+        Edit(span, format!("{lacking}{quote}{number}{quote}"))
+    }
+
+    /// The file with these edits, which come in its own order.
+    pub fn edited<'a>(&self, edits: impl Iterator<Item = &'a Edit>) -> Vec<u8> {
+        let (mut bytes, mut copied) = (Vec::with_capacity(self.bytes.len()), 0);
+        for Edit(span, text) in edits {
+            bytes.extend([&self.bytes[copied..span.start], text.as_bytes()].concat());
+            copied = span.end;
+        }
+        bytes.extend(&self.bytes[copied..]);
+        bytes
+    }
+}
+
+fn unquoted(cell: &[u8]) -> String {
+    let cell = cell.to_str_lossy();
+    let inside = cell.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    inside.map_or(cell.to_string(), |inside| inside.replace("\"\"", "\"")).trim().nfc().collect()
+}
+
+/// A text's letters and digits, in lower case and without accents.
+pub fn folded(text: &str) -> String {
+    text.nfkd().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Points, with a decimal point or a decimal comma. `1,000` could be either one or a thousand, and is refused.
+pub fn points(cell: &str) -> Option<Decimal> {
+    const MOST: i64 = 1_000_000_000;
+    let text: String = cell.nfkc().map(|c| if c == '\u{2212}' { '-' } else { c }).collect();
+    if text.split_once(',').is_some_and(|(whole, rest)| rest.len() == 3 && !whole.ends_with('0') || rest == "000") {
+        return None;
+    }
+    Decimal::from_str_exact(&text.replace(',', "."))
+        .ok()
+        .filter(|points| points.abs() <= MOST.into())
+        .map(|points| points.normalize())
+}
+
+/// A cell that a spreadsheet shows as text, and never runs as a formula.
+pub fn inert(text: &str) -> String {
+    let text = crate::report::safe_line(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.into_owned() }
+}

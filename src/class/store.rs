@@ -1,0 +1,143 @@
+//! The output folder. Every file in it appears whole or not at all, so a run may be killed at any moment.
+
+use std::collections::HashSet;
+use std::fs::{self, TryLockError};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use super::record::{FORMAT, Manifest, Record, digest};
+use super::{ClassError, Progress};
+
+pub const GRADES: &str = "grades.csv";
+pub const INDEX: &str = "index.html";
+pub const RESULTS: &str = "results.json";
+pub const GRADEBOOK: &str = "gradebook.csv";
+pub const ADJUSTMENTS: &str = "adjustments.csv";
+const FEEDBACK: &str = "feedback";
+const RECORDS: &str = "saved/students";
+const MANIFEST: &str = "saved/class.json";
+const LOCK: &str = "saved/lock";
+
+pub struct Store {
+    pub folder: PathBuf,
+    _lock: Option<fs::File>,
+}
+
+impl Store {
+    pub fn is_in(folder: &Path) -> bool {
+        folder.join(RECORDS).is_dir()
+    }
+
+    pub fn for_reading(folder: &Path) -> Self {
+        Self { folder: folder.to_owned(), _lock: None }
+    }
+
+    pub fn for_writing(folder: &Path, progress: &dyn Progress) -> Result<Self, ClassError> {
+        let mut outputs = [GRADES, INDEX, RESULTS, GRADEBOOK, FEEDBACK].iter().map(|name| folder.join(name));
+        if !Self::is_in(folder)
+            && let Some(theirs) = outputs.find(|path| path.exists())
+        {
+            return Err(ClassError::WouldOverwrite(theirs));
+        }
+        let create = || {
+            fs::create_dir_all(folder.join(RECORDS))?;
+            fs::create_dir_all(folder.join(FEEDBACK))?;
+            let lock = fs::File::create(folder.join(LOCK))?;
+            // Any other failure is a file system without locks, as some clusters have.
+            if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+                progress.waiting_for(folder);
+                lock.lock()?;
+            }
+            Ok(lock)
+        };
+        Ok(Self { folder: folder.to_owned(), _lock: Some(create().map_err(ClassError::writing(folder))?) })
+    }
+
+    /// A student's record and its digest. One that is damaged, or of another format, counts as absent.
+    pub fn record(&self, label: &str) -> Option<(Record, String)> {
+        let bytes = fs::read(self.folder.join(record_path(label))).ok()?;
+        let record = serde_json::from_slice::<Record>(&bytes).ok().filter(|record| record.format == FORMAT)?;
+        Some((record, digest([bytes])))
+    }
+
+    /// Gives the record's digest.
+    pub fn save_record(&self, record: &Record) -> Result<String, ClassError> {
+        self.save(&record_path(&record.student.label), record)
+    }
+
+    pub fn manifest(&self) -> Option<Manifest> {
+        serde_json::from_slice(&fs::read(self.folder.join(MANIFEST)).ok()?).ok()
+    }
+
+    pub fn save_manifest(&self, manifest: &Manifest) -> Result<String, ClassError> {
+        self.save(MANIFEST, manifest)
+    }
+
+    fn save(&self, name: &str, value: &impl serde::Serialize) -> Result<String, ClassError> {
+        let bytes = serde_json::to_vec(value).map_err(|error| ClassError::writing(Path::new(name))(error.into()))?;
+        self.write(name, &bytes)?;
+        Ok(digest([bytes]))
+    }
+
+    pub fn read(&self, name: &str) -> Option<Vec<u8>> {
+        fs::read(self.folder.join(name)).ok()
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.folder.join(name).is_file()
+    }
+
+    /// Leaves a file alone that already holds these bytes.
+    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<(), ClassError> {
+        if self.read(name).as_deref() == Some(bytes) {
+            return Ok(());
+        }
+        self.stream(name, |out| out.write_all(bytes))
+    }
+
+    pub fn stream(&self, name: &str, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), ClassError> {
+        let (path, draft) = (self.folder.join(name), self.folder.join(format!("{name}.draft")));
+        let attempt = || {
+            let mut out = BufWriter::new(fs::File::create(&draft)?);
+            write(&mut out)?;
+            out.flush()?;
+            fs::rename(&draft, &path)
+        };
+        attempt().map_err(ClassError::writing(&path))
+    }
+
+    /// Removes the pages of all but `listed`, and the records of all but `recorded`.
+    pub fn sweep<'a>(
+        &self,
+        listed: impl Iterator<Item = &'a str>,
+        recorded: impl Iterator<Item = &'a str>,
+    ) -> Result<(), ClassError> {
+        let kept: HashSet<_> = listed.map(feedback_path).chain(recorded.map(record_path)).collect();
+        for folder in [FEEDBACK, RECORDS] {
+            let path = self.folder.join(folder);
+            for entry in fs::read_dir(&path).map_err(ClassError::reading(&path))?.flatten() {
+                let name = format!("{folder}/{}", entry.file_name().to_string_lossy());
+                let is_ours = [".html", ".json", ".draft"].iter().any(|extension| name.ends_with(extension));
+                if is_ours && !kept.contains(&name) {
+                    fs::remove_file(entry.path()).map_err(ClassError::writing(&entry.path()))?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn feedback_path(label: &str) -> String {
+    format!("{FEEDBACK}/{}.html", file_stem(label))
+}
+
+fn record_path(label: &str) -> String {
+    format!("{RECORDS}/{}.json", file_stem(label))
+}
+
+/// Differs for different labels, also where file names ignore case, and needs no quoting in a link.
+fn file_stem(label: &str) -> String {
+    let plain = |c: char| if c.is_alphanumeric() || c == '_' { c } else { '-' };
+    let stem: String = label.chars().take(48).flat_map(char::to_lowercase).map(plain).collect();
+    if stem == label { stem } else { format!("{stem}.{}", &digest([label])[..10]) }
+}

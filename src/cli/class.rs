@@ -1,0 +1,180 @@
+//! `grader class` and `grader merge`: grade a whole class, and say how it went.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::output::{Error, print, remark};
+use super::{Global, NO_GRADE};
+use crate::class::{self, ADJUSTMENTS, Class, GRADEBOOK, GRADES, INDEX, Outputs, Shard, Standing, Summary};
+use crate::exercise::Exercise;
+use crate::report::{safe_line, safe_text};
+
+const NEEDS_A_PERSON: u8 = 3;
+/// How many students the closing summary names.
+const NAMED: usize = 10;
+/// How often progress is reported to a log.
+const LOG_INTERVAL: Duration = Duration::from_secs(10);
+
+#[derive(Debug, Args)]
+pub struct Arguments {
+    /// A folder with a file or folder for each student, or the zip from Canvas, Moodle, Blackboard or Brightspace
+    #[arg(value_name = "FOLDER|ZIP")]
+    submissions: PathBuf,
+    /// A bundled exercise or an exercise's folder
+    #[arg(long, short, value_name = "NAME|DIR")]
+    exercise: PathBuf,
+    /// Fixes generated inputs and random games [default: the exercise's own]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Grade only part I of N, counting from 1, for `grader merge` to join
+    #[arg(long, value_name = "I/N", conflicts_with_all = ["gradebook", "adjustments"])]
+    shard: Option<Shard>,
+    /// Grade everyone afresh, also those for whom nothing has changed
+    #[arg(long)]
+    regrade: bool,
+    #[command(flatten)]
+    delivery: Delivery,
+}
+
+#[derive(Debug, Args)]
+pub struct MergeArguments {
+    /// The output folder of each shard
+    #[arg(value_name = "DIR", required = true)]
+    shards: Vec<PathBuf>,
+    #[command(flatten)]
+    delivery: Delivery,
+}
+
+#[derive(Debug, Args)]
+struct Delivery {
+    /// Where the grades and pages go. A second run into it regrades only what has changed
+    #[arg(long, short, value_name = "DIR")]
+    out: PathBuf,
+    /// A gradebook exported from Canvas or Moodle, to fill in as gradebook.csv in the output folder
+    #[arg(long, value_name = "CSV")]
+    gradebook: Option<PathBuf>,
+    /// The gradebook's column to fill in [default: the one named as the exercise is]
+    #[arg(long, value_name = "TITLE", requires = "gradebook")]
+    column: Option<String>,
+    /// Your own decisions and adjustments [default: adjustments.csv in the output folder]
+    #[arg(long, value_name = "CSV")]
+    adjustments: Option<PathBuf>,
+}
+
+impl From<Delivery> for Outputs {
+    fn from(Delivery { out, gradebook, column, adjustments }: Delivery) -> Self {
+        Self { folder: out, adjustments, gradebook, column }
+    }
+}
+
+pub fn execute(arguments: Arguments, global: &Global) -> Result<ExitCode, Error> {
+    let exercise = Exercise::open(&arguments.exercise)?;
+    let outputs = arguments.delivery.into();
+    let class = Class {
+        submissions: &arguments.submissions,
+        exercise: &exercise,
+        seed: arguments.seed.unwrap_or(exercise.seed),
+        shard: arguments.shard.unwrap_or(Shard::WHOLE),
+        regrade: arguments.regrade,
+        outputs: &outputs,
+    };
+    let progress = Progress::new();
+    let summary = class.prepare(&progress)?.grade(&global.runner(class.secrets())?, global.jobs(), &progress)?;
+    drop(progress);
+    conclude(&summary, &outputs)
+}
+
+pub fn merge(arguments: MergeArguments) -> Result<ExitCode, Error> {
+    let outputs = arguments.delivery.into();
+    let summary = class::merge(&arguments.shards, &outputs, &Progress::new())?;
+    conclude(&summary, &outputs)
+}
+
+fn conclude(summary: &Summary, outputs: &Outputs) -> Result<ExitCode, Error> {
+    let rows = &summary.rows;
+    let in_output = |name| outputs.folder.join(name).display().to_string();
+    let graded = rows.iter().filter(|row| row.score.is_some()).count();
+    let full = rows.iter().filter(|row| row.score >= Some(summary.max_score)).count();
+    let mut lines = vec![format!("{graded} of {} students have a grade, {full} with full marks.", rows.len())];
+    if summary.reused > 0 {
+        lines.push(format!("{} unchanged since the last run.", summary.reused));
+    }
+    let queue: Vec<_> = rows.iter().filter(|row| row.needs_a_person()).collect();
+    if !queue.is_empty() {
+        let decisions = outputs.adjustments.as_ref().map_or(in_output(ADJUSTMENTS), |path| path.display().to_string());
+        lines.push(format!("\nFor a person to look at (decisions go in {decisions}):"));
+        lines.extend(first_few(queue.iter().map(|row| format!("{}: {}", row.student.label, row.remarks()))));
+    }
+    lines.push(format!("\nGrades: {}\nReport: {}", in_output(GRADES), in_output(INDEX)));
+    if let Some(filling) = &summary.gradebook {
+        let scaled = filling.scaled_to.map(|most| format!(", scaled from {} points to {most}", summary.max_score));
+        let (filled, column, scaled) = (filling.filled, &filling.column, scaled.unwrap_or_default());
+        lines.push(format!("Gradebook: {} ({filled} filled in under `{column}`{scaled})", in_output(GRADEBOOK)));
+        if !filling.unplaced.is_empty() {
+            lines.push("\nThese fit no single line of the gradebook, so enter them yourself:".into());
+            lines.extend(first_few(filling.unplaced.iter().cloned()));
+        }
+    } else if summary.stale_gradebook {
+        lines
+            .push(format!("{} is from an earlier run: give --gradebook to bring it up to date.", in_output(GRADEBOOK)));
+    }
+    print(safe_text(&(lines.join("\n") + "\n")).as_bytes())?;
+
+    let all_placed = summary.gradebook.as_ref().is_none_or(|filling| filling.unplaced.is_empty());
+    Ok(if rows.iter().any(|row| row.standing == Standing::Fault) {
+        NO_GRADE.into()
+    } else if graded < rows.len() || !all_placed {
+        NEEDS_A_PERSON.into()
+    } else {
+        ExitCode::SUCCESS
+    })
+}
+
+/// As a list whose lines a CI runner cannot take for commands.
+fn first_few(lines: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item = String> {
+    let left_out = Some(lines.len().saturating_sub(NAMED)).filter(|&count| count > 0);
+    let lines = lines.take(NAMED).chain(left_out.map(|count| format!("and {count} more")));
+    lines.map(|line| format!("  - {}", safe_line(&line).replace("##[", "## [")))
+}
+
+/// A bar on a terminal, and otherwise a line now and then.
+struct Progress {
+    bar: ProgressBar,
+    last_logged: Option<Mutex<Instant>>,
+}
+
+impl Progress {
+    fn new() -> Self {
+        let style = ProgressStyle::with_template("{pos} of {len} {wide_bar} {eta} left");
+        let bar = ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let last_logged = (!std::io::stderr().is_terminal()).then(|| Mutex::new(Instant::now()));
+        Self { bar: bar.with_finish(ProgressFinish::AndClear), last_logged }
+    }
+}
+
+impl class::Progress for Progress {
+    fn waiting_for(&self, folder: &Path) {
+        remark(format!("Waiting for another grader that is writing to {}.", folder.display()));
+    }
+
+    fn started(&self, submissions: usize) {
+        self.bar.set_length(submissions as u64);
+    }
+
+    fn advanced(&self) {
+        self.bar.inc(1);
+        if let Some(last_logged) = &self.last_logged {
+            let mut last_logged = last_logged.lock().unwrap_or_else(PoisonError::into_inner);
+            if last_logged.elapsed() >= LOG_INTERVAL {
+                *last_logged = Instant::now();
+                remark(format!("{} of {} done", self.bar.position(), self.bar.length().unwrap_or_default()));
+            }
+        }
+    }
+}
