@@ -3,12 +3,22 @@
 //!
 //! Start at [`Language`]. A language only describes commands; `run` carries them out, confined.
 
+/// The names and texts of files in the `runtime` folder beside the caller, for [`Workshop::support`].
+macro_rules! runtime_files {
+    ($($name:literal),+) => {
+        &[$(($name, include_str!(concat!("runtime/", $name)))),+]
+    };
+}
+
 mod c;
 mod executable;
+mod java;
+mod javascript;
 mod native;
 mod pasted;
 mod python;
 mod rust;
+pub mod syntax_tree;
 
 use std::borrow::Cow;
 use std::ffi::OsString;
@@ -18,7 +28,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 /// Every language, in the order tried.
-pub static ALL: &[&dyn Language] = &[&python::Python, &c::C, &c::CPP, &rust::Rust];
+pub static ALL: &[&dyn Language] =
+    &[&python::Python, &c::C, &c::CPP, &rust::Rust, &java::Java, &javascript::JavaScript];
 
 /// Anything that runs by itself: a compiled program, or a script in a language that is not in [`ALL`].
 pub static EXECUTABLE: &dyn Language = &executable::Executable;

@@ -1,0 +1,94 @@
+//! Reads javac's errors and the JVM's stack traces.
+
+use crate::language::{Diagnosis, File, Place, pasted};
+
+/// What the commonest errors usually mean in a beginner's program. The first that fits is given.
+const MEANINGS: &[(&str, &str)] = &[
+    ("OutOfMemoryError", "The program asked for more memory than it may use. Look for a list that grows without end."),
+    ("StackOverflowError", "A method keeps calling itself. Check that the recursion has a way to stop."),
+    ("IndexOutOfBoundsException", "An index went past the end. Check what happens at the last character or item."),
+    ("NullPointerException", "A variable is used while it is null. Check that every path gives it a value."),
+    ("InputMismatchException", "The Scanner was asked for a number, and the input held something else."),
+    (
+        "NumberFormatException: For input string: \"\"",
+        "An empty line was read as a number. After nextInt(), the next nextLine() gives the rest of that same line.",
+    ),
+    ("NumberFormatException", "Text that is not a number was converted to one."),
+    ("/ by zero", "A whole number was divided by zero."),
+    ("ConcurrentModificationException", "A collection was changed inside a loop over it."),
+    ("FileNotFoundException", "If that file is one of yours, hand in the whole folder, not one file."),
+    ("NoSuchFileException", "If that file is one of yours, hand in the whole folder, not one file."),
+    ("HeadlessException", "There is no screen for windows here. Read from System.in and print to System.out."),
+    (NO_MAIN, "A program starts in `public static void main(String[] args)`. Check each word of it."),
+    ("cannot find symbol", "Check the name's spelling, its import, and that every file is handed in."),
+    ("does not exist", "Check the name's spelling. Only Java's own library and the files handed in can be imported."),
+];
+
+const NO_MAIN: &str = "Error: Main method not found";
+
+pub fn explain(errors: &str, files: &[File]) -> Option<Diagnosis> {
+    let mut diagnosis = crash(errors, files).or_else(|| compile_error(errors, files))?;
+    if diagnosis.advice.is_empty() {
+        let meaning = MEANINGS.iter().find(|(sign, _)| diagnosis.error.contains(sign));
+        diagnosis.advice.extend(meaning.map(|(_, meaning)| meaning.to_string()));
+    }
+    Some(diagnosis)
+}
+
+fn compile_error(errors: &str, files: &[File]) -> Option<Diagnosis> {
+    let mut lines = errors.lines().skip_while(|line| !line.contains(": error: ") && *line != NO_MAIN);
+    let first = lines.next()?;
+    let (location, error) = first.split_once(": error: ").unwrap_or(("", first));
+    let place = location.rsplit_once(':').and_then(|(path, line)| Place::find(files, path, line.parse().ok()?));
+    let symbol = lines.take(3).find_map(|line| line.trim().strip_prefix("symbol:"));
+    Some(Diagnosis {
+        error: symbol.map_or_else(|| error.into(), |symbol| format!("{error}: {}", symbol.trim())),
+        advice: place.as_ref().map(|place| pasted::advice(files, place)).unwrap_or_default(),
+        place,
+        out_of_input: false,
+    })
+}
+
+fn crash(errors: &str, files: &[File]) -> Option<Diagnosis> {
+    let (_, trace) = errors.rsplit_once("Exception in thread \"").or_else(|| errors.rsplit_once("Exception: java"))?;
+    let trace = trace.split_once("\" ").filter(|(thread, _)| !thread.contains('\n')).map_or(trace, |(_, rest)| rest);
+    // The innermost cause is where things went wrong.
+    let trace = trace.rsplit("\nCaused by: ").next()?;
+    let thrown = trace.lines().next()?.trim();
+    let (class, message) = thrown.split_at(thrown.find([':', ' ']).unwrap_or(thrown.len()));
+    let error = format!("{}{message}", class.rsplit('.').next()?);
+    let frames = || trace.lines().filter_map(|line| line.strip_prefix("\tat "));
+    let place = frames().find_map(|frame| own_place(frame, files));
+
+    let in_scanner = frames().next().is_some_and(|frame| frame.contains("java.util.Scanner."));
+    let read_null = ["NullPointerException", "NumberFormatException"].iter().any(|kind| error.starts_with(kind))
+        && error.contains("null")
+        && (error.contains("readLine(") || files.iter().any(|file| file.text().contains("readLine(")));
+    let out_of_input = in_scanner && error.starts_with("NoSuchElementException") || read_null;
+    let advice = scanner_advice(&error, files).filter(|_| in_scanner || error.contains("Stream closed"));
+    Some(Diagnosis { error, place, advice: advice.into_iter().map(String::from).collect(), out_of_input })
+}
+
+/// A frame reads `shop.Till.total(Till.java:12)`. The library's frames start with their module and a slash.
+fn own_place(frame: &str, files: &[File]) -> Option<Place> {
+    let (method, location) = frame.trim_end().strip_suffix(')')?.split_once('(')?;
+    let (name, line) = location.rsplit_once(':').filter(|_| !method.contains('/'))?;
+    let in_package = |file: &&File| {
+        let folder = file.path.parent().and_then(|folder| folder.file_name()).unwrap_or_default();
+        method.split('.').any(|part| folder == part)
+    };
+    let file = files.iter().filter(|file| file.path.ends_with(name)).max_by_key(in_package)?;
+    Place::find(files, &file.path.to_string_lossy(), line.parse().ok()?)
+}
+
+fn scanner_advice(error: &str, files: &[File]) -> Option<&'static str> {
+    let closes = files.iter().any(|file| file.text().contains(".close()") || file.text().contains("try (Scanner"));
+    let scanners: usize = files.iter().map(|file| file.text().matches("new Scanner(System.in").count()).sum();
+    if error.contains("closed") || closes && scanners > 1 && error.starts_with("NoSuchElement") {
+        Some("Closing a Scanner closes System.in for good. Make one Scanner, and close it only at the very end.")
+    } else if scanners > 1 && error.starts_with("NoSuchElement") {
+        Some("Each new Scanner takes input that the others then never see. Make one Scanner and pass it around.")
+    } else {
+        None
+    }
+}

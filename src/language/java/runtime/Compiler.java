@@ -1,0 +1,134 @@
+package grader.runtime;
+
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import javax.tools.FileObject;
+import javax.tools.ForwardingJavaFileManager;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileManager;
+import javax.tools.JavaFileObject;
+import javax.tools.SimpleJavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.StandardLocation;
+import javax.tools.ToolProvider;
+
+/**
+ * Compiles a program whatever its files are called, and writes it twice: as it is, and steered.
+ *
+ * <p>Arguments: the output folder, javac's options, {@code --}, then the sources with the entry first.
+ */
+public final class Compiler {
+    private Compiler() {}
+
+    public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
+        List<String> args = List.of(arguments);
+        int separator = args.indexOf("--");
+        List<Source> sources = new ArrayList<>();
+        for (String name : args.subList(separator + 1, args.size())) {
+            sources.add(new Source(name));
+        }
+        List<Output> outputs = compile(sources, args.subList(1, separator));
+
+        Program unordered = new Program(bytesOf(outputs));
+        for (Output output : outputs) {
+            output.startable = unordered.mainOf(output.className) != null;
+        }
+        outputs.sort(Comparator.comparing((Output output) -> !output.startable)
+            .thenComparing(output -> sources.indexOf(output.source))
+            .thenComparing(output -> !output.isPublic())
+            .thenComparing(output -> output.className.contains("$")));
+
+        Map<String, byte[]> classes = bytesOf(outputs);
+        new Program(classes).write(args.get(0) + "/plain");
+        Rewriter rewriter = new Rewriter(unordered);
+        for (Map.Entry<String, byte[]> entry : classes.entrySet()) {
+            entry.setValue(rewriter.rewrite(entry.getValue()));
+        }
+        new Program(classes).write(args.get(0) + "/steered");
+    }
+
+    private static List<Output> compile(List<Source> sources, List<String> options) throws IOException {
+        JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
+        StandardJavaFileManager standard = javac.getStandardFileManager(null, null, StandardCharsets.UTF_8);
+        standard.setLocation(StandardLocation.CLASS_PATH, List.of());
+        List<Output> outputs = new ArrayList<>();
+        JavaFileManager inMemory = new ForwardingJavaFileManager<JavaFileManager>(standard) {
+            @Override
+            public JavaFileObject getJavaFileForOutput(
+                    Location location, String className, JavaFileObject.Kind kind, FileObject source) {
+                Output output = new Output(className, source);
+                outputs.add(output);
+                return output;
+            }
+        };
+        if (!javac.getTask(null, inMemory, null, options, null, sources).call()) {
+            System.exit(1);
+        }
+        return outputs;
+    }
+
+    private static Map<String, byte[]> bytesOf(List<Output> outputs) {
+        Map<String, byte[]> classes = new LinkedHashMap<>();
+        for (Output output : outputs) {
+            classes.put(output.className, output.bytes.toByteArray());
+        }
+        return classes;
+    }
+
+    private static final class Source extends SimpleJavaFileObject {
+        private final String name;
+
+        Source(String name) {
+            super(new File(name).toURI(), Kind.SOURCE);
+            this.name = name;
+        }
+
+        @Override
+        public String getName() {
+            return name;
+        }
+
+        @Override
+        public CharSequence getCharContent(boolean ignoreEncodingErrors) throws IOException {
+            return Files.readString(Path.of(name));
+        }
+
+        /** Lets a public class lie in a file of any name. */
+        @Override
+        public boolean isNameCompatible(String simpleName, Kind kind) {
+            return kind == Kind.SOURCE && !simpleName.endsWith("-info");
+        }
+    }
+
+    private static final class Output extends SimpleJavaFileObject {
+        final String className;
+        final FileObject source;
+        final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        boolean startable;
+
+        Output(String className, FileObject source) {
+            super(new File(className).toURI(), Kind.CLASS);
+            this.className = className;
+            this.source = source;
+        }
+
+        boolean isPublic() {
+            return new ClassFile(bytes.toByteArray()).isPublic();
+        }
+
+        @Override
+        public OutputStream openOutputStream() {
+            return bytes;
+        }
+    }
+}

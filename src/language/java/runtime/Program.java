@@ -1,0 +1,102 @@
+package grader.runtime;
+
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A student's classes, kept in one file. The class where the program starts comes first. */
+final class Program extends ClassLoader {
+    private static final int FIRST_WITH_INSTANCE_MAIN = 25;
+
+    private final Map<String, byte[]> classes;
+
+    Program(Map<String, byte[]> classes) {
+        this.classes = classes;
+    }
+
+    static Program read(String path) throws IOException {
+        Map<String, byte[]> classes = new LinkedHashMap<>();
+        try (FileInputStream file = new FileInputStream(path)) {
+            DataInputStream in = new DataInputStream(new ByteArrayInputStream(file.readAllBytes()));
+            while (in.available() > 0) {
+                classes.put(in.readUTF(), in.readNBytes(in.readInt()));
+            }
+        }
+        return new Program(classes);
+    }
+
+    void write(String path) throws IOException {
+        try (DataOutputStream out = new DataOutputStream(new FileOutputStream(path))) {
+            for (Map.Entry<String, byte[]> entry : classes.entrySet()) {
+                out.writeUTF(entry.getKey());
+                out.writeInt(entry.getValue().length);
+                out.write(entry.getValue());
+            }
+        }
+    }
+
+    List<String> names() {
+        return new ArrayList<>(classes.keySet());
+    }
+
+    /** The method that {@code java} would start in this class, or null. */
+    Method mainOf(String name) throws ClassNotFoundException {
+        boolean relaxed = Runtime.version().feature() >= FIRST_WITH_INSTANCE_MAIN;
+        Method bare = null;
+        for (Class<?> type = loadClass(name); type != null && type != Object.class; type = type.getSuperclass()) {
+            for (Method method : type.getDeclaredMethods()) {
+                int modifiers = method.getModifiers();
+                boolean classic = Modifier.isPublic(modifiers) && Modifier.isStatic(modifiers);
+                boolean allowed = classic || relaxed && !Modifier.isPrivate(modifiers);
+                if (allowed && method.getName().equals("main") && method.getReturnType() == void.class) {
+                    if (method.getParameterCount() == 1 && method.getParameterTypes()[0] == String[].class) {
+                        return method;
+                    } else if (relaxed && bare == null && method.getParameterCount() == 0) {
+                        bare = method;
+                    }
+                }
+            }
+        }
+        return bare;
+    }
+
+    @Override
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        byte[] bytes = classes.get(name);
+        if (bytes == null) {
+            return super.loadClass(name, resolve);
+        }
+        synchronized (this) {
+            Class<?> loaded = findLoadedClass(name);
+            return loaded != null ? loaded : defineClass(name, bytes, 0, bytes.length);
+        }
+    }
+
+    /** A submission's folders need not match its packages, so a resource is also found by its last name. */
+    @Override
+    protected URL findResource(String name) {
+        Path wanted = Path.of(name);
+        try (Stream<Path> files = Files.walk(Path.of(""))) {
+            Path found = Files.exists(wanted)
+                ? wanted
+                : files.filter(file -> file.endsWith(wanted.getFileName())).sorted().findFirst().orElse(null);
+            return found == null ? null : found.toUri().toURL();
+        } catch (IOException error) {
+            throw new UncheckedIOException(error);
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package grader.runtime;
+
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Sleeps that cost nothing.
+ *
+ * <p>The clock jumps to the end of the earliest sleep when no thread can run. A thread that waits for input
+ * counts as running, so one that ticks off seconds beside it does not run ahead: it catches up when the line comes.
+ */
+final class Sleeps {
+    private static final long POLL_MILLIS = 2;
+    private static final long LONGEST_NANOS = TimeUnit.DAYS.toNanos(365);
+    /** How long a line is held back for threads that neither sleep again nor end. */
+    private static final long CATCH_UP_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+    private static final List<Sleeper> SLEEPERS = new ArrayList<>();
+    private static boolean reading;
+
+    private Sleeps() {}
+
+    private static final class Sleeper {
+        final Thread thread = Thread.currentThread();
+        boolean asleep;
+        long deadline;
+        /** How far the clock had gone past its last deadline when it woke. */
+        long late;
+    }
+
+    static void sleep(long nanos) throws InterruptedException {
+        if (nanos < 0) {
+            throw new IllegalArgumentException("timeout value is negative");
+        } else if (Thread.interrupted()) {
+            throw new InterruptedException("sleep interrupted");
+        }
+        synchronized (SLEEPERS) {
+            Sleeper me = currentSleeper();
+            me.deadline = Steering.peekClock() - me.late + Math.min(nanos, LONGEST_NANOS);
+            me.asleep = true;
+            try {
+                while (Steering.peekClock() < me.deadline) {
+                    if (!reading && isNext(me)) {
+                        Steering.spend(me.deadline - Steering.peekClock());
+                    } else {
+                        SLEEPERS.wait(reading ? 0 : POLL_MILLIS);
+                    }
+                }
+                me.late = Steering.peekClock() - me.deadline;
+            } finally {
+                me.asleep = false;
+                SLEEPERS.notifyAll();
+            }
+        }
+    }
+
+    static InputStream catchingUpAfter(InputStream input) {
+        return new FilterInputStream(input) {
+            @Override
+            public int read(byte[] bytes, int offset, int length) throws IOException {
+                synchronized (SLEEPERS) {
+                    reading = true;
+                }
+                try {
+                    return super.read(bytes, offset, length);
+                } finally {
+                    catchUp();
+                }
+            }
+        };
+    }
+
+    private static void catchUp() {
+        synchronized (SLEEPERS) {
+            SLEEPERS.notifyAll();
+            long start = System.nanoTime();
+            try {
+                while (anyBehind() && System.nanoTime() - start < CATCH_UP_NANOS) {
+                    SLEEPERS.wait(POLL_MILLIS);
+                }
+            } catch (InterruptedException interrupted) {
+                Thread.currentThread().interrupt();
+            }
+            reading = false;
+            SLEEPERS.notifyAll();
+        }
+    }
+
+    private static boolean anyBehind() {
+        for (Sleeper sleeper : SLEEPERS) {
+            if (sleeper.thread != Thread.currentThread() && isBusy(sleeper.thread)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isNext(Sleeper me) {
+        for (Sleeper other : SLEEPERS) {
+            if (other.asleep && other.deadline < me.deadline) {
+                return false;
+            }
+        }
+        Thread[] threads = new Thread[2 * Launcher.THREADS.activeCount()];
+        for (int index = Launcher.THREADS.enumerate(threads) - 1; index >= 0; index--) {
+            // The JVM's last thread seems to run while it waits for the others to end.
+            if (!threads[index].getName().equals("DestroyJavaVM") && isBusy(threads[index])) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean isBusy(Thread thread) {
+        for (Sleeper sleeper : SLEEPERS) {
+            if (sleeper.thread == thread && sleeper.asleep) {
+                return sleeper.deadline <= Steering.peekClock();
+            }
+        }
+        Thread.State state = thread.getState();
+        return state == Thread.State.RUNNABLE || state == Thread.State.BLOCKED;
+    }
+
+    private static Sleeper currentSleeper() {
+        for (Sleeper sleeper : SLEEPERS) {
+            if (sleeper.thread == Thread.currentThread()) {
+                return sleeper;
+            }
+        }
+        Sleeper sleeper = new Sleeper();
+        SLEEPERS.add(sleeper);
+        return sleeper;
+    }
+}

@@ -1,0 +1,77 @@
+//! Chooses the files to compile, so that an old attempt lying beside a program does not break it.
+
+use std::collections::HashSet;
+
+use encoding_rs::{UTF_8, WINDOWS_1252};
+
+use crate::language::{File, syntax_tree};
+
+/// The entry first, then each file that declares a type which those before it name. All in UTF-8.
+pub fn needed(files: &[File], entry: &File) -> Vec<File> {
+    let others = files.iter().filter(|file| file.extension() == "java" && file.path != entry.path);
+    let mut left: Vec<_> = others.map(Source::new).collect();
+    if left.is_empty() {
+        return vec![in_utf_8(entry)];
+    }
+    // Of two files that declare one type, the one named after it wins, and then the one nearest the entry.
+    left.sort_by_key(|source| (!source.is_named_after_a_type(), source.file.path.parent() != entry.path.parent()));
+
+    let mut needed = Vec::new();
+    let (mut declared, mut named) = (HashSet::new(), HashSet::new());
+    let mut next = Some(Source::new(entry));
+    while let Some(source) = next {
+        declared.extend(source.types.iter().map(|name| (source.package.clone(), name.clone())));
+        named.extend(source.names);
+        needed.push(source.file);
+        let is_wanted = |source: &Source| {
+            let is_new = |name: &String| !declared.contains(&(source.package.clone(), name.clone()));
+            source.types.iter().any(|name| named.contains(name) && is_new(name))
+                && (source.package.is_empty() || source.package.iter().all(|part| named.contains(part)))
+        };
+        next = left.iter().position(is_wanted).map(|index| left.remove(index));
+    }
+    needed
+}
+
+/// Java's tools on Windows long saved files in that system's Western encoding.
+fn in_utf_8(file: &File) -> File {
+    let encoding = if str::from_utf8(&file.bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    File { path: file.path.clone(), bytes: encoding.decode(&file.bytes).0.into_owned().into() }
+}
+
+#[derive(Debug)]
+struct Source {
+    file: File,
+    package: Vec<String>,
+    types: Vec<String>,
+    /// Every identifier in its code.
+    names: HashSet<String>,
+}
+
+impl Source {
+    fn new(file: &File) -> Self {
+        let file = in_utf_8(file);
+        let (mut package, mut types, mut names) = (Vec::new(), Vec::new(), HashSet::new());
+        let text = |node: tree_sitter::Node<'_>| node.utf8_text(&file.bytes).unwrap_or_default().to_owned();
+        if let Some(tree) = syntax_tree::parse(&tree_sitter_java::LANGUAGE.into(), &file.bytes) {
+            for top in tree.root_node().children(&mut tree.walk()) {
+                let identifiers = syntax_tree::descendants(top).filter(|node| node.kind().ends_with("identifier"));
+                let identifiers: Vec<_> = identifiers.filter(|node| node.child_count() == 0).map(text).collect();
+                if top.kind() == "package_declaration" {
+                    package.clone_from(&identifiers);
+                }
+                types.extend(top.child_by_field_name("name").map(text));
+                names.extend(identifiers);
+            }
+            // A file too broken to parse must still be compiled, so that its own error is the one shown.
+            if tree.root_node().has_error() {
+                types.extend(file.path.file_stem().map(|stem| stem.to_string_lossy().into_owned()));
+            }
+        }
+        Self { file, package, types, names }
+    }
+
+    fn is_named_after_a_type(&self) -> bool {
+        self.types.iter().any(|name| self.file.path.file_stem().is_some_and(|stem| stem == name.as_str()))
+    }
+}

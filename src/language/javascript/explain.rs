@@ -1,0 +1,71 @@
+//! Reads what Node prints for a syntax error or an uncaught exception.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::language::{Diagnosis, File, Place, pasted};
+
+const BROWSER_ONLY: &str = "That exists only in a web browser. Read with Node's readline, and print with console.log.";
+const OUT_OF_MEMORY: &str = "JavaScript heap out of memory";
+
+/// What the commonest errors usually mean in a beginner's program. The first that fits is given.
+const MEANINGS: &[(&str, &str)] = &[
+    (OUT_OF_MEMORY, "The program asked for more memory than it may use. Look for an array that grows without end."),
+    ("Maximum call stack size", "A function keeps calling itself. Check that the recursion has a way to stop."),
+    (": prompt is not defined", BROWSER_ONLY),
+    (": alert is not defined", BROWSER_ONLY),
+    (": document is not defined", BROWSER_ONLY),
+    (": window is not defined", BROWSER_ONLY),
+    ("require is not defined", "A file that uses `import`, or `await` outside a function, cannot also use `require`."),
+    ("is not defined", "A name is used but never declared. Check its spelling."),
+    ("before initialization", "A variable is used above the line that declares it."),
+    ("Assignment to constant", "A variable that changes must be declared with `let`, not `const`."),
+    ("properties of undefined", "A value is missing. Check for an index past the end, or a path that returns nothing."),
+    ("Cannot find module '.", "If that module is a file of yours, hand in the whole folder, not one file."),
+    ("Cannot find module '/", "If that module is a file of yours, hand in the whole folder, not one file."),
+    ("Cannot find ", "No npm packages are installed here. Use Node's own modules, such as readline for input."),
+    ("ENOENT", "If that file is one of yours, hand in the whole folder, not one file."),
+];
+
+pub fn explain(errors: &str, files: &[File]) -> Option<Diagnosis> {
+    static ERROR: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)^(?:(?:[A-Za-z]*(?:Error|Exception))(?: \[[A-Za-z_]+\])?(?::.*|\r?$)|FATAL ERROR:.*|Warning: Detected unsettled.*)")
+            .expect("valid")
+    });
+    static COLOUR: LazyLock<Regex> = LazyLock::new(|| Regex::new("\x1b\\[[0-9;]*m").expect("valid"));
+    let errors = COLOUR.replace_all(errors, "");
+    let found = ERROR.find_iter(&errors).last()?;
+    let error = if found.as_str().contains(OUT_OF_MEMORY) { OUT_OF_MEMORY } else { found.as_str().trim() };
+    // Node shows the line above the error, and the stack below it. A syntax error has only the former.
+    let (above, below) = errors.split_at(found.start());
+    let place = below.lines().chain(above.lines().rev()).find_map(|line| own_place(line, files));
+
+    let unparsed = place.as_ref().filter(|_| error.starts_with("SyntaxError"));
+    let mut advice = unparsed.map(|place| pasted::advice(files, place)).unwrap_or_default();
+    if advice.is_empty() {
+        advice.extend(MEANINGS.iter().find(|(sign, _)| error.contains(sign)).map(|(_, meaning)| meaning.to_string()));
+    }
+    let out_of_input = ["ERR_USE_AFTER_CLOSE", "Aborted with Ctrl+D", "unsettled top-level await"];
+    let out_of_input = out_of_input.iter().any(|sign| error.contains(sign));
+    Some(Diagnosis { error: error.into(), place, advice, out_of_input })
+}
+
+/// From `/folder/main.js:3`, or from `    at name (file:///folder/main.js:3:7)`.
+fn own_place(line: &str, files: &[File]) -> Option<Place> {
+    static LOCATION: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?:^|[ (])(file://)?(/.*?):([0-9]+)(?::[0-9]+)?\)?(?: \{)?\r?$").expect("valid"));
+    let found = LOCATION.captures(line).filter(|found| !found[2].contains("/node_modules/"))?;
+    let path = if found.get(1).is_some() { unescaped(&found[2]) } else { found[2].into() };
+    Place::find(files, &path, found[3].parse().ok()?)
+}
+
+/// A module's path is shown as a URL.
+fn unescaped(url: &str) -> String {
+    let mut parts = url.split('%');
+    let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
+    for (code, rest) in parts.filter_map(|part| part.split_at_checked(2)) {
+        bytes.extend(u8::from_str_radix(code, 16).into_iter().chain(rest.bytes()));
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}

@@ -1,0 +1,123 @@
+// Calls one function of a program, as a file asks, and answers in that file.
+//
+// Whatever the program does when it is loaded, now or in a later callback, prints nothing and ends nothing.
+"use strict";
+
+const { AsyncLocalStorage } = require("async_hooks");
+const fs = require("fs");
+const { Readable } = require("stream");
+const tty = require("tty");
+const { pathToFileURL } = require("url");
+const { inspect } = require("util");
+
+const DEEPEST = 100;
+
+const { exit } = process;
+const { readFileSync, writeFileSync } = fs;
+const inCall = new AsyncLocalStorage();
+
+function isolateLoading() {
+  const guard = (owner, name, applies, instead) => {
+    const real = owner[name];
+    owner[name] = (...args) => (!inCall.getStore() && applies(args[0]) ? instead(...args) : real.apply(owner, args));
+  };
+  const always = () => true;
+  const isTerminal = (file) => file === "/dev/stdin" || tty.isatty(file);
+  const abandon = () => {
+    throw new Error("not while the program is only being loaded");
+  };
+  for (const stream of [process.stdout, process.stderr]) guard(stream, "write", always, always);
+  guard(fs, "writeSync", isTerminal, (_, text) => text.length);
+  guard(fs, "readSync", isTerminal, abandon);
+  guard(fs, "readFileSync", isTerminal, abandon);
+  guard(process, "exit", always, abandon);
+  Object.defineProperty(process, "stdin", { value: new Readable({ read() {} }) });
+  process.on("uncaughtException", (error) => inCall.getStore() && crash(error));
+}
+
+function crash(error) {
+  fs.writeSync(2, `${inspect(error)}\n`);
+  exit(1);
+}
+
+/** What the guards that the build put in the source call. A value that fails is [], which any pattern can take apart. */
+const loading = {
+  lookUp: () => undefined,
+  offer: (lookUp) => (loading.lookUp = lookUp),
+  attempt(compute) {
+    try {
+      return compute();
+    } catch {
+      return [];
+    }
+  },
+  /** Gives up once nothing more can happen, as when it awaits input. */
+  settle(compute) {
+    const stalled = new Promise((resolve) => process.once("beforeExit", () => setImmediate(resolve, [])));
+    return Promise.race([compute().catch(() => []), stalled]);
+  },
+};
+
+/** Gives the program's top-level and exported functions, by name. */
+async function load(entry, built) {
+  globalThis.graderLoading = loading;
+  writeFileSync(entry, readFileSync(`${process.env.GRADER_BUILT}/callable`));
+  const exported = built.isModule ? await import(pathToFileURL(entry)) : { default: require(entry) };
+  const functions = new Map();
+  const offer = (name, value) => typeof value === "function" && functions.set(name, value);
+  for (const holder of [exported.default, exported]) {
+    offer(holder?.name, holder);
+    for (const [name, value] of Object.entries(Object(holder))) offer(name, value);
+  }
+  for (const name of built.names) offer(name, loading.attempt(() => loading.lookUp(name)));
+  functions.delete("");
+  return functions;
+}
+
+function toJson(value, depth = 0) {
+  const inner = (item) => toJson(item, depth + 1);
+  if (depth > DEEPEST) return JSON.stringify({ unrepresentable: "a value nested too deeply" });
+  if (value === undefined || value === null) return "null";
+  if (typeof value === "bigint" || typeof value === "boolean" || Number.isFinite(value)) return String(value);
+  if (typeof value === "string") return JSON.stringify(Buffer.from(value).toString());
+  if (Array.isArray(value) || value instanceof Set || ArrayBuffer.isView(value)) return `[${Array.from(value, inner)}]`;
+  if (value instanceof Map || Object.prototype.toString.call(value) === "[object Object]") {
+    const members = value instanceof Map ? [...value] : Object.entries(value);
+    return `{${members.map(([key, item]) => `${inner(String(key))}:${inner(item)}`)}}`;
+  }
+  return toJson({ unrepresentable: inspect(value) });
+}
+
+async function call(callee, args, finish) {
+  let returned;
+  // Timers that the call starts may still print. Those that loading started may never end.
+  process.on("beforeExit", () => finish({ returned }));
+  try {
+    returned = await callee(...args);
+  } catch (error) {
+    crash(error);
+  }
+}
+
+/** Timers that loading starts do not keep the program alive. */
+function releaseLoadingTimers() {
+  for (const name of ["setTimeout", "setInterval"]) {
+    const real = globalThis[name];
+    const start = (...args) => (inCall.getStore() ? real(...args) : real(...args).unref());
+    globalThis[name] = Object.defineProperties(start, Object.getOwnPropertyDescriptors(real));
+  }
+}
+
+exports.answer = async (file, entry, built) => {
+  const { function: name, args } = JSON.parse(readFileSync(file, "utf8"));
+  const finish = (outcome) => {
+    writeFileSync(file, toJson(outcome));
+    exit(0);
+  };
+  isolateLoading();
+  releaseLoadingTimers();
+  const functions = await load(entry, built).catch(crash);
+  if (!functions.has(name)) finish({ missing: [...functions.keys()] });
+  // A turn of the loop, so that it can run dry once more.
+  setImmediate(() => inCall.run(true, call, functions.get(name), args, finish));
+};

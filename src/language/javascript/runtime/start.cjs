@@ -1,0 +1,51 @@
+// Starts a student's program as `node main.js` would, in a fresh or a forked process.
+// Arguments: the features to load, then the program's own.
+"use strict";
+
+const fs = require("fs");
+const Module = require("module");
+const path = require("path");
+
+const features = process.argv[2].split(",");
+const steering = features.includes("steered") && require("./steer.cjs");
+const calling = features.includes("calling") && require("./call.cjs");
+
+/** Keeps readline's line editor away from input that no person could type. */
+function disableLineEditor() {
+  for (const readline of [require("readline"), require("readline/promises")]) {
+    const create = readline.createInterface;
+    readline.createInterface = (input, output, completer) =>
+      create({ ...(input?.input ? input : { input, output, completer }), terminal: false });
+  }
+}
+
+/** Before it detected modules by their syntax, Node took `import` in a .js file only on this word. */
+function declareModule(entry) {
+  const manifest = path.join(path.dirname(entry), "package.json");
+  const settings = fs.existsSync(manifest) ? JSON.parse(fs.readFileSync(manifest, "utf8")) : {};
+  fs.writeFileSync(manifest, JSON.stringify({ ...settings, type: "module" }));
+}
+
+/** An error's stack leaves out the frames of these files. */
+function hideOurFrames() {
+  const { toString } = Error.prototype;
+  const prepare = Error.prepareStackTrace ?? ((error, frames) => [toString.call(error), ...frames].join("\n    at "));
+  Error.prepareStackTrace = (error, frames) =>
+    prepare(error, frames.filter((frame) => !frame.getFileName()?.startsWith(__dirname)));
+}
+
+function run(args) {
+  const built = JSON.parse(fs.readFileSync(`${process.env.GRADER_BUILT}/program.json`, "utf8"));
+  const entry = path.resolve(built.entry);
+  process.argv.splice(1, Infinity, entry, ...args);
+  if (built.isModule && entry.endsWith(".js") && !process.features.require_module) declareModule(entry);
+  if (steering) steering.begin(process.env.GRADER_STEER);
+  if (calling) calling.answer(process.env.GRADER_CALL, entry, built);
+  else Module.runMain(entry);
+}
+
+if (features.includes("raw")) disableLineEditor();
+if (steering || calling) hideOurFrames();
+const args = process.env.GRADER_WARM ? require("./warm.cjs").awaitRun() : process.argv.slice(3);
+for (const own of Object.keys(require.cache)) delete require.cache[own];
+run(args);
