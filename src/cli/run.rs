@@ -1,6 +1,6 @@
 //! `grader run`: grades one program.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
@@ -8,10 +8,10 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::Global;
 use super::output::{Error, print, remark};
-use crate::exercise::Exercise;
-use crate::grade::Grader;
+use crate::exercise::{Exercise, MAIN_FILE};
+use crate::grade::{self, Grader};
 use crate::report::{FORMATS, Format, Report};
-use crate::submission::Source;
+use crate::submission::{Source, Wanted};
 
 #[derive(Debug, Args)]
 pub struct Arguments {
@@ -23,6 +23,9 @@ pub struct Arguments {
     /// Fixes generated inputs and random games [default: the exercise's own]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Grade only this case (may be repeated)
+    #[arg(long = "case", value_name = "NAME", allow_hyphen_values = true)]
+    cases: Vec<String>,
     /// How to write the report
     #[arg(long, default_value = FORMATS[0].name, value_parser = format_parser())]
     format: &'static Format,
@@ -34,20 +37,58 @@ fn format_parser() -> impl TypedValueParser<Value = &'static Format> {
 }
 
 pub fn execute(arguments: Arguments, global: &Global) -> Result<ExitCode, Error> {
-    let named = arguments.exercise.ok_or_else(|| Error::new("name the exercise with --exercise"))?;
-    let exercise = Exercise::open(&named)?;
-    let source = Source::open(&arguments.submission)?;
-    let runner = global.runner(exercise.folders.clone())?;
-    remark("");
-    let grader = Grader::new(&runner, &exercise, arguments.seed.unwrap_or(exercise.seed)).jobs(global.jobs());
-    let grade = grader.grade(&source)?.for_student();
-    let report = Report {
-        grade: &grade,
-        submission: &arguments.submission.to_string_lossy(),
-        exercise: &named.to_string_lossy(),
+    let (named, exercise) = match &arguments.exercise {
+        Some(named) => (named.to_string_lossy().into_owned(), Exercise::open(named)?),
+        None if arguments.format.needs_exercise => {
+            let format = arguments.format.name;
+            return Err(Error::new(format!("`--format {format}` records a grade, so it needs `--exercise NAME|DIR`")));
+        }
+        None => work_out_exercise(&arguments.submission, global)?,
     };
+    let cases = arguments.cases.iter().map(|name| case_index(&exercise, name)).collect::<Result<Vec<_>, _>>()?;
+    let wanted = Wanted::from(&exercise);
+    let source = Source::open_with(&arguments.submission, &wanted)?;
+    let runner = global.runner(wanted.excluded)?;
+    let grader = Grader::new(&runner, &exercise, arguments.seed.unwrap_or(exercise.seed)).jobs(global.jobs());
+    let grade = if cases.is_empty() { grader.grade(&source)? } else { grader.grade_cases(&source, &cases)? };
+    let grade = grade.for_student();
+
+    let report = Report { grade: &grade, submission: &arguments.submission.to_string_lossy(), exercise: &named };
     let mut text = Vec::new();
     (arguments.format.write)(&report, &mut text)?;
     print(text)?;
     Ok((arguments.format.exit_status)(&grade).into())
+}
+
+/// The value of `--exercise` that was probably meant, and its exercise.
+fn work_out_exercise(submission: &Path, global: &Global) -> Result<(String, Exercise), Error> {
+    if Path::new(MAIN_FILE).is_file() {
+        remark(format!("Using the {MAIN_FILE} in this folder. To choose another, add --exercise."));
+        return Ok((".".into(), Exercise::open(".")?));
+    }
+    let source = Source::open(submission)?;
+    let mut names = Exercise::bundled_names();
+    let by_name = grade::by_name(submission, &names).or_else(|| grade::by_name(&source.entry().path, &names));
+    let (name, exercise, clue) = if let Some(name) = by_name {
+        (name.clone(), Exercise::bundled(&name)?, "the file's name")
+    } else {
+        let mut exercises = names.iter().map(|name| Exercise::bundled(name)).collect::<Result<Vec<_>, _>>()?;
+        let runner = global.runner(Vec::new())?;
+        let Some(index) = grade::by_behaviour(&runner, &exercises, &source, global.jobs())? else {
+            let (path, names) = (submission.display(), names.join(", "));
+            let fix = format!("Add `--exercise` with an exercise's folder, or one of: {names}");
+            return Err(Error::new(format!("cannot tell which exercise {path} is meant for. {fix}")));
+        };
+        (names.swap_remove(index), exercises.swap_remove(index), "the program itself")
+    };
+    remark(format!("Grading as `{name}`, going by {clue}. To choose another, add --exercise."));
+    Ok((name, exercise))
+}
+
+fn case_index(exercise: &Exercise, name: &str) -> Result<usize, Error> {
+    let names = || exercise.cases.iter().map(|case| case.name.as_str());
+    names().position(|known| known == name).ok_or_else(|| {
+        let closest = names().min_by_key(|known| strsim::levenshtein(known, name)).unwrap_or_default();
+        Error::new(format!("`{}` has no case called \"{name}\". The closest is \"{closest}\".", exercise.name))
+    })
 }

@@ -3,7 +3,9 @@
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-use crate::judge::{Finding, Status};
+use crate::judge::{Finding, Status, WRONG_ANSWER};
+
+pub const DID_NOT_COMPILE: &str = "did not compile";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Grade {
@@ -36,26 +38,28 @@ pub struct CaseResult {
     pub finding: Option<Finding>,
 }
 
+impl CaseResult {
+    /// Equal for cases that failed by one mistake. Wrong answers under two requirements are two mistakes.
+    pub fn mistake(&self) -> Option<(&str, Option<&str>)> {
+        let mistake = self.finding.as_ref()?.mistake.as_str();
+        Some((mistake, self.requirement.as_deref().filter(|_| mistake == WRONG_ANSWER)))
+    }
+}
+
 impl Grade {
     /// The grade as its student may see it: hidden cases keep only their name and points.
     pub fn for_student(&self) -> Self {
         let mut grade = self.clone();
         for case in grade.cases.iter_mut().filter(|case| case.hidden) {
             case.hint = None;
-            case.finding = None;
+            // A compiler never sees a case, so what it said gives nothing away.
+            case.finding.take_if(|finding| finding.mistake != DID_NOT_COMPILE);
         }
         grade
     }
 
     /// `Fail` when points were lost, `Review` when none were but something needs a person's look.
     pub fn status(&self) -> Status {
-        let any = |status| self.cases.iter().any(|case| case.status == status);
-        if any(Status::Fail) || any(Status::Skipped) {
-            Status::Fail
-        } else if any(Status::Review) {
-            Status::Review
-        } else {
-            Status::Pass
-        }
+        Status::of_all(self.cases.iter().map(|case| case.status))
     }
 }

@@ -32,7 +32,7 @@ pub fn abnormal_ending(transcript: &Transcript, source: &Source, limits: &Limits
 }
 
 /// The error that ended the run, as its language explains it.
-pub fn diagnose(transcript: &Transcript, source: &Source) -> Option<Diagnosis> {
+fn diagnose(transcript: &Transcript, source: &Source) -> Option<Diagnosis> {
     let last = transcript.turns.last()?;
     // A dialogue records both streams as one.
     let errors = if last.stderr.is_empty() { &last.stdout } else { &last.stderr };
@@ -42,7 +42,15 @@ pub fn diagnose(transcript: &Transcript, source: &Source) -> Option<Diagnosis> {
     })
 }
 
-pub fn wanted_more_input(diagnosis: Option<Diagnosis>) -> Finding {
+pub fn wrong_status(status: i32, wanted: i32) -> Finding {
+    let message = format!(
+        "The output was right, but your program ended with exit status {status}, not {wanted}. The exit status is the \
+         number that a program hands back as it ends, as in `return 0;` or `exit(0)`; 0 means that all went well."
+    );
+    Finding::new("wrong exit status", message)
+}
+
+fn wanted_more_input(diagnosis: Option<Diagnosis>) -> Finding {
     let message = "Your program asked for more input than this case has.";
     Finding { diagnosis, ..Finding::new(WANTED_MORE_INPUT, message) }
 }

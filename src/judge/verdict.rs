@@ -52,6 +52,17 @@ pub struct Exchange {
     pub typed: Option<String>,
 }
 
+impl Status {
+    /// `Fail` if any lost its points, else `Review` if any waits for a person, else `Pass`.
+    pub fn of_all(statuses: impl IntoIterator<Item = Self>) -> Self {
+        statuses.into_iter().fold(Self::Pass, |all, one| match (all, one) {
+            (Self::Fail, _) | (_, Self::Fail | Self::Skipped) => Self::Fail,
+            (Self::Review, _) | (_, Self::Review) => Self::Review,
+            _ => Self::Pass,
+        })
+    }
+}
+
 impl Verdict {
     pub const PASS: Self = Self { status: Status::Pass, finding: None };
 

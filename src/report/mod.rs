@@ -1,5 +1,6 @@
 //! Words a grade for its reader. One file per format, each listed in [`FORMATS`].
 
+mod finding;
 pub mod json;
 mod safe;
 pub mod text;

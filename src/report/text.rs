@@ -1,18 +1,151 @@
-//! The report that a student reads in a terminal.
+//! The report that a student reads in a terminal: what passed, each mistake once, then the score.
+//!
+//! It is written in colour, which is taken out again where no terminal wants it.
 
+use std::collections::HashMap;
+use std::hash::Hash;
 use std::io::{self, Write};
 
-use super::{Format, Report, usual_exit_status};
-use crate::judge::Finding;
+use anstyle::{AnsiColor, Style};
+use rust_decimal::Decimal;
+
+pub use super::finding::describe;
+use super::finding::wrapped;
+use super::{Format, Report, safe_line, usual_exit_status};
+use crate::grade::{CaseResult, DID_NOT_COMPILE, Grade};
+use crate::judge::{Status, gave_no_answer};
 
 pub const FORMAT: Format =
     Format { name: "text", about: "For people", needs_exercise: false, write, exit_status: usual_exit_status };
 
+/// Later mistakes get a line each.
+const MISTAKES_IN_FULL: usize = 6;
+const NAMES_OF_PASSED: usize = 60;
+const NAMES_OF_REPEATS: usize = 6;
+const BOLD: Style = Style::new().bold();
+
 fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "{} of {}", report.grade.score, report.grade.max_score)
+    let grade = report.grade;
+    let language = if grade.language.is_empty() { String::new() } else { format!(" ({})", grade.language) };
+    writeln!(out, "{BOLD}{}{BOLD:#}: {}{language}", safe_line(&grade.title), safe_line(report.submission))?;
+
+    let (passed, others): (Vec<_>, Vec<_>) = grade.cases.iter().partition(|case| case.status == Status::Pass);
+    if !passed.is_empty() {
+        writeln!(out, "\n{}  {} of {}", label(Status::Pass), passed.len(), counted(grade.cases.len(), "case"))?;
+        write!(out, "{}", wrapped(&names(&passed, NAMES_OF_PASSED), "  "))?;
+    }
+    let mut mistakes = grouped(others, |case| (case.status as u8, case.mistake()));
+    mistakes.sort_by_key(|cases| (cases[0].finding.is_none(), cases[0].status as u8));
+    for (index, cases) in mistakes.iter().enumerate() {
+        write_mistake(report, cases, index < MISTAKES_IN_FULL, out)?;
+    }
+
+    let remarks = grouped(passed.iter().filter_map(|case| case.finding.as_ref()), |finding| &finding.message);
+    let reading = grade.reading.iter().map(|name| format!("Graded under the reading `{name}` of the assignment."));
+    let notes = grade.notes.iter().cloned().chain(remarks.iter().map(|same| same[0].message.clone())).chain(reading);
+    for note in notes {
+        write!(out, "\n{}", wrapped(&format!("Note: {note}"), ""))?;
+    }
+    write_score(grade, out)
 }
 
-/// A finding with its evidence, as plain text that is safe on a terminal.
-pub fn describe(finding: &Finding, _hint: Option<&str>) -> String {
-    super::safe_text(&finding.message).into_owned()
+/// Shows the case with the shortest input, and names the rest.
+fn write_mistake(report: &Report<'_>, cases: &[&CaseResult], in_full: bool, out: &mut dyn Write) -> io::Result<()> {
+    let input_length =
+        |case: &&&CaseResult| case.finding.as_ref().and_then(|finding| Some(finding.input.as_ref()?.len()));
+    let Some(&shown) = cases.iter().min_by_key(input_length) else { return Ok(()) };
+    let status = label(shown.status);
+    let worth = cases.iter().map(|case| case.max_score).sum::<Decimal>().normalize();
+    let unit = if worth == Decimal::ONE { "point" } else { "points" };
+    let points =
+        if shown.status == Status::Review { format!("{worth} {unit} pending") } else { format!("0 of {worth} {unit}") };
+    let Some(finding) = &shown.finding else {
+        writeln!(out, "\n{status}  {}  ({points})", counted(cases.len(), "hidden case"))?;
+        return write!(out, "{}", wrapped(&names(cases, NAMES_OF_PASSED), "  "));
+    };
+    if finding.mistake == DID_NOT_COMPILE {
+        return write!(out, "\n{status}  every case  ({points})\n{}", describe(finding, None));
+    }
+    let more = if cases.len() > 1 { format!(", and {} more like it", cases.len() - 1) } else { String::new() };
+    writeln!(out, "\n{status}  {BOLD}{}{BOLD:#}{more}  ({points})", safe_line(&shown.name))?;
+    if in_full && shown.status != Status::Skipped {
+        // One case's hint would mislead about a crash that cuts across requirements.
+        let is_general = finding.diagnosis.is_some() && cases.iter().any(|case| case.requirement != shown.requirement);
+        let fits = !is_general && !gave_no_answer(finding);
+        write!(out, "{}", describe(finding, shown.hint.as_deref().filter(|_| fits)))?;
+    } else {
+        write!(out, "{}", wrapped(&finding.message, "  "))?;
+    }
+    let gap = if in_full && shown.status != Status::Skipped { "\n" } else { "" };
+    let repeats: Vec<_> = cases.iter().copied().filter(|case| case.name != shown.name).collect();
+    if !repeats.is_empty() {
+        write!(out, "{gap}{}", wrapped(&format!("The same in: {}", names(&repeats, NAMES_OF_REPEATS)), "  "))?;
+    }
+    if shown.status != Status::Skipped {
+        writeln!(out, "{gap}  Run this case again:\n    {}", report.replay(&shown.name))?;
+    }
+    Ok(())
+}
+
+fn write_score(grade: &Grade, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out)?;
+    let requirements = grouped(&grade.cases, |case| &case.requirement);
+    if requirements.iter().any(|cases| cases[0].requirement.is_some()) {
+        let name = |cases: &[&CaseResult]| safe_line(cases[0].requirement.as_deref().unwrap_or("(other)")).into_owned();
+        let width = requirements.iter().map(|cases| name(cases).chars().count()).max().unwrap_or(0);
+        for cases in &requirements {
+            let sum = |points: fn(&&CaseResult) -> Decimal| cases.iter().map(points).sum::<Decimal>().normalize();
+            let style = colour(Status::of_all(cases.iter().map(|case| case.status)));
+            let (score, max_score) = (sum(|case| case.score), sum(|case| case.max_score));
+            writeln!(out, "  {:width$}  {style}{score} of {max_score}{style:#}", name(cases))?;
+        }
+    }
+    let style = colour(grade.status()).bold();
+    let ending = match grade.status() {
+        Status::Pass => ". Full marks.".to_owned(),
+        _ if grade.pending.is_zero() => String::new(),
+        _ => format!(", and {} more pending until a person has looked", grade.pending),
+    };
+    writeln!(out, "{style}Score: {} of {}{ending}{style:#}", grade.score, grade.max_score)
+}
+
+/// Items with equal keys together, in the order in which each key first came.
+fn grouped<Item, Key: Hash + Eq>(items: impl IntoIterator<Item = Item>, key: impl Fn(&Item) -> Key) -> Vec<Vec<Item>> {
+    let mut positions = HashMap::new();
+    let mut groups: Vec<Vec<Item>> = Vec::new();
+    for item in items {
+        let position = *positions.entry(key(&item)).or_insert(groups.len());
+        groups.resize_with(groups.len().max(position + 1), Vec::new);
+        groups[position].push(item);
+    }
+    groups
+}
+
+fn names(cases: &[&CaseResult], most: usize) -> String {
+    let named = cases.iter().take(most).map(|case| safe_line(&case.name)).collect::<Vec<_>>().join("; ");
+    if cases.len() > most { format!("{named}; and {} more", cases.len() - most) } else { named }
+}
+
+fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+fn label(status: Status) -> String {
+    let word = match status {
+        Status::Pass => "PASSED",
+        Status::Fail => "FAILED",
+        Status::Review => "REVIEW",
+        Status::Skipped => "SKIPPED",
+    };
+    let style = colour(status).bold();
+    format!("{style}{word}{style:#}")
+}
+
+fn colour(status: Status) -> Style {
+    match status {
+        Status::Pass => AnsiColor::Green,
+        Status::Fail => AnsiColor::Red,
+        Status::Review | Status::Skipped => AnsiColor::Yellow,
+    }
+    .on_default()
 }

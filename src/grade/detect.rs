@@ -1,0 +1,143 @@
+//! Works out which exercise a program is meant for, right or wrong as it may be.
+//!
+//! Try [`by_name`] first, since [`by_behaviour`] runs the program.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::launch::Way;
+use super::sweep::{Sweep, short_leash};
+use super::{GradeError, Grader, trial_of};
+use crate::exercise::{Check, Content, Exercise};
+use crate::judge::{NEVER_READ, Verdict, lacks_function};
+use crate::run::{Program, Runner};
+use crate::submission::Source;
+
+const SAMPLED_CASES: usize = 5;
+/// How close, from 0 to 1, a program has to come to an exercise's answers.
+const CLOSE_ENOUGH: f64 = 0.45;
+/// The share of a referee's cases that only an attempt at its game can pass.
+const PLAYS_ENOUGH: f64 = 0.25;
+
+/// The longest of the names that the file's own name holds, whatever its case and punctuation.
+pub fn by_name(path: &Path, names: &[String]) -> Option<String> {
+    let stem = letters(&path.file_stem()?.to_string_lossy());
+    names.iter().filter(|name| stem.contains(&letters(name))).max_by_key(|name| name.len()).cloned()
+}
+
+/// The index of the exercise whose answers the program comes closest to. Failing that, of the one
+/// whose game it plays, or else whose words its source uses.
+pub fn by_behaviour(
+    runner: &Runner,
+    exercises: &[Exercise],
+    source: &Source,
+    jobs: usize,
+) -> Result<Option<usize>, GradeError> {
+    if let Ok(program) = runner.build(source, &[])? {
+        let graders: Vec<_> = exercises.iter().map(|exercise| Grader::new(runner, exercise, exercise.seed)).collect();
+        for (measure, enough) in
+            [(Grader::closeness as fn(_, _) -> _, CLOSE_ENOUGH), (Grader::share_played, PLAYS_ENOUGH)]
+        {
+            let graders: Vec<_> = graders.iter().collect();
+            let scores = super::in_parallel(jobs, &graders, |grader| measure(grader, &program))?;
+            if let Some(index) = best(scores, enough) {
+                return Ok(Some(index));
+            }
+        }
+    }
+    if source.language.grammar().is_none() {
+        return Ok(None);
+    }
+    let text = letters(&String::from_utf8_lossy(&source.entry().bytes));
+    let used = |exercise| vocabulary(exercise).iter().filter(|word| text.contains(*word)).count() as f64;
+    Ok(best(exercises.iter().map(used).collect(), 1.0))
+}
+
+/// The first of the highest scores.
+fn best(scores: Vec<f64>, enough: f64) -> Option<usize> {
+    let good = scores.into_iter().enumerate().rev().filter(|(_, score)| *score >= enough);
+    good.max_by(|one, other| one.1.total_cmp(&other.1)).map(|(index, _)| index)
+}
+
+impl Grader<'_> {
+    fn closeness(&self, program: &Program) -> Result<f64, GradeError> {
+        let cases = self.exercise.cases.iter().enumerate();
+        let trials: Vec<_> =
+            cases.filter_map(|(index, case)| Some((index, trial_of(case)?))).take(SAMPLED_CASES).collect();
+        let mut closeness = Vec::new();
+        for &(case, trial) in &trials {
+            let prepared = self.prepared(case, trial, 0)?;
+            let limits = short_leash(self.exercise.cases[case].limits);
+            let run = |way| {
+                Sweep { grader: self, program, way }.try_once(trial, prepared.input(trial), &prepared.expected, limits)
+            };
+            if closeness.is_empty() && trial.input.call.is_some() && program.source().language.has_callable_functions()
+            {
+                let called = run(Way::Called)?;
+                // Defining the function settles it, whatever the function then does.
+                if called
+                    .finding()
+                    .is_none_or(|finding| !lacks_function(finding) && finding.diagnosis.is_none() && !called.hung())
+                {
+                    return Ok(1.0);
+                }
+            }
+            // A crash says nothing either way.
+            closeness
+                .extend(run(Way::Typed)?.verdicts.iter().filter_map(|(verdict, _)| likeness(verdict)).reduce(f64::max));
+        }
+        Ok(closeness.iter().sum::<f64>() / closeness.len().max(1) as f64)
+    }
+
+    fn share_played(&self, program: &Program) -> Result<f64, GradeError> {
+        let cases = self.exercise.cases.iter().enumerate();
+        let plays: Vec<_> =
+            cases.filter(|(_, case)| matches!(case.check, Check::Play(_))).map(|(index, _)| index).collect();
+        let passed = self.referee(program, &plays)?.iter().filter(|verdict| verdict.passed()).count();
+        Ok(passed as f64 / plays.len().max(1) as f64)
+    }
+}
+
+/// How like the expected answer the given one is, from 0 to 1. `None` when none was given.
+fn likeness(verdict: &Verdict) -> Option<f64> {
+    let Some(finding) = &verdict.finding else { return Some(1.0) };
+    let (expected, actual) = (finding.expected.as_deref()?, finding.actual.as_deref()?);
+    if finding.diagnosis.is_some() && finding.mistake != NEVER_READ {
+        return None;
+    }
+    // Any two long texts share letters, so those are weighed by whole lines.
+    if expected.contains('\n') {
+        let printed: HashSet<_> = actual.lines().collect();
+        let lines = expected.lines().filter(|line| !line.is_empty());
+        return Some(lines.clone().filter(|line| printed.contains(line)).count() as f64 / lines.count() as f64);
+    }
+    let like = |line: &str| strsim::normalized_levenshtein(&line.to_lowercase(), &expected.to_lowercase());
+    actual.lines().flat_map(|line| [line, line.rsplit(": ").next().unwrap_or(line)]).map(like).reduce(f64::max)
+}
+
+/// What a program for this exercise is likely to mention, and few others would.
+fn vocabulary(exercise: &Exercise) -> HashSet<String> {
+    let mut words = vec![exercise.title.clone(), exercise.name.clone()];
+    for case in &exercise.cases {
+        if let Check::Play(Value::Object(play)) = &case.check {
+            words.extend(
+                play.keys().filter(|&key| exercise.requirements.iter().any(|known| known.name == *key)).cloned(),
+            );
+        }
+        let Some(trial) = trial_of(case) else { continue };
+        words.extend(trial.input.call.iter().map(|call| call.function.clone()));
+        for expected in &trial.expected {
+            if let Some(Content::Inline(text)) = &expected.stdout {
+                words.push(String::from_utf8_lossy(text).into_owned());
+            }
+        }
+    }
+    words.extend(exercise.requirements.iter().filter_map(|known| Some(known.name.split_once('-')?.0.to_owned())));
+    words.iter().map(|word| letters(word)).filter(|word| word.len() >= 5).collect()
+}
+
+fn letters(text: &str) -> String {
+    text.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}

@@ -1,0 +1,58 @@
+//! Turns a case's input into a run.
+
+use std::borrow::Cow;
+
+use crate::exercise::{Call, ContentError, Input, Limits, Trial};
+use crate::judge::Attempt;
+use crate::language::File;
+use crate::run::{self, Launch, Steering, Transcript};
+use crate::submission::Source;
+
+/// How a program gets the arguments of a call that may also be typed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Way {
+    Called,
+    Typed,
+}
+
+/// All that one run is given.
+pub struct Setup<'a> {
+    trial: &'a Trial,
+    input: &'a Input,
+    pub call: Option<&'a Call>,
+    pub stdin: Cow<'a, [u8]>,
+    pub launch: Launch,
+}
+
+impl<'a> Setup<'a> {
+    pub fn new(trial: &'a Trial, input: &'a Input, limits: Limits, way: Way) -> Result<Self, ContentError> {
+        let mut stdin = input.stdin.read()?;
+        let mut call = input.call.as_ref();
+        if let Some(arguments) = call.filter(|_| way == Way::Typed).and_then(Call::as_stdin) {
+            stdin = [arguments.as_bytes(), &stdin].concat().into();
+            call = None;
+        }
+        let files =
+            input.files.iter().map(|(path, content)| Ok(File { path: path.clone(), bytes: content.read()?.into() }));
+        let mut collect: Vec<_> =
+            trial.expected.iter().flat_map(|all| &all.files).map(|(path, _)| path.clone()).collect();
+        collect.sort();
+        collect.dedup();
+        let launch = Launch {
+            args: input.args.clone(),
+            env: input.env.clone(),
+            files: files.collect::<Result<_, _>>()?,
+            collect,
+            limits,
+            steering: trial.steer.map(|seed| Steering { seed, ..Steering::default() }),
+            call: call.map(|call| run::Call { function: call.function.clone(), args: call.args.clone() }),
+            ..Launch::default()
+        };
+        Ok(Self { trial, input, call, stdin, launch })
+    }
+
+    pub fn attempt(&'a self, source: &'a Source, transcript: &'a Transcript) -> Attempt<'a> {
+        let Self { trial, input, call, stdin, launch } = self;
+        Attempt { source, trial, limits: &launch.limits, input, call: *call, stdin, transcript }
+    }
+}

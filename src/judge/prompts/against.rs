@@ -1,0 +1,222 @@
+//! Takes the prompts out of a dialogue, knowing what the exercise's answers look like.
+
+use std::collections::HashSet;
+
+use super::wording::{
+    after_instruction, asks, asks_for_a_key, ends_asking, has_words, is_blank, is_numbers, is_title, menu_key, shape,
+    starts_asking, states_a_value,
+};
+use super::{Dialogue, LastWait, Reprint, Turn};
+
+/// The shapes of lines that are known to be answers.
+#[derive(Debug, Clone, Default)]
+pub struct Answers {
+    shapes: HashSet<String>,
+    /// Some are numbered as a menu's items are.
+    has_lists: bool,
+}
+
+impl Answers {
+    pub fn learn(&mut self, expected: &str) {
+        for line in expected.lines().filter(|line| !is_blank(line)) {
+            self.has_lists |= menu_key(line).is_some();
+            self.shapes.insert(shape(line));
+        }
+    }
+
+    pub fn resemble(&self, line: &str) -> bool {
+        is_numbers(line) || self.shapes.contains(&shape(line))
+    }
+}
+
+/// Which wins when a line both repeats the opening and resembles an answer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Favour {
+    Opening,
+    Answer,
+}
+
+impl Dialogue<'_> {
+    /// All that follows the first read: the answer of a program that asks only once.
+    pub fn after_first_read(&self) -> String {
+        self.since(self.has_read().into())
+    }
+
+    /// Each sound way to see this dialogue as answers and prompts, the likeliest first.
+    pub fn answers(&self, known: &Answers) -> Vec<String> {
+        if !self.has_read() {
+            return vec![self.everything()];
+        }
+        let dialogue = self.without_unseen_waits(known);
+        let prompts = Prompts::of(&dialogue, known);
+        let mut answers = vec![prompts.answer(Favour::Opening, true)];
+        answers.push(prompts.answer(Favour::Answer, true));
+        answers.push(prompts.answer(Favour::Answer, false));
+        answers.push(self.bare_answer());
+        answers.push(self.after_first_read());
+        if is_blank(&answers[0]) && self.typed_nothing() {
+            answers.swap(0, 3);
+        } else if !is_blank(&answers[1]) {
+            // The expected text may start with a banner, as long as something answers the input.
+            let lines: Vec<&str> = self.opening().lines().collect();
+            let first = lines.iter().position(|line| known.resemble(line));
+            if let Some((first, last)) = first.zip(lines.iter().rposition(|line| known.resemble(line))) {
+                let mut banner = String::new();
+                self.append(&mut banner, &lines[first..=last].concat(), true);
+                answers.extend([banner.clone() + &answers[0], banner + &answers[1]]);
+            }
+            answers.push(self.everything());
+        }
+        let mut seen = HashSet::new();
+        answers.retain(|answer| seen.insert(answer.clone()));
+        answers
+    }
+
+    /// What the program was doing at the wait that ends this dialogue.
+    pub fn last_wait(&self, known: &Answers) -> LastWait {
+        let Some((last, earlier)) = self.turns.split_last() else { return LastWait::Unclear };
+        let prompt = &last.text[Prompts::of(self, known).answer_length(last, earlier.len(), Favour::Opening)..];
+        if is_blank(prompt) {
+            return LastWait::Unclear;
+        }
+        let question = last.question();
+        let words = prompt.lines().rev().find(|line| has_words(line)).map(shape);
+        let said_before = |words| earlier.iter().flat_map(Turn::lines).any(|line| shape(line) == words);
+        match earlier.iter().filter(|turn| turn.question() == question).count() {
+            0 => LastWait::Closing,
+            _ if words.is_some_and(|words| !said_before(words)) => LastWait::Closing,
+            1 => LastWait::Unclear,
+            _ => LastWait::Looping,
+        }
+    }
+
+    /// Takes out the prompts at which no wait was seen: one that was printed late for want of a
+    /// flush, or whose input had already been typed.
+    fn without_unseen_waits(&self, known: &Answers) -> Self {
+        let mut dialogue = self.clone();
+        for (before, turn) in self.turns.iter().zip(&mut dialogue.turns[1..]) {
+            if before.typed_ahead() {
+                turn.text = turn.without_question_of(self.opening()).into();
+            }
+            let spare_words = before.typed_text().split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+            let unseen = spare_words.count().saturating_sub(1) + usize::from(is_blank(&before.text));
+            let mut rest = &*turn.text;
+            for _ in 0..unseen {
+                let line = rest.split_inclusive('\n').next().unwrap_or_default();
+                let may_ask = is_blank(&before.text) || !line.contains('?');
+                match after_instruction(line).filter(|_| may_ask && !known.resemble(line)) {
+                    // What stands before the cursor is the prompt of the next wait.
+                    Some("") | None => break,
+                    Some(after) => rest = &rest[line.len() - after.len()..],
+                }
+            }
+            if turn.typed.is_none() {
+                let last = rest.trim_end().rsplit('\n').next().unwrap_or_default();
+                if asks_for_a_key(last) && !known.resemble(last) {
+                    rest = &rest[..rest.trim_end().len() - last.len()];
+                }
+            }
+            if rest.len() < turn.text.len() {
+                turn.text = rest.to_owned().into();
+            }
+        }
+        dialogue
+    }
+}
+
+/// What the rest of the dialogue shows about its prompts.
+struct Prompts<'a> {
+    dialogue: &'a Dialogue<'a>,
+    known: &'a Answers,
+    /// The shapes of the opening's lines that are not blank.
+    opening: Vec<String>,
+    menus: HashSet<&'a str>,
+    /// The shapes of the lines that introduced a menu when it was first shown.
+    titles: HashSet<String>,
+    /// Every wait has a question on a line of its own.
+    asks_on_own_line: bool,
+    /// The questions that the program comes back to between answers.
+    loop_starts: HashSet<String>,
+    /// The turns before this one hold no answer and repeat no question.
+    preamble: usize,
+}
+
+impl<'a> Prompts<'a> {
+    fn of(dialogue: &'a Dialogue<'a>, known: &'a Answers) -> Self {
+        let waits = || dialogue.turns.iter().filter(|turn| turn.typed.is_some());
+        let answers = |turn: &Turn<'_>| turn.lines().any(|line| known.resemble(line));
+        let asks_on_own_line = waits().all(|turn| {
+            let last = turn.lines().rev().find(|line| has_words(line));
+            last.is_some_and(|line| (line.ends_with('\n') || asks(line)) && !known.resemble(line))
+        }) && !has_words(dialogue.opening().tail());
+        let mut loop_starts: HashSet<_> = waits().filter(|turn| answers(turn)).map(Turn::question).collect();
+        loop_starts.insert(dialogue.opening().question());
+        let mut asked = HashSet::new();
+        let preamble = waits().take_while(|turn| asked.insert(turn.question()) && !answers(turn)).count();
+
+        let mut items = HashSet::new();
+        let mut titles = HashSet::new();
+        for turn in waits() {
+            let lines: Vec<&str> = turn.lines().filter(|line| has_words(line)).collect();
+            for (index, line) in lines.iter().enumerate().filter(|(_, line)| menu_key(line).is_some()) {
+                if items.insert(shape(line)) && index > 0 && menu_key(lines[index - 1]).is_none() {
+                    titles.insert(shape(lines[index - 1]));
+                }
+            }
+        }
+        let opening = dialogue.opening().lines().filter(|line| !is_blank(line)).map(shape).collect();
+        Self { dialogue, known, opening, menus: dialogue.menus(), titles, asks_on_own_line, loop_starts, preamble }
+    }
+
+    /// `trimmed` drops the blank lines around each turn's answer.
+    fn answer(&self, favour: Favour, trimmed: bool) -> String {
+        let mut answer = String::new();
+        for (index, turn) in self.dialogue.turns.iter().enumerate().skip(1) {
+            let length = if turn.typed.is_some() { self.answer_length(turn, index, favour) } else { turn.text.len() };
+            self.dialogue.append(&mut answer, &turn.text[..length], trimmed);
+        }
+        answer
+    }
+
+    fn answer_length(&self, turn: &Turn<'_>, index: usize, favour: Favour) -> usize {
+        let question = turn.question();
+        let back_at_start = self.loop_starts.contains(&question);
+        let mid_question = (index < self.preamble || !back_at_start) && !is_blank(turn.tail());
+        let mut reprint = Reprint { remaining: &self.opening };
+        let (mut asked, mut in_menu) = (false, false);
+        let mut length = turn.text.len();
+        let mut offset = length;
+        for line in turn.lines().rev() {
+            offset -= line.len();
+            if is_blank(line) {
+                length = if length < turn.text.len() || !line.ends_with('\n') { offset } else { length };
+                continue;
+            }
+            let is_answer = self.known.resemble(line);
+            let is_item = menu_key(line).is_some() && (!self.known.has_lists || self.menus.contains(line.trim()));
+            let is_prompt = if (favour == Favour::Opening || !is_answer) && reprint.continues_with(&shape(line)) {
+                true
+            } else if is_answer {
+                false
+            } else if is_item || !has_words(line) || ends_asking(line) {
+                true
+            } else if !asked {
+                let at_cursor = !line.ends_with('\n');
+                asks(line) || (!states_a_value(line) && (at_cursor || self.asks_on_own_line || mid_question))
+            } else if states_a_value(line) {
+                false
+            } else {
+                let heads_menu = in_menu && (is_title(line) || self.titles.contains(&shape(line)));
+                let instructs = starts_asking(line) && self.opening.last() != Some(&question);
+                heads_menu || instructs || mid_question
+            };
+            if !is_prompt {
+                break;
+            }
+            asked |= has_words(line);
+            in_menu |= is_item;
+            length = offset;
+        }
+        length
+    }
+}

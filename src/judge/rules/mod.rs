@@ -1,0 +1,145 @@
+//! Rules about the source itself. Comments and strings never count as code.
+//!
+//! Start at [`Outline::judge`]. Where the source leaves a doubt, it counts for the student.
+
+mod outline;
+
+use std::collections::{HashMap, HashSet};
+
+pub use outline::Outline;
+use outline::{CallSite, Spot, dotted};
+
+use super::{Finding, Verdict};
+use crate::exercise::{Construct, LoopKind, SourceRule};
+use crate::language::Diagnosis;
+
+/// Whether a search is for something required, which may be there, or something banned, which must be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Proof {
+    Possible,
+    Certain,
+}
+
+impl<'a> Outline<'a> {
+    pub fn judge(&self, rules: &[SourceRule]) -> Verdict {
+        rules.iter().find_map(|rule| self.breach(rule)).map_or(Verdict::PASS, Verdict::fail)
+    }
+
+    fn breach(&self, rule: &SourceRule) -> Option<Finding> {
+        match rule {
+            SourceRule::Defines(name) => (!self.definitions.contains(name)).then(|| {
+                let message = format!("Your program must define a function or class called `{name}`.");
+                Finding::new(format!("does not define {name}"), message)
+            }),
+            SourceRule::HasComments(wanted) => (self.comments < *wanted).then(|| {
+                let message = match self.comments {
+                    0 => "Your program has no comments. Add some that say what its parts do.".to_owned(),
+                    found => format!("Your program needs at least {wanted} comments, and has {found}."),
+                };
+                Finding::new("too few comments", message)
+            }),
+            SourceRule::Uses(construct) => self.find(construct, Proof::Possible).is_none().then(|| {
+                let what = described(construct);
+                Finding::new(format!("does not use {what}"), format!("Your program must use {what}, and does not."))
+            }),
+            SourceRule::Avoids(construct) => self.find(construct, Proof::Certain).map(|spot| {
+                let what = described(construct);
+                Finding {
+                    diagnosis: Some(Diagnosis { place: Some(spot.place()), ..Diagnosis::default() }),
+                    ..Finding::new(format!("uses {what}"), format!("Your program must not use {what}."))
+                }
+            }),
+        }
+    }
+
+    fn find(&self, construct: &Construct, proof: Proof) -> Option<Spot<'a>> {
+        match construct {
+            Construct::Call(name) => self.find_call(&dotted(name.as_bytes()), proof),
+            Construct::Import(name) => self.find_import(&dotted(name.as_bytes())),
+            Construct::Loop(wanted) => {
+                self.loops.iter().find(|(kind, _)| *wanted == LoopKind::Any || kind == wanted).map(|(_, spot)| *spot)
+            }
+            Construct::Recursion => self.find_recursion(proof),
+        }
+    }
+
+    fn find_call(&self, name: &str, proof: Proof) -> Option<Spot<'a>> {
+        let own: HashSet<&str> = self.definitions.iter().map(String::as_str).collect();
+        let imported: HashMap<&str, &str> = self.aliases.iter().map(|(local, full)| (&**local, &**full)).collect();
+        let wildcards: Vec<&str> = self.imports.iter().filter_map(|(path, _)| path.strip_suffix(".*")).collect();
+        let is_named = |path: &str| path.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
+        let calls_it = |call: &&CallSite<'_>| {
+            let path = call.path.as_str();
+            let (first, rest) = path.split_at(path.find('.').unwrap_or(path.len()));
+            // A student's own `sum` is not the one that the exercise bans.
+            if proof == Proof::Certain && own_callee(path).is_some_and(|callee| own.contains(callee)) {
+                return false;
+            }
+            is_named(path)
+                || imported.get(first).is_some_and(|full| is_named(&format!("{full}{rest}")))
+                || wildcards.iter().chain(&["std"]).any(|module| is_named(&format!("{module}.{path}")))
+        };
+        self.calls.iter().find(calls_it).map(|call| call.spot)
+    }
+
+    fn find_import(&self, name: &str) -> Option<Spot<'a>> {
+        let brings_it = |path: &str| {
+            let by_wildcard = path.strip_suffix('*').and_then(|package| name.strip_prefix(package));
+            path.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+                || by_wildcard.is_some_and(|item| self.identifiers.contains(item.as_bytes()))
+        };
+        self.imports.iter().find(|(path, _)| brings_it(path)).map(|(_, spot)| *spot)
+    }
+
+    /// A call that lies on a cycle of calls, found by peeling off every function that lies on none.
+    fn find_recursion(&self, proof: Proof) -> Option<Spot<'a>> {
+        let mut counts: HashMap<&str, usize> = HashMap::new();
+        self.definitions.iter().for_each(|name| *counts.entry(name).or_default() += 1);
+        let edges: Vec<(&str, &str, Spot<'a>)> = (self.calls.iter())
+            .filter_map(|call| {
+                let callee = match proof {
+                    Proof::Possible => call.path.rsplit('.').next().filter(|name| counts.contains_key(name)),
+                    // With two functions of one name, one may be calling the other.
+                    Proof::Certain => own_callee(&call.path).filter(|name| counts.get(name) == Some(&1)),
+                };
+                Some((self.definitions[call.caller?].as_str(), callee?, call.spot))
+            })
+            .collect();
+        let mut open_calls: HashMap<&str, usize> = counts.keys().map(|&name| (name, 0)).collect();
+        let mut callers: HashMap<&str, Vec<&str>> = HashMap::new();
+        for &(caller, callee, _) in &edges {
+            *open_calls.entry(caller).or_default() += 1;
+            callers.entry(callee).or_default().push(caller);
+        }
+        let mut peeled: Vec<&str> = open_calls.iter().filter(|(_, open)| **open == 0).map(|(name, _)| *name).collect();
+        while let Some(name) = peeled.pop() {
+            for caller in callers.remove(name).unwrap_or_default() {
+                let open = open_calls.entry(caller).or_default();
+                *open -= 1;
+                peeled.extend((*open == 0).then_some(caller));
+            }
+        }
+        let mut left = edges.iter().filter(|(_, callee, _)| open_calls[callee] > 0);
+        left.clone().find(|(caller, callee, _)| caller == callee).or_else(|| left.next()).map(|(_, _, spot)| *spot)
+    }
+}
+
+/// The name called, when the call can only mean one of the program's own functions by it.
+fn own_callee(path: &str) -> Option<&str> {
+    match path.split_once('.') {
+        None => Some(path),
+        Some(("self" | "this" | "Self", name)) => Some(name),
+        Some(_) => None,
+    }
+}
+
+fn described(construct: &Construct) -> String {
+    match construct {
+        Construct::Call(name) => format!("`{name}`"),
+        Construct::Import(name) => format!("the `{name}` library"),
+        Construct::Loop(LoopKind::Any) => "a loop".to_owned(),
+        Construct::Loop(LoopKind::For) => "a `for` loop".to_owned(),
+        Construct::Loop(LoopKind::While) => "a `while` loop".to_owned(),
+        Construct::Recursion => "recursion".to_owned(),
+    }
+}
