@@ -1,7 +1,12 @@
 //! Words a grade for its reader. One file per format, each listed in [`FORMATS`].
 
+mod classroom50;
 mod finding;
+mod github;
+mod gradescope;
 pub mod json;
+mod junit;
+mod platform;
 mod safe;
 pub mod text;
 
@@ -13,7 +18,8 @@ use crate::grade::Grade;
 use crate::judge::Status;
 
 /// Every value of `--format`. The first is the default.
-pub static FORMATS: &[Format] = &[text::FORMAT, json::FORMAT];
+pub static FORMATS: &[Format] =
+    &[text::FORMAT, json::FORMAT, junit::FORMAT, gradescope::FORMAT, github::FORMAT, classroom50::FORMAT];
 
 #[derive(Debug)]
 pub struct Format {

@@ -1,0 +1,3 @@
+from items import outcome
+
+print(outcome(input("What happened? ")))

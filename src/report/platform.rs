@@ -1,0 +1,43 @@
+//! The wording that the formats of CI and course platforms share.
+
+use super::{safe_line, text};
+use crate::grade::{CaseResult, Grade};
+use crate::judge::Status;
+
+const PENDING: &str = "The grader cannot tell, so these points wait for a person.";
+
+/// One line on a case that did not pass.
+pub fn headline(case: &CaseResult) -> String {
+    let message = case.finding.as_ref().and_then(|finding| finding.message.lines().next());
+    match (case.status, message) {
+        (Status::Pass, _) => String::new(),
+        (Status::Review, _) => PENDING.into(),
+        (_, Some(message)) => safe_line(message).into_owned(),
+        (_, None) => "This case is hidden, and did not pass.".into(),
+    }
+}
+
+/// All that there is to say about a case, as plain text.
+pub fn explanation(case: &CaseResult) -> String {
+    match (&case.finding, case.status) {
+        (Some(finding), Status::Review) => format!("{PENDING}\n{}", text::describe(finding, None)),
+        (Some(finding), _) => text::describe(finding, case.hint.as_deref()),
+        (None, _) => headline(case),
+    }
+}
+
+/// What a reader of the total has to know.
+pub fn remarks(grade: &Grade) -> Vec<String> {
+    let pending =
+        grade.cases.iter().any(|case| case.status == Status::Review).then(|| {
+            format!("This score is not final: {} of the points wait for a person.", grade.pending.normalize())
+        });
+    let reading = grade.reading.as_ref().map(|reading| format!("Graded under the reading `{reading}`."));
+    let remarks = pending.into_iter().chain(reading).chain(grade.notes.iter().cloned());
+    remarks.map(|remark| safe_line(&remark).into_owned()).collect()
+}
+
+/// A platform that reads the grade from a file takes any other status for a fault of its own.
+pub fn always_success(_: &Grade) -> u8 {
+    0
+}
