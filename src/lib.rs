@@ -4,6 +4,7 @@
 //! [`language`], [`exercise`], [`submission`], [`run`], [`judge`], [`grade`], [`report`], then the
 //! instructor's workflows, and last [`cli`]. `docs/architecture.md` gives the whole picture.
 
+pub mod author;
 pub mod class;
 pub mod cli;
 pub mod exercise;

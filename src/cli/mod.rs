@@ -1,8 +1,15 @@
 //! Arguments in, exit status out. One file per command.
 
+mod about;
+mod add;
+mod bundle;
+mod check;
 mod class;
+mod generate;
 mod list;
+mod new;
 mod output;
+mod play;
 mod run;
 
 use std::num::NonZeroUsize;
@@ -37,6 +44,24 @@ enum Command {
     Merge(class::MergeArguments),
     /// List the bundled exercises
     List,
+    /// Run an exercise's reference solution in the terminal
+    Play(play::Arguments),
+    /// Start an exercise
+    New(new::Arguments),
+    /// Record a case, with the reference's answer
+    Add(add::Arguments),
+    /// Fill in expected output from the reference
+    Generate(generate::Arguments),
+    /// Test whether an exercise is sound
+    Check(check::Arguments),
+    /// Write the students' copy of an exercise
+    Bundle(bundle::Arguments),
+    /// Print the JSON Schema of an exercise's TOML
+    Schema,
+    /// Print a shell's completion script
+    Completions(about::Completions),
+    /// Print the manual page
+    Man(about::Man),
 }
 
 impl Command {
@@ -46,6 +71,15 @@ impl Command {
             Self::Class(arguments) => class::execute(arguments, global),
             Self::Merge(arguments) => class::merge(arguments),
             Self::List => list::execute(),
+            Self::Play(arguments) => play::execute(arguments, global),
+            Self::New(arguments) => new::execute(arguments),
+            Self::Add(arguments) => add::execute(arguments, global),
+            Self::Generate(arguments) => generate::execute(arguments, global),
+            Self::Check(arguments) => check::execute(arguments, global),
+            Self::Bundle(arguments) => bundle::execute(arguments, global),
+            Self::Schema => about::schema(),
+            Self::Completions(arguments) => about::completions(arguments),
+            Self::Man(arguments) => about::man(arguments),
         }
     }
 }

@@ -45,3 +45,8 @@ pub fn print(text: impl AsRef<[u8]>) -> Result<(), Error> {
 pub fn remark(line: impl AsRef<str>) {
     let _ = writeln!(io::stderr(), "{}", safe_text(line.as_ref()));
 }
+
+/// A line on standard output, made safe for a terminal.
+pub fn say(line: impl AsRef<str>) -> Result<(), Error> {
+    print(format!("{}\n", safe_text(line.as_ref())))
+}

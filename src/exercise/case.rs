@@ -1,6 +1,6 @@
 //! One case, with every inherited setting filled in.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rust_decimal::Decimal;
@@ -106,6 +106,10 @@ pub struct Expected {
 }
 
 impl Expected {
+    pub fn file(&self, path: &Path) -> Option<&Content> {
+        self.files.iter().find(|(named, _)| named == path)?.1.as_ref()
+    }
+
     /// Whether the reference has to supply it: in a generated case, or until `grader generate` has run.
     /// The exercise then has a reference, or the case a checker.
     pub fn is_incomplete(&self) -> bool {

@@ -18,7 +18,7 @@ pub use compare::{Checker, Compare, Pattern};
 pub use content::{Content, ContentError, decode_text};
 pub use generator::{Drawn, Generator};
 pub use limits::Limits;
-pub use load::{LoadError, MAIN_FILE, MAX_CASES};
+pub use load::{LoadError, MAIN_FILE, MAX_CASES, share};
 pub use model::{DRAWS_VARIABLE, Exercise, Harmless, ProgramRef, Reading, Referee, Requirement, Sample};
 
 /// Property tests here try the same inputs on every run.

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 use rust_decimal::Decimal;
 
-use super::Case;
 use super::fingerprint::Ingredients;
 use super::generator::Description;
+use super::{Case, Check};
 
 /// The environment variable in which a program is handed the values that its case's seed draws.
 pub const DRAWS_VARIABLE: &str = "GRADER_DRAWS";
@@ -102,6 +102,21 @@ impl Exercise {
     /// What a case with this seed finds in [`DRAWS_VARIABLE`], if the exercise draws anything.
     pub fn draws(&self, seed: u64) -> Option<String> {
         self.draws.as_ref().map(|description| description.text_from(seed))
+    }
+
+    /// The exercise with one reading, whose `reference_args` every program is given. The reference,
+    /// graded as a submission, earns full marks on it.
+    pub fn as_reference_takes_it(&self, reading: usize) -> Self {
+        let Reading { name, reference_args } = self.readings[reading].clone();
+        let mut exercise = Self { readings: vec![Reading { name, reference_args: Vec::new() }], ..self.clone() };
+        for case in &mut exercise.cases {
+            let Check::Run(trial) = &mut case.check else { continue };
+            trial.expected = vec![trial.expected.swap_remove(reading)];
+            for input in trial.generator.iter_mut().map(|generator| &mut generator.fixed).chain([&mut trial.input]) {
+                input.args.splice(..0, reference_args.iter().cloned());
+            }
+        }
+        exercise
     }
 
     pub fn max_score(&self) -> Decimal {

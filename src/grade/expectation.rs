@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::launch::{Setup, Way};
 use super::own::own_fault;
+use super::scripted::may_be_typed;
 use super::{GradeError, Grader, trial_of};
 use crate::exercise::{Case, Drawn, Expected, Input, ProgramRef, Trial};
 use crate::judge::{Attempt, Finding, abnormal_ending};
@@ -59,13 +60,7 @@ impl Grader<'_> {
     }
 
     /// What the case expects, with the reference supplying what it leaves out.
-    pub(super) fn completed(
-        &self,
-        case: &Case,
-        trial: &Trial,
-        input: &Input,
-        reading: usize,
-    ) -> Result<Expected, GradeError> {
+    pub fn completed(&self, case: &Case, trial: &Trial, input: &Input, reading: usize) -> Result<Expected, GradeError> {
         let written = trial.expected[reading].clone();
         if !written.is_incomplete() || self.exercise.reference.is_none() {
             return Ok(written);
@@ -89,6 +84,35 @@ impl Grader<'_> {
         input: &Input,
         reading: usize,
     ) -> Result<Expected, GradeError> {
+        self.run_reference(case, trial, input, reading, |attempt| {
+            let expected = observed(attempt, &trial.expected[reading]);
+            match attempt.judge(&expected, self)?.finding {
+                Some(finding) => Err(reference_fails(case, &finding)),
+                None => Ok(expected),
+            }
+        })
+    }
+
+    /// How one more run of the reference fails to give what is expected, if it does.
+    pub fn reference_fault(
+        &self,
+        case: &Case,
+        trial: &Trial,
+        reading: usize,
+        expected: &Expected,
+    ) -> Result<Option<Finding>, GradeError> {
+        self.run_reference(case, trial, &trial.input, reading, |attempt| Ok(attempt.judge(expected, self)?.finding))
+    }
+
+    /// Hands a run of the reference to `look`, unless it crashed or hit a limit.
+    fn run_reference<T>(
+        &self,
+        case: &Case,
+        trial: &Trial,
+        input: &Input,
+        reading: usize,
+        look: impl FnOnce(&Attempt<'_>) -> Result<T, GradeError>,
+    ) -> Result<T, GradeError> {
         let Some(reference) = &self.exercise.reference else {
             return Err(GradeError::OwnProgram("the exercise has no `reference` to take expected output from".into()));
         };
@@ -121,25 +145,24 @@ impl Grader<'_> {
             (program.source(), transcript)
         };
         let attempt = setup.attempt(source, &transcript);
-        let expected = observed(&attempt, &trial.expected[reading]);
         // Its own output is always complete, so only a closing key press excuses running out of input.
         let abnormal = abnormal_ending(&transcript, source, &case.limits).filter(|_| !attempt.ended_on_a_key_press());
-        let fault = match abnormal {
-            Some(finding) => Some(Finding { input: attempt.shown_input(), ..finding }),
-            None => attempt.judge(&expected, self)?.finding,
-        };
-        match fault {
-            Some(finding) => Err(own_fault(&format!("the reference fails the case \"{}\"", case.name), &finding)),
-            None => Ok(expected),
+        match abnormal {
+            Some(finding) => Err(reference_fails(case, &Finding { input: attempt.shown_input(), ..finding })),
+            None => look(&attempt),
         }
     }
 
-    fn builtin_source(&self, solution: &reference::Solution) -> Result<&Source, GradeError> {
+    pub fn builtin_source(&self, solution: &reference::Solution) -> Result<&Source, GradeError> {
         let file = || File { path: solution.file_name.into(), bytes: solution.source.into() };
         let source =
             self.builtin_source.get_or_init(|| Source::from_files(vec![file()]).map_err(|why| why.to_string()));
         source.as_ref().map_err(|why| GradeError::OwnProgram(why.clone()))
     }
+}
+
+fn reference_fails(case: &Case, finding: &Finding) -> GradeError {
+    own_fault(&format!("the reference fails the case \"{}\"", case.name), finding)
 }
 
 /// What a run produced, in the parts that a case compares.
@@ -149,11 +172,13 @@ fn observed(attempt: &Attempt<'_>, written: &Expected) -> Expected {
         if compare.regex { regex::escape(text.trim_matches('\n')).as_str().into() } else { (&*text).into() }
     };
     let transcript = attempt.transcript;
+    let answer = attempt.answer();
+    // Of a function that prints nothing, even a null is the answer.
+    let must_return = written.returns.is_some() || (answer.trim().is_empty() && !may_be_typed(attempt.trial));
     let returns = match &transcript.call {
-        Some(CallOutcome::Returned(value)) if !value.is_null() || written.returns.is_some() => Some(value.clone()),
+        Some(CallOutcome::Returned(value)) if !value.is_null() || must_return => Some(value.clone()),
         _ => None,
     };
-    let answer = attempt.answer();
     let prints = returns.is_none() || written.stdout.is_some() || !answer.trim().is_empty();
     let left = |path| transcript.files.iter().find(|(left, _)| left == path).map(|(_, bytes)| bytes.clone().into());
     Expected {

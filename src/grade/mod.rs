@@ -17,6 +17,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, OnceLock};
 
 pub use detect::{by_behaviour, by_name};
+pub use launch::{Setup, Way};
 pub use parallel::in_parallel;
 pub use result::{CaseResult, DID_NOT_COMPILE, Grade};
 

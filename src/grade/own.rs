@@ -19,7 +19,7 @@ const FEEDBACK: &str = "feedback/judgemessage.txt";
 
 impl Grader<'_> {
     /// `role` is what the program is to the exercise, such as `reference`.
-    pub(super) fn own_program(&self, role: &str, program: &ProgramRef) -> Result<Arc<Program>, GradeError> {
+    pub fn own_program(&self, role: &str, program: &ProgramRef) -> Result<Arc<Program>, GradeError> {
         let mut built = self.own_programs.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(program) = built.get(program) {
             return Ok(program.clone());

@@ -57,7 +57,7 @@ pub struct CaseTable {
 }
 
 /// Text, a list of lines, or `{ file = "path" }`.
-#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(untagged, deny_unknown_fields)]
 pub enum Text {
     Inline(String),
@@ -66,7 +66,7 @@ pub enum Text {
 }
 
 /// The same under every reading, or a table with an entry for each.
-#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum PerReading<T> {
     Same(T),
@@ -74,7 +74,7 @@ pub enum PerReading<T> {
 }
 
 /// What the file must hold, or `true` for whatever the reference leaves in it.
-#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum ExpectedFile {
     Holds(Text),

@@ -3,6 +3,7 @@
 
 mod case;
 mod description;
+mod raise;
 
 use std::collections::BTreeMap;
 
@@ -70,6 +71,7 @@ pub struct ExerciseFile {
 #[serde(deny_unknown_fields)]
 #[schemars(title = "a file of cases")]
 pub struct CaseFile {
+    pub harmless: Option<Vec<HarmlessTable>>,
     pub requirement: Option<Vec<RequirementTable>>,
     pub case: Option<Vec<CaseTable>>,
 }
@@ -160,7 +162,7 @@ pub struct CompareTable {
 }
 
 /// One consistent interpretation of an ambiguous assignment.
-#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(title = "a reading")]
 pub struct ReadingTable {
@@ -170,7 +172,7 @@ pub struct ReadingTable {
 }
 
 /// Something that the assignment demands.
-#[derive(Debug, Clone, Default, Deserialize, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(title = "a requirement")]
 pub struct RequirementTable {

@@ -30,7 +30,7 @@ pub struct Generator {
     /// Keeps two cases with one description from drawing the same inputs.
     case_name: String,
     /// The parts of the input that are not drawn.
-    fixed: Input,
+    pub(super) fixed: Input,
     recipe: Recipe,
 }
 

@@ -146,8 +146,8 @@ impl Layers {
         let own = self.layers.len();
         self.layers.push(Layer { file, place, folder: folder.clone() });
         for document in others {
-            if let Some(CaseFile { requirement, case }) = shape::read(&document, &mut self.problems) {
-                let file = ExerciseFile { requirement, case, ..ExerciseFile::default() };
+            if let Some(CaseFile { harmless, requirement, case }) = shape::read(&document, &mut self.problems) {
+                let file = ExerciseFile { harmless, requirement, case, ..ExerciseFile::default() };
                 self.layers.push(Layer { file, place: Place::top_of(&document), folder: folder.clone() });
             }
         }

@@ -16,13 +16,15 @@ mod trial;
 
 use std::path::Path;
 
-use layer::Layers;
+use layer::{Layer, Layers};
 pub(super) use options::report_bad_regex;
 pub use problem::LoadError;
 pub(super) use problem::Place;
 pub(super) use scope::Scope;
+pub use scoring::share;
 
 use super::Exercise;
+use super::format::{CaseTable, ExerciseFile};
 
 /// The file that makes a folder an exercise.
 pub const MAIN_FILE: &str = "exercise.toml";
@@ -39,10 +41,14 @@ impl Exercise {
         settings::lower(layers, path, true)
     }
 
-    /// Opens an exercise that is still being written, and may have no cases.
-    pub fn open_draft(path: &Path) -> Result<Self, LoadError> {
+    /// Opens an exercise that is still being written, and may have no cases, as if it ended with `extra`.
+    pub fn open_draft(path: &Path, extra: Option<CaseTable>) -> Result<Self, LoadError> {
         let mut layers = Layers::default();
         layers.add(Path::new(""), path, &Place::of_path(path));
+        if let (Some(case), Some(own)) = (extra, layers.layers.last()) {
+            let file = ExerciseFile { case: Some(vec![case]), ..ExerciseFile::default() };
+            layers.layers.push(Layer { file, place: Place::of_path(path), folder: own.folder.clone() });
+        }
         settings::lower(layers, path, false)
     }
 

@@ -60,7 +60,7 @@ pub fn apply(settings: &Settings<'_>, cases: &mut [Case]) -> Vec<Requirement> {
             own.iter_mut().for_each(|case| case.group = Some(table.name.clone()));
         }
         let Some(total) = table.points.and_then(|number| points(number, scope, &place, "points")) else { continue };
-        if own.is_empty() && !total.is_zero() && settings.is_whole {
+        if own.is_empty() && !total.is_zero() && settings.is_whole && settings.needs_cases {
             let known = undeclared.iter().map(String::as_str);
             let help = match closest(&table.name, known.clone()) {
                 Some(_) => choose_from(&table.name, known),

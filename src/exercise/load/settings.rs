@@ -26,6 +26,8 @@ pub struct Settings<'a> {
     pub has_referee: bool,
     /// No part of a file was left out as a mistake, so what seems to be missing really is.
     pub is_whole: bool,
+    /// Not so while the exercise is being written.
+    pub needs_cases: bool,
 }
 
 impl<'a> Settings<'a> {
@@ -74,6 +76,7 @@ pub fn lower(found: Layers, asked_for: &Path, needs_cases: bool) -> Result<Exerc
         has_reference: layers.iter().any(|layer| layer.file.reference.is_some()),
         has_referee: layers.iter().any(|layer| layer.file.referee.is_some()),
         is_whole,
+        needs_cases,
     };
     for layer in &layers {
         settings.options = settings.options.clone().with(&overrides!(&layer.file), settings.scope(layer), &layer.place);

@@ -1,0 +1,262 @@
+//! Writes the students' copy of an exercise.
+//!
+//! The copy is written afresh from the visible cases, so nothing reaches it by being overlooked:
+//! no comment, no hidden case, no reference, no generator and no seed.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use rust_decimal::Decimal;
+use serde_json::Value;
+
+use super::{AuthorError, about, new::copy, write};
+use crate::exercise::format::{
+    AnyStatus, CallTable, CaseTable, CompareTable, ExerciseFile, ExitStatusSetting, ExpectedFile, LimitsTable, Names,
+    PerReading, ReadingTable, RequirementTable, SourceTable, Text, VERSION,
+};
+use crate::exercise::{
+    Case, Check, Compare, Content, Exercise, ExitStatus, Expected, Input, Limits, MAIN_FILE, ProgramRef, Trial, share,
+};
+use crate::grade::Grader;
+use crate::run::Runner;
+
+/// Longer text goes in a file of its own.
+const MAX_INLINE: usize = 4096;
+
+/// What went into a students' copy.
+#[derive(Debug, Default)]
+pub struct Bundle {
+    pub cases: usize,
+    pub hidden_left_out: usize,
+    /// Checkers and referees, which students need and can read.
+    pub programs: Vec<String>,
+}
+
+/// A seed for practice cases, from which the exercise's own cannot be worked out.
+pub fn practice_seed(exercise: &Exercise) -> u64 {
+    let key = blake3::derive_key("grader practice cases", &exercise.seed.to_le_bytes());
+    key.first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes))
+}
+
+/// Fills the folder `out`, which must be new or empty, all at once.
+pub fn create(runner: &Runner, exercise: &Exercise, seed: u64, out: &Path) -> Result<Bundle, AuthorError> {
+    if seed == exercise.seed {
+        return Err(AuthorError::Refused(
+            "practice cases from the exercise's own seed would give its cases away".into(),
+        ));
+    }
+    if out.exists() && !fs::read_dir(out).is_ok_and(|mut entries| entries.next().is_none()) {
+        return Err(AuthorError::Refused(format!("{} is already there: remove it, or name another", out.display())));
+    }
+    let parent = out.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let scratch = fs::create_dir_all(parent).and_then(|()| tempfile::tempdir_in(parent)).map_err(about(parent))?;
+    let folder = scratch.path().join("copy");
+    fs::create_dir(&folder).map_err(about(parent))?;
+
+    let grader = Grader::new(runner, exercise, seed);
+    let mut copy = Copy { exercise, grader, folder: &folder, copied: HashMap::new(), bundle: Bundle::default() };
+    let file = copy.exercise_file()?;
+    fs::write(folder.join(MAIN_FILE), write::document(&file)).map_err(about(out))?;
+    Exercise::open(&folder)?;
+    fs::rename(&folder, out).map_err(about(out))?;
+    Ok(copy.bundle)
+}
+
+struct Copy<'a> {
+    exercise: &'a Exercise,
+    grader: Grader<'a>,
+    folder: &'a Path,
+    /// Where each file or content is in the copy.
+    copied: HashMap<blake3::Hash, String>,
+    bundle: Bundle,
+}
+
+impl Copy<'_> {
+    fn exercise_file(&mut self) -> Result<ExerciseFile, AuthorError> {
+        let exercise = self.exercise;
+        let mut tables: Vec<Vec<CaseTable>> = Vec::new();
+        for (index, case) in exercise.cases.iter().enumerate() {
+            let mut own = if case.hidden { Vec::new() } else { self.cases(index, case)? };
+            let needed = case.depends_on.iter().flat_map(|&earlier| &tables[earlier]).map(|table| table.name.clone());
+            let needed = some(needed.collect()).map(Names::Many);
+            own.iter_mut().for_each(|table| table.depends_on = needed.clone());
+            tables.push(own);
+        }
+        let cases: Vec<_> = tables.into_iter().flatten().collect();
+        if cases.iter().all(|case| case.points == Some(0.0)) {
+            return Err(AuthorError::Refused(
+                "no visible case is worth points, so students would have nothing to try".into(),
+            ));
+        }
+        self.bundle.cases = cases.len();
+        self.bundle.hidden_left_out = exercise.cases.iter().filter(|case| case.hidden).count();
+
+        let referee = exercise.referee.as_ref().filter(|_| cases.iter().any(|case| case.play.is_some()));
+        let readings = exercise.readings.iter().filter_map(|reading| reading.name.clone());
+        let requirements = exercise.requirements.iter().filter(|requirement| {
+            requirement.description.is_some()
+                && cases.iter().any(|case| case.requirement.as_ref() == Some(&requirement.name))
+        });
+        let requirements = requirements.map(|requirement| RequirementTable {
+            name: requirement.name.clone(),
+            description: requirement.description.clone(),
+            ..RequirementTable::default()
+        });
+        Ok(ExerciseFile {
+            format: Some(VERSION),
+            title: Some(exercise.title.clone()),
+            referee: referee.map(|referee| self.program(&referee.program)).transpose()?,
+            referee_settings: referee.and_then(|referee| serde_json::from_value(referee.settings.clone()).ok()),
+            entry: some(exercise.entry.clone()).map(Names::Many),
+            flags: some(exercise.flags.clone()),
+            reading: some(readings.map(|name| ReadingTable { name, reference_args: None }).collect()),
+            requirement: some(requirements.collect()),
+            case: Some(cases),
+            ..ExerciseFile::default()
+        })
+    }
+
+    /// The case itself, or the practice cases that stand in for a generated one.
+    fn cases(&mut self, index: usize, case: &Case) -> Result<Vec<CaseTable>, AuthorError> {
+        let table = CaseTable {
+            name: case.name.clone(),
+            requirement: case.requirement.clone(),
+            points: number(case.points),
+            hint: case.hint.clone(),
+            group: case.group.clone(),
+            limits: (case.limits != Limits::default()).then(|| LimitsTable::from(&case.limits)),
+            ..CaseTable::default()
+        };
+        let trial = match &case.check {
+            Check::Play(game) => return Ok(vec![CaseTable { play: Some(game.clone()), ..table }]),
+            Check::Source(rules) => {
+                return Ok(vec![CaseTable { source: Some(SourceTable::from(&rules[..])), ..table }]);
+            }
+            Check::Run(trial) => trial,
+        };
+        let Some(generator) = &trial.generator else { return Ok(vec![self.run(table, case, trial, &trial.input)?]) };
+        let mut practice = Vec::new();
+        for (draw, points) in share(case.points, &vec![Decimal::ONE; generator.count]).into_iter().enumerate() {
+            let table = CaseTable {
+                name: format!("{} (practice {})", case.name, draw + 1),
+                points: number(points),
+                group: case.group.clone().or_else(|| Some(case.name.clone())),
+                ..table.clone()
+            };
+            if let Some(input) = self.grader.drawn_input(index, draw)? {
+                practice.push(self.run(table, case, trial, &input)?);
+            }
+        }
+        Ok(practice)
+    }
+
+    fn run(&mut self, table: CaseTable, case: &Case, trial: &Trial, input: &Input) -> Result<CaseTable, AuthorError> {
+        let expected = (0..trial.expected.len()).map(|reading| self.grader.completed(case, trial, input, reading));
+        let expected = expected.collect::<Result<Vec<_>, _>>()?;
+        let mut files = BTreeMap::new();
+        for (path, content) in &input.files {
+            files.insert(path.to_string_lossy().into_owned(), self.text(content)?);
+        }
+        let mut expected_files = BTreeMap::new();
+        for (path, _) in expected.iter().flat_map(|one| &one.files) {
+            let file = self.per_reading(&expected, |one| one.file(path), ExpectedFile::Holds)?;
+            expected_files.extend(file.map(|file| (path.to_string_lossy().into_owned(), file)));
+        }
+        let returns = |one: &Expected| one.returns.as_ref().map(write::escaped);
+        Ok(CaseTable {
+            compare: self.compare(&trial.compare)?,
+            seed: trial.steer,
+            steer: trial.steer.map(|_| true),
+            args: some(input.args.clone()),
+            env: some(input.env.iter().cloned().collect()),
+            files: some(files),
+            call: input.call.as_ref().map(|call| CallTable {
+                function: call.function.clone(),
+                args: some(call.args.iter().map(write::escaped).collect()),
+                or_stdin: some(call.or_stdin),
+            }),
+            stdin: some(input.stdin.clone()).map(|stdin| self.text(&stdin)).transpose()?,
+            stdout: self.per_reading(&expected, |one| one.stdout.as_ref(), |text| text)?,
+            stderr: self.per_reading(&expected, |one| one.stderr.as_ref(), |text| text)?,
+            returns: match &expected[..] {
+                [first, rest @ ..] if rest.iter().all(|other| other.returns == first.returns) => returns(first),
+                _ => Some(self.by_name(expected.iter().map(returns)).collect::<Value>()),
+            },
+            expected_files: some(expected_files),
+            exit_status: match trial.exit_status {
+                ExitStatus::Is(status) => some(status as u8).map(ExitStatusSetting::Is),
+                ExitStatus::Any => Some(ExitStatusSetting::Word(AnyStatus::Any)),
+            },
+            ..table
+        })
+    }
+
+    fn by_name<T>(&self, values: impl Iterator<Item = Option<T>>) -> impl Iterator<Item = (String, T)> {
+        self.exercise.readings.iter().zip(values).filter_map(|(reading, value)| reading.name.clone().zip(value))
+    }
+
+    fn per_reading<T>(
+        &mut self,
+        expected: &[Expected],
+        part: impl Fn(&Expected) -> Option<&Content>,
+        wrap: fn(Text) -> T,
+    ) -> Result<Option<PerReading<T>>, AuthorError> {
+        let is_same = expected.windows(2).all(|pair| part(&pair[0]) == part(&pair[1]));
+        let mut texts = Vec::new();
+        for one in expected {
+            texts.push(part(one).map(|content| self.text(content)).transpose()?.map(wrap));
+        }
+        Ok(match is_same {
+            true => texts.pop().flatten().map(PerReading::Same),
+            false => Some(PerReading::Each(self.by_name(texts.into_iter()).collect())),
+        })
+    }
+
+    fn text(&mut self, content: &Content) -> Result<Text, AuthorError> {
+        let bytes = content.read()?;
+        // Reading a file back would change its line endings, so text that has any stays inline.
+        if let Some(text) = str::from_utf8(&bytes).ok().filter(|text| text.len() <= MAX_INLINE || text.contains('\r')) {
+            return Ok(Text::Inline(text.into()));
+        }
+        let (name, folder) = (format!("data/{}.txt", self.copied.len() + 1), self.folder);
+        let file = self.copied.entry(blake3::hash(&bytes)).or_insert(name).clone();
+        fs::create_dir_all(folder.join("data"))
+            .and_then(|()| fs::write(folder.join(&file), &bytes))
+            .map_err(about(folder))?;
+        Ok(Text::File { file })
+    }
+
+    fn compare(&mut self, compare: &Compare) -> Result<Option<CompareTable>, AuthorError> {
+        let checker = compare.checker.as_ref().map(|checker| self.program(&checker.program)).transpose()?;
+        Ok(some(CompareTable { checker, ..CompareTable::from(compare) }))
+    }
+
+    fn program(&mut self, program: &ProgramRef) -> Result<String, AuthorError> {
+        let ProgramRef::Path(path) = program else { return Ok(program.to_string()) };
+        let key = blake3::hash(path.as_os_str().as_encoded_bytes());
+        if let Some(name) = self.copied.get(&key) {
+            return Ok(name.clone());
+        }
+        let reference = self.exercise.reference.iter().map(|reference| PathBuf::from(reference.to_string()));
+        if reference.chain(self.exercise.folders.clone()).any(|secret| secret.starts_with(path)) {
+            let refusal = format!("students need {program}, which holds the reference or the cases: keep it apart");
+            return Err(AuthorError::Refused(refusal));
+        }
+        let name =
+            format!("programs/{}/{}", self.bundle.programs.len() + 1, path.file_name().unwrap_or_default().display());
+        copy(path, &self.folder.join(&name))?;
+        self.copied.insert(key, name.clone());
+        self.bundle.programs.push(name.clone());
+        Ok(name)
+    }
+}
+
+/// `None` for what need not be written.
+fn some<T: Default + PartialEq>(value: T) -> Option<T> {
+    (value != T::default()).then_some(value)
+}
+
+fn number(points: Decimal) -> Option<f64> {
+    points.to_string().parse().ok().filter(|_| points != Decimal::ONE)
+}

@@ -1,0 +1,95 @@
+//! Changes an exercise's files, keeping their comments, layout and line endings.
+
+use std::collections::BTreeMap;
+use std::fs::{self, Permissions};
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+use serde_json::Value;
+use toml_edit::{DocumentMut, Item, TableLike};
+
+use super::{AuthorError, about, write};
+use crate::exercise::{Origin, decode_text};
+
+/// Changes that are kept in memory until [`Edits::save`].
+#[derive(Default)]
+pub struct Edits {
+    documents: BTreeMap<PathBuf, DocumentMut>,
+    files: BTreeMap<PathBuf, Vec<u8>>,
+}
+
+impl Edits {
+    /// The table of the case with this name.
+    pub fn case(&mut self, origin: &Origin, name: &str) -> Result<&mut dyn TableLike, AuthorError> {
+        if !self.documents.contains_key(&origin.file) {
+            let document = read(&origin.file)?.parse().map_err(|_| changed_meanwhile(&origin.file))?;
+            self.documents.insert(origin.file.clone(), document);
+        }
+        let cases = self.documents.get_mut(&origin.file).and_then(|document| document.get_mut("case"));
+        let table = cases.and_then(|cases| cases.get_mut(origin.index)).and_then(Item::as_table_like_mut);
+        table
+            .filter(|table| table.get("name").and_then(Item::as_str) == Some(name))
+            .ok_or_else(|| changed_meanwhile(&origin.file))
+    }
+
+    /// Adds tables to the end of a file.
+    pub fn append(&mut self, path: &Path, tables: &str) -> Result<(), AuthorError> {
+        let text = format!("{}\n\n{}", read(path)?.trim_end(), tables.trim_start());
+        let refusal =
+            || format!("{} lists its cases as `case = [...]`: write them as `[[case]]` tables", path.display());
+        self.documents.insert(path.into(), text.parse().map_err(|_| AuthorError::Refused(refusal()))?);
+        Ok(())
+    }
+
+    pub fn replace(&mut self, path: PathBuf, bytes: Vec<u8>) {
+        self.files.insert(path, bytes);
+    }
+
+    /// Writes every file beside its place first, so that a full disk changes none.
+    pub fn save(mut self) -> Result<(), AuthorError> {
+        for (path, document) in self.documents {
+            let before = fs::read(&path).map_err(about(&path))?;
+            let mark = if before.starts_with("\u{feff}".as_bytes()) { "\u{feff}" } else { "" };
+            let line_end = if before.contains_str("\r\n") { "\r\n" } else { "\n" };
+            self.files.insert(path, format!("{mark}{}", document.to_string().replace('\n', line_end)).into());
+        }
+        let mut drafts = Vec::new();
+        for (path, bytes) in self.files {
+            let path = fs::canonicalize(&path).unwrap_or(path);
+            let permissions = fs::metadata(&path).map_or(Permissions::from_mode(0o644), |facts| facts.permissions());
+            let draft =
+                tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new("."))).and_then(|mut draft| {
+                    draft.write_all(&bytes)?;
+                    draft.as_file().set_permissions(permissions)?;
+                    draft.as_file().sync_data()?;
+                    Ok(draft.into_temp_path())
+                });
+            drafts.push((draft.map_err(about(&path))?, path));
+        }
+        drafts
+            .into_iter()
+            .try_for_each(|(draft, path)| draft.persist(&path).map_err(|failure| about(&path)(failure.error)))
+    }
+}
+
+/// Sets a key, and keeps any comments around its old value.
+pub fn set(table: &mut dyn TableLike, key: &str, setting: &Value) {
+    let mut new = write::value(setting);
+    match table.get_mut(key).and_then(Item::as_value_mut) {
+        Some(old) => {
+            *new.decor_mut() = old.decor().clone();
+            *old = new;
+        }
+        None => drop(table.insert(key, Item::Value(new))),
+    }
+}
+
+fn read(path: &Path) -> Result<String, AuthorError> {
+    decode_text(&fs::read(path).map_err(about(path))?).ok_or_else(|| changed_meanwhile(path))
+}
+
+fn changed_meanwhile(path: &Path) -> AuthorError {
+    AuthorError::Refused(format!("{} changed while the grader was working: run the command again", path.display()))
+}

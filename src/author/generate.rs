@@ -1,0 +1,191 @@
+//! Brings a case's expected output into line with the reference.
+//!
+//! Start at [`survey`]. What is written is current when the reference passes the case, so an answer
+//! typed by hand, or one with a mask or a tolerance, is left as it is.
+
+use std::path::Path;
+
+use serde_json::{Map, Value};
+use toml_edit::TableLike;
+
+use super::edit::{Edits, set};
+use super::{AuthorError, write};
+use crate::exercise::{Case, Check, Content, Exercise, Expected, Trial};
+use crate::grade::{Grader, in_parallel};
+use crate::judge::Finding;
+
+/// How many more times the reference must give a new answer before it is believed.
+const REPEATS: usize = 3;
+
+/// A case whose expectation is missing, or is not what the reference gives.
+pub struct Update<'a> {
+    pub case: &'a Case,
+    trial: &'a Trial,
+    /// Under each reading.
+    pub expected: Vec<Expected>,
+    /// How the reference fails what is written. `None` when nothing written has to change.
+    pub conflict: Option<Finding>,
+}
+
+/// Runs the reference on every case that has a fixed input. Changes no file.
+pub fn survey<'a>(grader: &Grader<'_>, exercise: &'a Exercise, jobs: usize) -> Result<Vec<Update<'a>>, AuthorError> {
+    let cases: Vec<_> = exercise.cases.iter().collect();
+    Ok(in_parallel(jobs, &cases, |case| update(grader, exercise, case))?.into_iter().flatten().collect())
+}
+
+pub(super) fn update<'a>(
+    grader: &Grader<'_>,
+    exercise: &Exercise,
+    case: &'a Case,
+) -> Result<Option<Update<'a>>, AuthorError> {
+    let Check::Run(trial) = &case.check else { return Ok(None) };
+    if exercise.reference.is_none() {
+        return Err(AuthorError::NoReference);
+    }
+    if trial.generator.is_some() {
+        return Ok(None);
+    }
+    let mut update = Update { case, trial, expected: Vec::new(), conflict: None };
+    for (reading, written) in trial.expected.iter().enumerate() {
+        let fault = |expected: &Expected| grader.reference_fault(case, trial, reading, expected);
+        let mut expected = grader.completed(case, trial, &trial.input, reading)?;
+        if let Some(finding) = fault(&expected)? {
+            expected = grader.expectation(case, trial, &trial.input, reading)?;
+            update.conflict.get_or_insert(finding);
+        }
+        if update.conflict.is_some() || written.is_incomplete() {
+            let has_nothing_written = *written == Expected::default();
+            let mut faults = (0..REPEATS).map(|_| fault(&expected)).filter_map(Result::transpose);
+            let fault = faults.next().transpose()?.or_else(|| update.conflict.clone().filter(|_| has_nothing_written));
+            if let Some(finding) = fault {
+                return Err(does_not_repeat(case, &finding));
+            }
+        }
+        update.expected.push(expected);
+    }
+    Ok((update.conflict.is_some() || trial.expected.iter().any(Expected::is_incomplete)).then_some(update))
+}
+
+fn does_not_repeat(case: &Case, finding: &Finding) -> AuthorError {
+    let [one, other] = [&finding.expected, &finding.actual].map(|text| text.as_deref().unwrap_or_default());
+    AuthorError::Refused(format!(
+        "the reference does not repeat on the case \"{}\". One run gave:\n{one}\nand another:\n{other}\n\
+         If it uses randomness or the time, set `steer = true`, or `mask` the part that changes.",
+        case.name
+    ))
+}
+
+/// Writes all of the updates, or none.
+pub fn apply(exercise: &Exercise, updates: &[&Update<'_>]) -> Result<(), AuthorError> {
+    let mut edits = Edits::default();
+    updates.iter().try_for_each(|update| update.edit(exercise, &mut edits))?;
+    edits.save()
+}
+
+/// One part of an expectation under each reading.
+type Parts<'a> = Vec<Option<&'a Content>>;
+
+impl Update<'_> {
+    fn edit(&self, exercise: &Exercise, edits: &mut Edits) -> Result<(), AuthorError> {
+        let refuse = |why: &str| Err(AuthorError::Refused(format!("the case \"{}\" {why}", self.case.name)));
+        let is_own = |path: &Path| {
+            path.canonicalize().is_ok_and(|path| path.parent() == exercise.folders.first().map(|own| &**own))
+        };
+        if self.trial.compare.regex {
+            return refuse("expects a regular expression, which only you can rewrite");
+        }
+        let Some(origin) = &self.case.origin else { return self.edit_answer_file(exercise, edits) };
+        if !is_own(&origin.file) {
+            return refuse("belongs to an exercise that this one extends: change it there");
+        }
+        let mut files = Vec::new();
+        let table = edits.case(origin, &self.case.name)?;
+        let mut put = |table: &mut dyn TableLike, key: &str, part: &dyn Fn(&Expected) -> Option<&Content>| {
+            let (old, new): (Parts<'_>, Parts<'_>) =
+                (self.trial.expected.iter().map(part).collect(), self.expected.iter().map(part).collect());
+            let is_kept = |(old, new): (&Option<&Content>, &Option<&Content>)| old == new;
+            if old.iter().zip(&new).all(is_kept) {
+                return Ok::<_, AuthorError>(());
+            }
+            if let (Some(Content::TextFile(path)), Some(content), true) =
+                (old[0], new[0], is_uniform(&old) && is_uniform(&new))
+            {
+                files.push((path.clone(), content.read()?.into_owned()));
+                return Ok(());
+            }
+            let texts: Result<Vec<_>, _> = new.iter().map(|content| content.map(text).transpose()).collect();
+            set_per_reading(table, key, exercise, texts?);
+            Ok(())
+        };
+        put(table, "stdout", &|expected| expected.stdout.as_ref())?;
+        put(table, "stderr", &|expected| expected.stderr.as_ref())?;
+        if let Some(listed) = table.get_mut("expected_files").and_then(|item| item.as_table_like_mut()) {
+            for key in listed.iter().map(|(key, _)| key.to_owned()).collect::<Vec<_>>() {
+                put(listed, &key, &|expected| expected.file(Path::new(key.trim_start_matches("./"))))?;
+            }
+        }
+        if self.trial.expected.iter().zip(&self.expected).any(|(old, new)| old.returns != new.returns) {
+            let values = self.expected.iter().map(|expected| expected.returns.as_ref().map(write::escaped));
+            set_per_reading(table, "returns", exercise, values.collect());
+        }
+        files.into_iter().for_each(|(path, bytes)| edits.replace(path, bytes));
+        Ok(())
+    }
+
+    /// For a case that is a pair of files.
+    fn edit_answer_file(&self, exercise: &Exercise, edits: &mut Edits) -> Result<(), AuthorError> {
+        let path = match (&self.trial.expected[0].stdout, &self.trial.input.stdin) {
+            (Some(Content::TextFile(answer)), _) => Some(answer.clone()),
+            (None, Content::TextFile(input)) if input.extension().is_some_and(|end| end == "in") => {
+                Some(input.with_extension("ans"))
+            }
+            _ => None,
+        };
+        let path = path.filter(|path| exercise.folders.first().is_some_and(|own| path.starts_with(own)));
+        match (path, &self.expected[0].stdout) {
+            (Some(path), Some(answer)) if is_uniform(&self.expected) => {
+                edits.replace(path, answer.read()?.into_owned())
+            }
+            _ => {
+                return Err(AuthorError::Refused(format!(
+                    "this exercise has no one place for the answer to \"{}\"",
+                    self.case.name
+                )));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_uniform<T: PartialEq>(items: &[T]) -> bool {
+    items.windows(2).all(|pair| pair[0] == pair[1])
+}
+
+pub(super) fn text(content: &Content) -> Result<Value, AuthorError> {
+    let text = String::from_utf8(content.read()?.into_owned());
+    text.map(Value::from)
+        .map_err(|_| AuthorError::Refused("the reference left a file that is not text: judge it with a checker".into()))
+}
+
+/// One value if all readings agree, and otherwise a table of them by name.
+pub(super) fn per_reading(exercise: &Exercise, mut values: Vec<Option<Value>>) -> Option<Value> {
+    if is_uniform(&values) {
+        return values.pop().flatten();
+    }
+    let named = exercise.readings.iter().zip(values).filter_map(|(reading, value)| reading.name.clone().zip(value));
+    Some(named.collect::<Map<_, _>>().into())
+}
+
+fn set_per_reading(table: &mut dyn TableLike, key: &str, exercise: &Exercise, values: Vec<Option<Value>>) {
+    // A pinned reading must leave what is written for the others.
+    let pinned = exercise.readings.first().and_then(|reading| reading.name.as_deref()).filter(|_| values.len() == 1);
+    let by_reading = table.get_mut(key).and_then(|item| item.as_table_like_mut());
+    let by_reading = by_reading
+        .zip(pinned)
+        .filter(|(entries, name)| entries.contains_key(name) || key != "returns" && !entries.contains_key("file"));
+    match (per_reading(exercise, values), by_reading) {
+        (Some(value), Some((entries, name))) => set(entries, name, &value),
+        (Some(value), None) => set(table, key, &value),
+        (None, _) => drop(table.remove(key)),
+    }
+}

@@ -1,0 +1,96 @@
+//! Lets a person talk to an exercise's reference.
+
+use std::io::{BufRead, Write};
+use std::path::Path;
+
+use super::{AuthorError, about};
+use crate::exercise::{Case, Check, Exercise, ProgramRef};
+use crate::grade::{Grader, Setup, Way};
+use crate::judge::screen;
+use crate::reference::{self, Start};
+use crate::report::safe_text;
+use crate::run::{Ending, Runner};
+
+/// The person's side of a dialogue.
+pub struct Terminal<'a> {
+    pub keyboard: &'a mut dyn BufRead,
+    pub screen: &'a mut dyn Write,
+}
+
+/// What a person typed, and how the program ended.
+pub struct Conversation {
+    pub typed: Vec<u8>,
+    pub ending: Ending,
+}
+
+/// Runs the reference with the case's arguments, environment and files, on what the person types.
+///
+/// `runner` is called only if the reference is not built in.
+pub fn converse(
+    runner: impl FnOnce() -> Result<Runner, crate::run::RunError>,
+    exercise: &Exercise,
+    case: &Case,
+    reading: usize,
+    terminal: Terminal<'_>,
+) -> Result<Conversation, AuthorError> {
+    let (Some(reference), Check::Run(trial)) = (&exercise.reference, &case.check) else {
+        return Err(AuthorError::NoReference);
+    };
+    let mut launch = Setup::new(trial, &trial.input, case.limits, Way::Typed)?.launch;
+    launch.args.splice(..0, exercise.readings[reading].reference_args.iter().cloned());
+    launch.readable.clone_from(&exercise.folders);
+    launch.merge_stderr = true;
+    let Terminal { keyboard, screen: out } = terminal;
+    let mut typed = Vec::new();
+
+    if let ProgramRef::Builtin(name) = reference
+        && let Some(solution) = reference::solution(name)
+    {
+        let start = Start { args: &launch.args, env: &launch.env, seed: trial.steer };
+        let outcome = solution.run(&start, &mut Noting { keyboard, typed: &mut typed }, out);
+        return Ok(Conversation { typed, ending: Ending::Exited(outcome.is_err().into()) });
+    }
+    let runner = runner()?;
+    let program = Grader::new(&runner, exercise, exercise.seed).own_program("reference", reference)?;
+    let mut session = runner.start(&program, &launch)?;
+    loop {
+        let printed = session.turns().last().map(|turn| screen(&turn.stdout)).unwrap_or_default();
+        // The dialogue goes on whether or not anyone is watching.
+        let _ = out.write_all(safe_text(&printed).as_bytes()).and_then(|()| out.flush());
+        if let Some(ending) = session.ending() {
+            return Ok(Conversation { typed, ending });
+        }
+        let start = typed.len();
+        match keyboard.read_until(b'\n', &mut typed).map_err(about(Path::new("standard input")))? {
+            0 => session.end_input()?,
+            _ => session.type_line(bstr::ByteSlice::lines(&typed[start..]).next().unwrap_or_default())?,
+        }
+    }
+}
+
+/// Keeps a copy of what is read.
+struct Noting<'a> {
+    keyboard: &'a mut dyn BufRead,
+    typed: &'a mut Vec<u8>,
+}
+
+impl std::io::Read for Noting<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        let amount = self.keyboard.read(buffer)?;
+        self.typed.extend(&buffer[..amount]);
+        Ok(amount)
+    }
+}
+
+impl BufRead for Noting<'_> {
+    fn fill_buf(&mut self) -> std::io::Result<&[u8]> {
+        self.keyboard.fill_buf()
+    }
+
+    fn consume(&mut self, amount: usize) {
+        if amount > 0 {
+            self.typed.extend(self.keyboard.fill_buf().unwrap_or_default().iter().take(amount));
+            self.keyboard.consume(amount);
+        }
+    }
+}

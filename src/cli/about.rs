@@ -1,0 +1,50 @@
+//! `grader schema`, `completions` and `man`: what editors, shells and `man` need to know of the grader.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, CommandFactory};
+use clap_complete::Shell;
+
+use super::Cli;
+use super::output::{Error, print};
+use crate::exercise::format::ExerciseFile;
+
+pub fn schema() -> Result<ExitCode, Error> {
+    // Editors' TOML support reads draft 7.
+    let schema = schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<ExerciseFile>();
+    print(serde_json::to_string_pretty(&schema)? + "\n")?;
+    Ok(ExitCode::SUCCESS)
+}
+
+#[derive(Debug, Args)]
+pub struct Completions {
+    shell: Shell,
+}
+
+pub fn completions(arguments: Completions) -> Result<ExitCode, Error> {
+    let mut script = Vec::new();
+    clap_complete::generate(arguments.shell, &mut Cli::command(), "grader", &mut script);
+    print(script)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+#[derive(Debug, Args)]
+pub struct Man {
+    /// Write a page for every command into this folder, in place of printing the main one
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+pub fn man(arguments: Man) -> Result<ExitCode, Error> {
+    if let Some(folder) = arguments.out {
+        std::fs::create_dir_all(&folder)
+            .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
+            .map_err(|error| Error::new(format!("cannot write to {}: {error}", folder.display())))?;
+    } else {
+        let mut page = Vec::new();
+        clap_mangen::Man::new(Cli::command()).render(&mut page)?;
+        print(page)?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,118 @@
+//! `grader add`: records a case.
+
+use std::io::{self, IsTerminal, Read};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+
+use super::output::{Error, remark, say};
+use super::{Global, play};
+use crate::author::{AuthorError, add};
+use crate::exercise::format::{CaseTable, Text};
+use crate::exercise::{Exercise, decode_text};
+
+/// Longer input belongs in a file that the case names.
+const MAX_INPUT_BYTES: u64 = 1 << 20;
+
+#[derive(Debug, Args)]
+pub struct Arguments {
+    /// The exercise's folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// A file that holds the input [default: what you type to the reference]
+    #[arg(conflicts_with = "stdin")]
+    file: Option<PathBuf>,
+    /// The input, with `\n` between lines; without TEXT, or with `-`, all of standard input
+    #[arg(long, value_name = "TEXT", num_args = 0..=1, default_missing_value = "-", allow_negative_numbers = true)]
+    stdin: Vec<String>,
+    /// Call a function, as in `area(3, 4.5)`
+    #[arg(long, value_name = "CALL")]
+    call: Option<String>,
+    /// A command-line argument; may be repeated
+    #[arg(long = "arg", value_name = "ARG", allow_hyphen_values = true)]
+    args: Vec<String>,
+    /// What students see it called [default: made from the input]
+    #[arg(long)]
+    name: Option<String>,
+    /// The requirement that it tests
+    #[arg(long, value_name = "NAME")]
+    requirement: Option<String>,
+    /// What it is worth [default: 1]
+    #[arg(long, value_name = "N")]
+    points: Option<f64>,
+    /// Shown when it fails
+    #[arg(long, value_name = "TEXT")]
+    hint: Option<String>,
+    /// Show students only its name and points
+    #[arg(long)]
+    hidden: bool,
+    /// Fixes what it takes from the exercise's `draws`, or its randomness under `steer`
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+pub fn execute(arguments: Arguments, global: &Global) -> Result<ExitCode, Error> {
+    let exercise = Exercise::open_draft(&arguments.folder, None)?;
+    exercise.reference.as_ref().ok_or(AuthorError::NoReference)?;
+    let given = given_input(&arguments)?;
+    let mut table = CaseTable {
+        name: arguments.name.clone().unwrap_or_else(|| "(a new case)".into()),
+        requirement: arguments.requirement,
+        points: arguments.points,
+        hidden: arguments.hidden.then_some(true),
+        hint: arguments.hint,
+        seed: arguments.seed,
+        args: Some(arguments.args).filter(|args| !args.is_empty()),
+        call: arguments.call.as_deref().map(add::parse_call).transpose()?,
+        ..CaseTable::default()
+    };
+    let typed = match given {
+        Some(text) => text,
+        None if table.call.is_some() => String::new(),
+        None => {
+            // A mistake in the options must show before a dialogue is typed, not after.
+            Exercise::open_draft(&arguments.folder, Some(table.clone()))?;
+            remark("Running the reference. Type what a student's program will be given; Ctrl-D ends the input.\n");
+            text_of(&play::talk(&arguments.folder, table.clone(), None, global)?.typed[..])?
+        }
+    };
+    table.stdin = (!typed.is_empty()).then_some(Text::Inline(typed));
+    table.name = arguments.name.unwrap_or_else(|| add::name_for(&exercise, &table));
+    let added = add::append(&global.runner(Vec::new())?, &arguments.folder, table)?;
+    say(format!("\nAdded:\n\n{}", added.trim()))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn given_input(arguments: &Arguments) -> Result<Option<String>, Error> {
+    if let Some(path) = &arguments.file {
+        let file = std::fs::File::open(path).map_err(|error| Error::new(format!("{}: {error}", path.display())))?;
+        return text_of(file).map(Some);
+    }
+    match &arguments.stdin[..] {
+        [] if arguments.call.is_some() || io::stdin().is_terminal() => Ok(None),
+        [] => text_of(io::stdin()).map(Some),
+        [dash] if dash == "-" => text_of(io::stdin()).map(Some),
+        texts => {
+            let unescaped =
+                |text: &String| text.split(r"\\").map(|part| part.replace(r"\n", "\n")).collect::<Vec<_>>().join(r"\");
+            Ok(Some(
+                texts
+                    .iter()
+                    .map(unescaped)
+                    .map(|text| text.strip_suffix('\n').unwrap_or(&text).to_owned() + "\n")
+                    .collect(),
+            ))
+        }
+    }
+}
+
+fn text_of(input: impl Read) -> Result<String, Error> {
+    let mut bytes = Vec::new();
+    if input.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_INPUT_BYTES {
+        return Err(Error::new(
+            "the input is over 1 MB: keep it in the exercise's folder as NAME.in, and run `grader generate`",
+        ));
+    }
+    decode_text(&bytes).ok_or_else(|| Error::new("the input is not UTF-8 text"))
+}

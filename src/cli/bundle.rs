@@ -1,0 +1,41 @@
+//! `grader bundle`: writes the students' copy of an exercise.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+
+use super::Global;
+use super::output::{Error, say};
+use crate::author::bundle;
+use crate::exercise::Exercise;
+
+#[derive(Debug, Args)]
+pub struct Arguments {
+    /// A bundled exercise or an exercise's folder
+    #[arg(value_name = "NAME|DIR")]
+    exercise: PathBuf,
+    /// Where to write the copy [default: NAME-students]
+    #[arg(long, short, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Fixes the practice cases [default: one that gives no clue to the exercise's own]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+pub fn execute(arguments: Arguments, global: &Global) -> Result<ExitCode, Error> {
+    let exercise = Exercise::open(&arguments.exercise)?;
+    let out = arguments.out.unwrap_or_else(|| format!("{}-students", exercise.name).into());
+    let seed = arguments.seed.unwrap_or_else(|| bundle::practice_seed(&exercise));
+    let copy = bundle::create(&global.runner(Vec::new())?, &exercise, seed, &out)?;
+    say(format!(
+        "Wrote {}, with {} cases. Hidden cases left out: {}.",
+        out.display(),
+        copy.cases,
+        copy.hidden_left_out
+    ))?;
+    for program in copy.programs {
+        say(format!("Students need {program}, and can read it: see that it gives no answer away."))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,77 @@
+//! `grader check`: tests an exercise itself.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+
+use super::Global;
+use super::output::{Error, say};
+use crate::author::AuthorError;
+use crate::author::check::{CHECKS, Inspection, Outcome};
+use crate::exercise::Exercise;
+use crate::grade::GradeError;
+
+/// How many findings of one check are listed. The rest are counted.
+const MOST_SHOWN: usize = 50;
+
+#[derive(Debug, Args)]
+pub struct Arguments {
+    /// A bundled exercise or an exercise's folder
+    #[arg(value_name = "NAME|DIR")]
+    exercise: PathBuf,
+    /// Fixes generated inputs and random games [default: the exercise's own]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The most mistakes to plant in the reference
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    mistakes: usize,
+    /// Exit 1 on a warning too, such as a planted mistake that no case catches
+    #[arg(long)]
+    strict: bool,
+}
+
+pub fn execute(arguments: Arguments, global: &Global) -> Result<ExitCode, Error> {
+    let exercise = Exercise::open(&arguments.exercise)?;
+    let inspection = Inspection {
+        runner: &global.runner(exercise.folders.clone())?,
+        exercise: &exercise,
+        seed: arguments.seed.unwrap_or(exercise.seed),
+        jobs: global.jobs(),
+        most_mistakes: arguments.mistakes,
+    };
+    let (mut failed, mut warned) = (0, 0);
+    for (name, check) in CHECKS {
+        let Outcome { problems, doubts, summary, skipped } = match check(&inspection) {
+            // That one of the exercise's own programs fails is what a check is there to find.
+            Err(error @ (AuthorError::Grade(GradeError::OwnProgram(_)) | AuthorError::Refused(_))) => {
+                Outcome { problems: vec![error.to_string()], ..Outcome::default() }
+            }
+            outcome => outcome?,
+        };
+        let label = match (problems.is_empty(), doubts.is_empty()) {
+            (false, _) => "FAILED",
+            (true, false) => "WARNING",
+            (true, true) if skipped => "skipped",
+            (true, true) => "ok",
+        };
+        failed += usize::from(!problems.is_empty());
+        warned += usize::from(!doubts.is_empty());
+        say(format!("{label:8} {name}{}", summary.map(|summary| format!(" ({summary})")).unwrap_or_default()))?;
+        let mut findings = [problems, doubts].concat();
+        if findings.len() > MOST_SHOWN {
+            let more = findings.split_off(MOST_SHOWN).len();
+            findings.push(format!("and {more} more"));
+        }
+        findings
+            .iter()
+            .flat_map(|finding| finding.lines())
+            .try_for_each(|line| say(format!("           {line}").trim_end()))?;
+    }
+    say(match (failed, warned) {
+        (0, 0) => "\nThe exercise is sound.".into(),
+        (0, _) => format!("\nNo check failed, and {warned} gave a warning."),
+        _ => format!("\n{failed} of {} checks failed.", CHECKS.len()),
+    })?;
+    Ok(if failed > 0 || (arguments.strict && warned > 0) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}

@@ -1,0 +1,79 @@
+//! `grader generate`: fills in expected output from the reference.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+
+use super::Global;
+use super::output::{Error, say};
+use crate::author::generate::{Update, apply, survey};
+use crate::exercise::Exercise;
+use crate::grade::Grader;
+use crate::judge::excerpt::head;
+
+/// How many cases are shown in full. The rest are counted.
+const MOST_SHOWN: usize = 20;
+
+#[derive(Debug, Args)]
+pub struct Arguments {
+    /// The exercise's folder
+    #[arg(value_name = "DIR")]
+    exercise: PathBuf,
+    /// Change nothing, and exit 1 if an expected output is missing or differs
+    #[arg(long)]
+    check: bool,
+    /// Also replace expected outputs that differ from the reference's
+    #[arg(long, conflicts_with = "check")]
+    overwrite: bool,
+}
+
+pub fn execute(arguments: Arguments, global: &Global) -> Result<ExitCode, Error> {
+    let exercise = Exercise::open_draft(&arguments.exercise, None)?;
+    let runner = global.runner(Vec::new())?;
+    let updates = survey(&Grader::new(&runner, &exercise, exercise.seed), &exercise, global.jobs())?;
+    let (missing, differing): (Vec<_>, Vec<_>) = updates.iter().partition(|update| update.conflict.is_none());
+    for update in differing.iter().take(MOST_SHOWN).chain(missing.iter().take(MOST_SHOWN)) {
+        say(shown(update)?)?;
+    }
+
+    let (new, changed) = (missing.len(), differing.len());
+    let summary = if updates.is_empty() {
+        "Every expected output is current.".into()
+    } else if arguments.check {
+        format!("{new} missing, {changed} different. Nothing was changed.")
+    } else if arguments.overwrite {
+        apply(&exercise, &[missing, differing].concat())?;
+        format!("{new} filled in, {changed} replaced.")
+    } else {
+        apply(&exercise, &missing)?;
+        let advice = " left unchanged, though different. If the reference is right, run this again with --overwrite.";
+        format!("{new} filled in.") + &if changed > 0 { format!(" {changed}{advice}") } else { String::new() }
+    };
+    say(summary)?;
+    let is_current = updates.is_empty() || arguments.overwrite || (!arguments.check && changed == 0);
+    Ok(if is_current { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn shown(update: &Update<'_>) -> Result<String, Error> {
+    let block = |heading: &str, text: &str| {
+        format!("  {heading}\n{}", head(text).lines().map(|line| format!("    {line}\n")).collect::<String>())
+    };
+    let name = &update.case.name;
+    if let Some(finding) = &update.conflict {
+        let sides =
+            [("Input", &finding.input), ("Written", &finding.expected), ("The reference gives", &finding.actual)];
+        let sides = sides.into_iter().filter_map(|(heading, text)| Some(block(heading, text.as_ref()?)));
+        return Ok(format!("DIFFERS  {name}\n{}", sides.collect::<String>()));
+    }
+    let mut text = format!("NEW  {name}\n");
+    for expected in update.expected.iter().take(1) {
+        text.extend(expected.returns.iter().map(|value| block("Returns", &value.to_string())));
+        let files = expected.files.iter().map(|(path, content)| (format!("Writes {}", path.display()), content));
+        for (heading, content) in [("Prints".to_owned(), &expected.stdout)].into_iter().chain(files) {
+            let Some(content) = content else { continue };
+            text += &block(&heading, &String::from_utf8_lossy(&content.read()?));
+        }
+    }
+    Ok(text)
+}
