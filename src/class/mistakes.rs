@@ -67,7 +67,8 @@ pub fn by_mistake(grade: &Grade) -> Vec<Vec<&CaseResult>> {
 /// The mistake without its line, which differs from one program to the next, and with the kind of error.
 fn shared_label(finding: &Finding) -> String {
     let mistake = finding.mistake.split(" at line ").next().unwrap_or_default();
-    let mut words = finding.diagnosis.iter().flat_map(|diagnosis| diagnosis.error.split(|c: char| !c.is_alphanumeric()));
+    let mut words =
+        finding.diagnosis.iter().flat_map(|diagnosis| diagnosis.error.split(|c: char| !c.is_alphanumeric()));
     match words.find(|word| ["Error", "Exception"].iter().any(|end| word.len() > end.len() && word.ends_with(end))) {
         Some(kind) if !mistake.contains(kind) => format!("{mistake} ({kind})"),
         _ => mistake.to_owned(),

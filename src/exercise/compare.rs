@@ -13,6 +13,7 @@ pub struct Compare {
     /// The expected output is all that the program prints, prompts included, and nothing is free.
     pub pin_prompts: bool,
     pub ignore_case: bool,
+    pub ignore_blank_lines: bool,
     /// Compares words, whatever the white space between them.
     pub tokens: bool,
     /// Numbers match when they meet either tolerance.
@@ -31,6 +32,12 @@ pub struct Compare {
     pub select: Option<Pattern>,
 }
 
+impl Compare {
+    pub fn interactive_checker(&self) -> Option<&Checker> {
+        self.checker.as_ref().filter(|checker| checker.interactive)
+    }
+}
+
 /// Run as `checker INPUT_FILE EXPECTED_FILE FEEDBACK_FOLDER ARGS...`, with the program's output as its input.
 #[derive(Debug, Clone)]
 pub struct Checker {
@@ -39,6 +46,8 @@ pub struct Checker {
     /// Status 42 accepts and 43 rejects. Otherwise 0 accepts, and 1 rejects with what it printed.
     /// Any other ending is the checker's fault.
     pub kattis: bool,
+    /// It runs beside the program, and each reads what the other prints. The program gets no other input.
+    pub interactive: bool,
 }
 
 /// A regular expression in which `^` and `$` match at each line.

@@ -23,7 +23,7 @@ pub use model::{DRAWS_VARIABLE, Exercise, Harmless, ProgramRef, Reading, Referee
 
 /// Property tests here try the same inputs on every run.
 #[cfg(test)]
-fn seeded_properties() -> proptest::test_runner::Config {
+pub(crate) fn seeded_properties() -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};
     Config { cases: 128, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }

@@ -84,6 +84,11 @@ impl Grader<'_> {
         input: &Input,
         reading: usize,
     ) -> Result<Expected, GradeError> {
+        if trial.compare.interactive_checker().is_some() {
+            // What the reference prints depends on the checker's replies, so none of it is expected.
+            let written = trial.expected[reading].clone();
+            return Ok(Expected { stdout: Some(written.stdout.clone().unwrap_or_default()), ..written });
+        }
         self.run_reference(case, trial, input, reading, |attempt| {
             let expected = observed(attempt, &trial.expected[reading]);
             match attempt.judge(&expected, self)?.finding {
@@ -101,6 +106,9 @@ impl Grader<'_> {
         reading: usize,
         expected: &Expected,
     ) -> Result<Option<Finding>, GradeError> {
+        if trial.compare.interactive_checker().is_some() {
+            return Ok(None);
+        }
         self.run_reference(case, trial, &trial.input, reading, |attempt| Ok(attempt.judge(expected, self)?.finding))
     }
 

@@ -1,13 +1,11 @@
 //! Builds and runs an exercise's own generator, checker and referee. Their faults are never a student's.
 
-use std::path::PathBuf;
 use std::sync::{Arc, OnceLock, PoisonError};
 
 use super::{GradeError, Grader};
-use crate::exercise::{Check, Checker, Content, Limits, ProgramRef};
+use crate::exercise::{Check, Content, Limits, ProgramRef};
 use crate::judge::referee::{Play, Referee, Table};
 use crate::judge::{Answers, Attempt, Context, Finding, Verdict, abnormal_ending, excerpt, screen};
-use crate::language::File;
 use crate::reference;
 use crate::run::{Ending, Launch, Program, Transcript};
 use crate::submission::Source;
@@ -15,7 +13,6 @@ use crate::submission::Source;
 /// How many cases show what the exercise's answers look like, and the longest output that does.
 const SAMPLED_CASES: usize = 200;
 const SAMPLED_BYTES: usize = 2000;
-const FEEDBACK: &str = "feedback/judgemessage.txt";
 
 impl Grader<'_> {
     /// `role` is what the program is to the exercise, such as `reference`.
@@ -35,66 +32,18 @@ impl Grader<'_> {
         Ok(result)
     }
 
-    /// Runs a generator or a checker, which may use far more than a student's program.
-    fn run_helper(
-        &self,
-        role: &str,
-        helper: &ProgramRef,
-        launch: Launch,
-        input: &[u8],
-    ) -> Result<Transcript, GradeError> {
-        let program = self.own_program(role, helper)?;
-        let usual = Limits::default();
-        let limits = Limits {
-            cpu: usual.cpu * 10,
-            output_bytes: usual.output_bytes * 16,
-            memory_mb: usual.memory_mb * 2,
-            ..usual
-        };
-        let launch = Launch { readable: self.exercise.folders.clone(), limits, ..launch };
-        let transcript = self.runner.run(&program, &launch, input)?;
-        match abnormal_ending(&transcript, program.source(), &limits) {
-            Some(finding) => Err(own_fault(&format!("the exercise's {role} {helper} failed"), &finding)),
-            None => Ok(transcript),
-        }
+    /// For a generator or a checker.
+    pub(super) fn helper_launch(&self) -> Launch {
+        Launch { readable: self.exercise.folders.clone(), limits: helper_limits(), ..Launch::default() }
     }
 
     pub(super) fn run_generator(&self, generator: &ProgramRef, args: &[String]) -> Result<Vec<u8>, GradeError> {
-        let transcript =
-            self.run_helper("generator", generator, Launch { args: args.to_vec(), ..Launch::default() }, b"")?;
+        let program = self.own_program("generator", generator)?;
+        let transcript = self.runner.run(&program, &Launch { args: args.to_vec(), ..self.helper_launch() }, b"")?;
+        ended_normally("generator", generator, &program, &transcript)?;
         match transcript.ending {
             Ending::Exited(0) => Ok(transcript.stdout()),
             _ => Err(bad_exit("generator", generator, &transcript)),
-        }
-    }
-
-    fn run_checker(
-        &self,
-        checker: &Checker,
-        input: &[u8],
-        expected: &[u8],
-        answer: &str,
-    ) -> Result<Option<String>, GradeError> {
-        let files = [("input", input), ("expected", expected), (FEEDBACK, b"")];
-        let launch = Launch {
-            args: ["input", "expected", "feedback/"]
-                .into_iter()
-                .map(String::from)
-                .chain(checker.args.clone())
-                .collect(),
-            files: files.map(|(path, bytes)| File { path: path.into(), bytes: bytes.into() }).into(),
-            collect: vec![PathBuf::from(FEEDBACK)],
-            ..Launch::default()
-        };
-        let transcript = self.run_helper("checker", &checker.program, launch, answer.as_bytes())?;
-        let feedback = transcript.files.iter().flat_map(|(_, bytes)| bytes).copied();
-        match (transcript.ending, checker.kattis) {
-            (Ending::Exited(42), true) | (Ending::Exited(0), false) => Ok(None),
-            (Ending::Exited(43), true) => Ok(Some(screen(&feedback.collect::<Vec<_>>()).into_owned())),
-            (Ending::Exited(1), false) => {
-                Ok(Some(screen(&transcript.stdout().into_iter().chain(feedback).collect::<Vec<_>>()).into_owned()))
-            }
-            _ => Err(bad_exit("checker", &checker.program, &transcript)),
         }
     }
 
@@ -160,7 +109,23 @@ pub(super) fn own_fault(what: &str, finding: &Finding) -> GradeError {
     GradeError::OwnProgram(message)
 }
 
-fn bad_exit(role: &str, program: &ProgramRef, transcript: &Transcript) -> GradeError {
+/// Far more than a student's program may use.
+fn helper_limits() -> Limits {
+    let usual = Limits::default();
+    Limits { cpu: usual.cpu * 10, output_bytes: usual.output_bytes * 16, memory_mb: usual.memory_mb * 2, ..usual }
+}
+
+pub(super) fn ended_normally(
+    role: &str,
+    name: &ProgramRef,
+    program: &Program,
+    transcript: &Transcript,
+) -> Result<(), GradeError> {
+    let finding = abnormal_ending(transcript, program.source(), &helper_limits());
+    finding.map_or(Ok(()), |finding| Err(own_fault(&format!("the exercise's {role} {name} failed"), &finding)))
+}
+
+pub(super) fn bad_exit(role: &str, program: &ProgramRef, transcript: &Transcript) -> GradeError {
     let status = if let Ending::Exited(status) = transcript.ending { status } else { -1 };
     let errors = excerpt::tail(&screen(&transcript.stderr()));
     GradeError::OwnProgram(format!("the exercise's {role} {program} ended with exit status {status}\n{errors}"))

@@ -154,6 +154,12 @@ impl Sweep<'_> {
                 expected.len(),
             ));
         }
+        if let Some(checker) = trial.compare.interactive_checker() {
+            let answer = expected.iter().find_map(|expected| expected.stdout.clone()).unwrap_or_default();
+            let talk = self.grader.converse(checker, &setup.stdin, &answer.read()?, self.program, &setup.launch)?;
+            let verdict = setup.attempt(source, &talk.transcript).judge_conversation(talk.objection.as_deref());
+            return Ok(Outcome::of_all_readings(&verdict, expected.len()));
+        }
         let transcript = self.grader.runner.run(self.program, &setup.launch, &setup.stdin)?;
         let attempt = setup.attempt(source, &transcript);
         let verdicts = expected.iter().map(|expected| Ok((attempt.judge(expected, self.grader)?, 0)));

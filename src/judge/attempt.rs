@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::compare::{Wanted, readable};
 use super::ending::{WANTED_MORE_INPUT, abnormal_ending, wrong_status};
-use super::excerpt::{head, tail};
+use super::excerpt::{head, last_exchanges, tail};
 use super::prompts::{Answers, Dialogue, LastWait};
 use super::{Finding, Verdict, call, mismatch};
 use crate::exercise::{Call, Compare, Content, ContentError, ExitStatus, Expected, Input, Limits, Trial};
@@ -48,6 +48,15 @@ impl Attempt<'_> {
             Some(finding) => Verdict::fail(Finding { input: self.shown_input(), ..finding }),
             None => Verdict::PASS,
         })
+    }
+
+    /// Judges a run in which the program talked with a checker.
+    pub fn judge_conversation(&self, objection: Option<&str>) -> Verdict {
+        let abnormal = abnormal_ending(self.transcript, self.source, self.limits);
+        let Some(finding) = abnormal.or(objection.map(mismatch::rejected)).or_else(|| self.bad_status()) else {
+            return Verdict::PASS;
+        };
+        Verdict::fail(Finding { dialogue: last_exchanges(&self.transcript.turns), ..finding })
     }
 
     /// What the program answered, as an expected output would hold it.
@@ -154,10 +163,14 @@ impl Attempt<'_> {
         let mut finding = None;
         for answer in &answers {
             if has_checker {
-                let Some(objection) = context.objection(self, stdout, answer)? else { return Ok(None) };
-                let message = format!("The answer was not accepted. {}", head(objection.trim()));
-                let rejection = Finding::new(mismatch::WRONG_ANSWER, message.trim_end());
-                finding.get_or_insert(Finding { actual: Some(head(answer)), ..rejection });
+                let objection = match context.objection(self, stdout, answer) {
+                    Ok(None) => return Ok(None),
+                    Ok(Some(objection)) => objection,
+                    // The later views may hold prompts, which no checker has to understand.
+                    Err(_) if finding.is_some() => continue,
+                    Err(error) => return Err(error),
+                };
+                finding.get_or_insert(Finding { actual: Some(head(answer)), ..mismatch::rejected(&objection) });
             } else {
                 let Some(mismatch) = wanted.mismatch(answer) else { return Ok(None) };
                 finding.get_or_insert_with(|| mismatch::finding(&wanted, &mismatch));

@@ -87,6 +87,9 @@ fn prepared(text: &str, compare: &Compare) -> String {
     for mask in &compare.mask {
         text = mask.regex().replace_all(&text, MASKED).into_owned().into();
     }
+    if compare.ignore_blank_lines {
+        text = text.split_inclusive('\n').filter(|line| !line.trim().is_empty()).collect::<String>().into();
+    }
     if compare.exact { text.into_owned() } else { tidied(&text) }
 }
 

@@ -1,6 +1,7 @@
 //! Cuts long texts to a size that a person reads.
 
-use super::Position;
+use super::{Exchange, Position, screen};
+use crate::run::{Turn, Typed};
 
 const LINES: usize = 14;
 const WIDTH: usize = 160;
@@ -13,6 +14,18 @@ pub fn head(text: &str) -> String {
 /// The end of a text.
 pub fn tail(text: &str) -> String {
     around(text, Position { line: text.lines().count(), character: 1 }).0
+}
+
+/// The end of a dialogue.
+pub(super) fn last_exchanges(turns: &[Turn]) -> Vec<Exchange> {
+    let exchange = |turn: &Turn| Exchange {
+        printed: tail(&screen(&turn.stdout)),
+        typed: turn.typed.as_ref().map(|typed| match typed {
+            Typed::Text(text) => head(screen(text).trim_end()),
+            Typed::EndOfInput => "(end of input)".to_owned(),
+        }),
+    };
+    turns[turns.len().saturating_sub(LINES / 2)..].iter().map(exchange).collect()
 }
 
 /// The part of a text around a place, and where that place lies in the part.

@@ -46,6 +46,11 @@ pub fn finding(wanted: &Wanted<'_>, mismatch: &Mismatch) -> Finding {
     }
 }
 
+/// A checker's refusal, with its reason if it gave one.
+pub fn rejected(objection: &str) -> Finding {
+    Finding::new(WRONG_ANSWER, format!("The answer was not accepted. {}", head(objection.trim())).trim_end())
+}
+
 fn position(text: &str, offset: usize) -> Position {
     let before = &text[..offset];
     let line_start = before.rfind('\n').map_or(0, |end| end + 1);

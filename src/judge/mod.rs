@@ -12,6 +12,8 @@ pub mod excerpt;
 mod mismatch;
 mod pieces;
 mod prompts;
+#[cfg(test)]
+mod properties;
 pub mod referee;
 mod rules;
 mod screen;

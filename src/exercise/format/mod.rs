@@ -139,6 +139,8 @@ pub struct CompareTable {
     /// The expected output is all that the program prints, prompts included.
     pub pin_prompts: Option<bool>,
     pub ignore_case: Option<bool>,
+    /// Forgives blank lines inside the answer too.
+    pub ignore_blank_lines: Option<bool>,
     /// Compares words, whatever the white space between them.
     pub tokens: Option<bool>,
     /// Numbers match when they differ by at most this.
@@ -159,6 +161,8 @@ pub struct CompareTable {
     pub checker_args: Option<Vec<String>>,
     /// The checker accepts with status 42 and rejects with 43.
     pub kattis_checker: Option<bool>,
+    /// The checker runs beside the program, and each reads what the other prints.
+    pub interactive: Option<bool>,
 }
 
 /// One consistent interpretation of an ambiguous assignment.

@@ -25,6 +25,7 @@ impl From<&Compare> for CompareTable {
             exact: set(compare.exact),
             pin_prompts: set(compare.pin_prompts),
             ignore_case: set(compare.ignore_case),
+            ignore_blank_lines: set(compare.ignore_blank_lines),
             tokens: set(compare.tokens),
             absolute_tolerance: compare.absolute_tolerance,
             relative_tolerance: compare.relative_tolerance,
@@ -34,6 +35,7 @@ impl From<&Compare> for CompareTable {
             select: compare.select.as_ref().map(source),
             checker: checker.map(|checker| checker.program.to_string()),
             checker_args: checker.map(|checker| checker.args.clone()).filter(|args| !args.is_empty()),
+            interactive: checker.and_then(|checker| set(checker.interactive)),
             kattis_checker: checker.and_then(|checker| set(checker.kattis)),
         }
     }

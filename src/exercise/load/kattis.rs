@@ -43,12 +43,12 @@ impl Package<'_> {
         let problem = self.yaml("problem.yaml").clone();
         let kind = [words(&problem["type"]), words(&problem["validation"])].concat();
         let is = |word: &str| kind.iter().any(|found| found == word);
-        if let Some(word) = ["interactive", "multi-pass", "submit-answer", "score"].into_iter().find(|word| is(word)) {
+        if let Some(word) = ["multi-pass", "submit-answer", "score"].into_iter().find(|word| is(word)) {
             let help = "write it as an exercise with a referee";
             self.problems.push(self.place.problem(format!("`{word}` problems are not supported"), help));
             return ExerciseFile::default();
         }
-        let checker = self.validator(is("custom"));
+        let checker = self.validator(is("custom") || is("interactive"));
         let table = PairsTable { folder: "data".into(), ..PairsTable::default() };
         let mut cases = Vec::new();
         for part in ["data/sample", "data/secret"].into_iter().filter(|part| self.folder.join(part).is_dir()) {
@@ -58,6 +58,9 @@ impl Package<'_> {
         let mut groups = BTreeMap::new();
         for case in &mut cases {
             self.complete(case, &words(&problem["validator_flags"]), checker.as_deref());
+            if let Some(compare) = case.compare.as_mut().filter(|_| is("interactive")) {
+                compare.interactive = Some(true);
+            }
             if is("scoring") {
                 self.score(case, &mut groups);
             }
@@ -134,7 +137,7 @@ impl Package<'_> {
             let mut tolerance = || flags.next().and_then(|number| number.parse().ok()).or(Some(f64::NAN));
             match flag.as_str() {
                 "case_sensitive" => compare.ignore_case = None,
-                "space_change_sensitive" => (compare.tokens, compare.exact) = (None, Some(true)),
+                "space_change_sensitive" => compare.exact = Some(true),
                 "float_absolute_tolerance" => compare.absolute_tolerance = tolerance(),
                 "float_relative_tolerance" => compare.relative_tolerance = tolerance(),
                 "float_tolerance" => {

@@ -112,6 +112,7 @@ fn compare(inherited: &Compare, table: &CompareTable, scope: Scope<'_>, place: &
         exact: table.exact.unwrap_or(inherited.exact),
         pin_prompts: table.pin_prompts.unwrap_or(inherited.pin_prompts),
         ignore_case: table.ignore_case.unwrap_or(inherited.ignore_case),
+        ignore_blank_lines: table.ignore_blank_lines.unwrap_or(inherited.ignore_blank_lines),
         tokens: table.tokens.unwrap_or(inherited.tokens),
         absolute_tolerance: tolerance("absolute_tolerance", table.absolute_tolerance).or(inherited.absolute_tolerance),
         relative_tolerance: tolerance("relative_tolerance", table.relative_tolerance).or(inherited.relative_tolerance),
@@ -130,17 +131,23 @@ fn compare(inherited: &Compare, table: &CompareTable, scope: Scope<'_>, place: &
 fn checker(inherited: Option<Checker>, table: &CompareTable, scope: Scope<'_>, place: &Place) -> Option<Checker> {
     let checker = match table.checker.as_deref() {
         Some("") => None,
-        Some(name) => {
-            Some(Checker { program: scope.program(name, &place.at("checker")), args: Vec::new(), kattis: false })
-        }
+        Some(name) => Some(Checker {
+            program: scope.program(name, &place.at("checker")),
+            args: Vec::new(),
+            kattis: false,
+            interactive: false,
+        }),
         None => inherited,
     };
-    if checker.is_none() && (table.checker_args.is_some() || table.kattis_checker.is_some()) {
+    if checker.is_none()
+        && (table.checker_args.is_some() || table.kattis_checker.is_some() || table.interactive.is_some())
+    {
         scope.report(place, "there is no checker for these settings to apply to", "add `checker = \"FILE\"`");
     }
-    checker.map(|Checker { program, args, kattis }| Checker {
+    checker.map(|Checker { program, args, kattis, interactive }| Checker {
         program,
         args: table.checker_args.clone().unwrap_or(args),
+        interactive: table.interactive.unwrap_or(interactive),
         kattis: table.kattis_checker.unwrap_or(kattis),
     })
 }
