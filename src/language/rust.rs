@@ -87,6 +87,7 @@ impl Language for Rust {
 fn read_probe(_command: &Path, description: &str) -> Option<Toolchain> {
     let sysroot = Path::new(description.lines().next()?);
     let program = sysroot.join("bin/rustc");
-    let version = format!("rustc in {}", sysroot.display());
-    program.is_file().then(|| Toolchain { program, version, folders: vec![sysroot.join("bin"), sysroot.join("lib")] })
+    let version = std::process::Command::new(&program).arg("--version").output().ok()?.stdout;
+    let version = String::from_utf8_lossy(&version).trim().to_owned();
+    Some(Toolchain { program, version, folders: vec![sysroot.join("bin"), sysroot.join("lib")] })
 }

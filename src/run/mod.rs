@@ -1,17 +1,56 @@
 //! Builds a program and runs it on a terminal, confined. Start at [`Runner`].
-#![allow(unused_variables)]
+//!
+//! Every process, compilers included, starts through `start`, and nothing here ever sees an expected
+//! output. All of the grader's raw system calls are in this folder.
 
+mod build;
+mod cache;
+mod cell;
+mod confine;
+mod error;
+mod group;
 mod launch;
+mod live;
+mod meter;
+mod process;
+mod scratch;
+mod script;
+mod session;
+#[allow(dead_code, reason = "the preloaded library uses the rest")]
+mod shared;
+mod start;
+mod steer;
+mod terminal;
+mod toolchain;
 mod transcript;
+mod tree;
+mod warm;
+mod watch;
 
-use std::path::PathBuf;
-use std::time::Duration;
+use std::collections::{HashMap, HashSet};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-pub use launch::{Call, Draw, Launch, Steering};
-pub use transcript::{CallOutcome, Ending, Limit, Transcript, Turn, Typed};
+use rustix::process::{PidfdFlags, Resource, Rlimit};
 
-use crate::language::{Language, Toolchain};
+use self::cache::Cache;
+use self::cell::{Cells, Lease};
+pub use self::confine::Layers;
+use self::confine::{Confinement, Grant};
+pub use self::error::{BuildFailure, RunError};
+pub use self::launch::{Call, Draw, Launch, Steering};
+use self::scratch::Scratch;
+pub use self::session::Session;
+use self::start::Job;
+pub use self::transcript::{CallOutcome, Ending, Limit, Transcript, Turn, Typed};
+use crate::language::{Artifact, BuildError, File, Language, Start, Toolchain};
 use crate::submission::Source;
+
+const PRELOAD: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libpreload.so"));
+/// More input than anyone types.
+const LONGEST_TYPED: usize = 4096;
 
 #[derive(Debug, Clone, Default)]
 pub struct Options {
@@ -22,105 +61,161 @@ pub struct Options {
     pub secrets: Vec<PathBuf>,
 }
 
-/// A fault of the machine or the grader, never of the student.
-#[derive(Debug, thiserror::Error)]
-pub enum RunError {
-    #[error("{language} programs cannot be run here: {install}")]
-    MissingToolchain { language: &'static str, install: &'static str },
-    #[error("the grader could not run the program: {0}")]
-    Io(#[from] std::io::Error),
-}
-
-/// Why there is no program to run.
-#[derive(Debug, thiserror::Error)]
-pub enum BuildFailure {
-    /// The student's code is at fault; this is what the compiler said.
-    #[error("{0}")]
-    Rejected(String),
-    /// The compiler hit a limit, which proves no error in the code.
-    #[error("{0}")]
-    Unfinished(String),
-}
-
 /// One for the whole process, shared by all threads. Dropping it removes all that runs left.
-pub struct Runner {}
+pub struct Runner {
+    // Before the scratch folder, so that their processes are gone when it is removed.
+    cells: Cells,
+    scratch: Scratch,
+    confinement: Confinement,
+    cache: Cache,
+    preload: PathBuf,
+    cold: bool,
+    kits: Mutex<HashMap<&'static str, Arc<Kit>>>,
+    /// The languages' helpers that are ready in the scratch folder.
+    support: Mutex<HashSet<String>>,
+}
+
+/// A toolchain, with what a confined program needs in order to use it.
+struct Kit {
+    toolchain: Toolchain,
+    /// Changes with the toolchain or the grader.
+    stamp: String,
+    grants: Vec<Grant>,
+    needs_passage: bool,
+    /// Its runtime is not to be forked.
+    cold: AtomicBool,
+}
 
 /// A built program, ready for any number of runs at once.
-pub struct Program {}
+pub struct Program {
+    id: u64,
+    source: Source,
+    kit: Arc<Kit>,
+    artifact: Artifact,
+    built: Vec<File>,
+    support: Option<PathBuf>,
+}
 
 impl Program {
     pub fn source(&self) -> &Source {
-        todo!()
+        &self.source
     }
 }
 
 impl Runner {
     pub fn new(options: Options) -> Result<Self, RunError> {
-        todo!()
+        // Orphans then become our children, so that we can tell when the last of a run is gone.
+        rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
+        let most_files = rustix::process::getrlimit(Resource::Nofile).maximum;
+        let _ = rustix::process::setrlimit(Resource::Nofile, Rlimit { current: most_files, maximum: most_files });
+        let (scratch, cache) = (Scratch::new()?, Cache::new());
+        let own = std::env::current_exe().into_iter().chain(cache.folder().map(PathBuf::from));
+        let confinement = if options.no_sandbox {
+            Confinement::default()
+        } else {
+            Confinement::new(options.secrets.into_iter().chain(own), scratch.path())?
+        };
+        let preload = scratch.path().join("preload.so");
+        tree::write(scratch.path(), Path::new("preload.so"), PRELOAD)?;
+        // A warm runtime waits for its forks by handle, which older kernels and gVisor lack.
+        let cold = options.cold || rustix::process::pidfd_open(rustix::process::getpid(), PidfdFlags::empty()).is_err();
+        let (cells, kits, support) = Default::default();
+        Ok(Self { cells, scratch, confinement, cache, preload, cold, kits, support })
+    }
+
+    pub fn layers(&self) -> Layers {
+        self.confinement.layers
     }
 
     pub fn toolchain(&self, language: &'static dyn Language) -> Result<Toolchain, RunError> {
-        todo!()
+        Ok(self.kit(language)?.toolchain.clone())
     }
 
     /// `flags` are extra compiler arguments.
     pub fn build(&self, source: &Source, flags: &[String]) -> Result<Result<Program, BuildFailure>, RunError> {
-        todo!()
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let kit = self.kit(source.language)?;
+        Ok(match self.cached_or_built(&kit, source, flags) {
+            Ok(built) => Ok(Program {
+                id: NEXT_ID.fetch_add(1, Relaxed),
+                source: source.clone(),
+                kit,
+                artifact: built.artifact,
+                built: built.files,
+                support: built.support.map(|key| self.scratch.path().join(key)),
+            }),
+            Err(BuildError::Rejected(message)) => Err(BuildFailure::Rejected(message)),
+            Err(BuildError::Unfinished(reason)) => Err(BuildFailure::Unfinished(reason)),
+            Err(BuildError::Io(error)) => return Err(error.downcast().unwrap_or_else(RunError::Io)),
+        })
     }
 
     /// Types `input` a line at each wait, then end of input, and records the run to its end.
     pub fn run(&self, program: &Program, launch: &Launch, input: &[u8]) -> Result<Transcript, RunError> {
-        todo!()
+        let raw_input =
+            input.len() > LONGEST_TYPED || input.iter().any(|byte| byte.is_ascii_control() && *byte != b'\n');
+        let mut session = self.open(program, launch, raw_input)?;
+        script::play(&mut session.live, input)?;
+        session.finish()
     }
 
     /// Starts a dialogue. Returns when the program first waits for input, or has ended.
     pub fn start<'a>(&'a self, program: &'a Program, launch: &Launch) -> Result<Session<'a>, RunError> {
-        todo!()
+        let mut session = self.open(program, launch, false)?;
+        session.live.settle(&[])?;
+        Ok(session)
+    }
+
+    fn open(&self, program: &Program, launch: &Launch, raw_input: bool) -> Result<Session<'_>, RunError> {
+        let mut cell = self.lease(Some(program))?;
+        cell.load(program, &launch.files)?;
+        let support = program.support.as_deref();
+        let command = program.source.language.start(&Start {
+            toolchain: &program.kit.toolchain,
+            artifact: &program.artifact,
+            built: &cell.built,
+            support: support.unwrap_or(&cell.built),
+            memory_mb: launch.limits.memory_mb,
+            steered: launch.steering.is_some(),
+            calling: launch.call.is_some(),
+            raw_input,
+        });
+        let live = self.begin(&mut cell, &Job { kit: &program.kit, command: &command, support, launch })?;
+        Ok(Session { live, cell, collect: launch.collect.clone() })
+    }
+
+    fn lease(&self, program: Option<&Program>) -> io::Result<Lease<'_>> {
+        self.cells.lease(self.scratch.path(), self.layers(), program)
+    }
+
+    fn kit(&self, language: &'static dyn Language) -> Result<Arc<Kit>, RunError> {
+        let mut kits = self.kits.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(kit) = kits.get(language.name()) {
+            return Ok(kit.clone());
+        }
+        let needs_passage = |toolchain: &Toolchain| {
+            self.confinement
+                .needs_passage(&[&toolchain.folders[..], &[toolchain.program.clone(), self.preload.clone()]].concat())
+        };
+        let toolchain = match language.tool() {
+            Some(tool) => toolchain::candidates(&tool, &self.cache)
+                .find(|toolchain| self.layers().landlock.is_some() || !needs_passage(toolchain))
+                .ok_or(RunError::MissingToolchain { language: language.name(), install: tool.install })?,
+            None => Toolchain::default(),
+        };
+        let kit = Kit {
+            stamp: cache::key((&toolchain.program, &toolchain.version, cache::stamp(&toolchain.program), own_stamp())),
+            grants: self.confinement.readable(&toolchain.folders),
+            needs_passage: needs_passage(&toolchain),
+            cold: self.cold.into(),
+            toolchain,
+        };
+        Ok(kits.entry(language.name()).or_insert(kit.into()).clone())
     }
 }
 
-/// A running program. Between calls it is either waiting for input or has ended.
-pub struct Session<'a>(std::marker::PhantomData<&'a ()>);
-
-impl Session<'_> {
-    /// Everything so far. The last turn is what it printed since the last thing typed.
-    pub fn turns(&self) -> &[Turn] {
-        todo!()
-    }
-
-    /// `None` while it waits for input.
-    pub fn ending(&self) -> Option<Ending> {
-        todo!()
-    }
-
-    /// Types a line of any length and Enter, and returns at the next wait or the end.
-    /// In a steered run the line takes two to four seconds, fixed by the seed and the turn.
-    pub fn type_line(&mut self, line: &[u8]) -> Result<(), RunError> {
-        todo!()
-    }
-
-    /// Sends end of input, and returns at the next wait or the end.
-    pub fn end_input(&mut self) -> Result<(), RunError> {
-        todo!()
-    }
-
-    /// Moves a steered program's clock on.
-    pub fn pass_time(&mut self, time: Duration) {
-        todo!()
-    }
-
-    /// How far a steered program's clock has moved since it started: typing, passed time and sleeps.
-    pub fn clock(&self) -> Duration {
-        todo!()
-    }
-
-    /// The first single draws that a steered program has made. Empty when only its seed can be steered.
-    pub fn draws(&self) -> Vec<Draw> {
-        todo!()
-    }
-
-    /// Ends the program if it still runs. Dropping the session does that too.
-    pub fn finish(self) -> Result<Transcript, RunError> {
-        todo!()
-    }
+/// Changes with the grader's own binary.
+fn own_stamp() -> impl std::hash::Hash {
+    static STAMP: LazyLock<Option<(u64, u64, i64, i64)>> = LazyLock::new(|| cache::stamp(Path::new("/proc/self/exe")));
+    *STAMP
 }

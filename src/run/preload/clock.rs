@@ -1,0 +1,217 @@
+//! Clocks that follow the steering file, and sleeps that only move them on.
+
+use core::ffi::{c_int, c_long, c_uint, c_void};
+use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crate::real;
+use crate::shared::entry::errno;
+use crate::shared::steering::{EPOCH, PASSED, SECOND, SPENT};
+use crate::state::{Words, scrambled, words};
+
+/// `timespec` and `timeval` alike: seconds, then the fraction.
+type Time = [i64; 2];
+
+/// The start of a `timeb`.
+#[repr(C)]
+struct Milliseconds(i64, u16);
+
+const MICROSECOND: u64 = 1_000;
+const MILLISECOND: u64 = 1_000_000;
+const REALTIME: c_int = 0;
+const MONOTONIC: c_int = 1;
+const PROCESS_CPU: c_int = 2;
+const THREAD_CPU: c_int = 3;
+const TIMED_OUT: c_int = 110;
+/// The time of day is later than this, and the time since the machine started is shorter.
+const LONGEST_UPTIME: u64 = 1_000_000_000 * SECOND;
+
+/// The ticks alone: a program uses no processor time while it sleeps or waits.
+static BUSY: AtomicU64 = AtomicU64::new(0);
+
+fn nanoseconds([seconds, fraction]: Time, unit: u64) -> u64 {
+    (seconds.max(0) as u64).saturating_mul(SECOND).saturating_add((fraction.max(0) as u64).saturating_mul(unit))
+}
+
+fn split(nanoseconds: u64, unit: u64) -> Time {
+    [(nanoseconds / SECOND) as i64, (nanoseconds % SECOND / unit) as i64]
+}
+
+fn peek(words: &Words, clock: c_int) -> u64 {
+    let elapsed = words[PASSED].load(Relaxed).wrapping_add(words[SPENT].load(Relaxed));
+    match clock {
+        // The time of day, its coarse form, its alarm, and atomic time.
+        REALTIME | 5 | 8 | 11 => words[EPOCH].load(Relaxed).wrapping_add(elapsed),
+        PROCESS_CPU | THREAD_CPU => scrambled(words, u64::MAX) % (2 * MILLISECOND) + BUSY.load(Relaxed),
+        _ => (words[EPOCH].load(Relaxed) % (1_000_000 * SECOND)).wrapping_add(elapsed),
+    }
+}
+
+/// Each reading ticks, by an uneven amount so that the low digits are as unruly as a real clock's.
+fn read(words: &Words, clock: c_int) -> u64 {
+    let tick = MILLISECOND / 2 + scrambled(words, !words[SPENT].load(Relaxed)) % MILLISECOND;
+    words[SPENT].fetch_add(tick, Relaxed);
+    // The processor's clock creeps at first, as it really does, and keeps pace only in a busy wait.
+    BUSY.fetch_add(if BUSY.load(Relaxed) < MILLISECOND { tick / 32 } else { tick }, Relaxed);
+    peek(words, clock)
+}
+
+fn spend(words: &Words, length: u64) {
+    words[SPENT].fetch_add(length.min(1_000_000 * SECOND), Relaxed);
+}
+
+fn real_now(clock: c_int) -> u64 {
+    let mut now = [0; 2];
+    let place = &raw mut now;
+    real!(clock_gettime(clock, place) -> c_int);
+    nanoseconds(now, 1)
+}
+
+/// Only the main thread's sleeps are free: a ticking helper thread must not run the clock away.
+fn pause(words: &Words, length: u64) {
+    const GETTID: c_long = if cfg!(target_arch = "x86_64") { 186 } else { 178 };
+    let (number, until) = (GETTID, peek(words, MONOTONIC).saturating_add(length));
+    if real!(syscall(number) -> c_long) != real!(getpid() -> c_int).into() {
+        let give_up = real_now(MONOTONIC).saturating_add(length);
+        while peek(words, MONOTONIC) < until && real_now(MONOTONIC) < give_up {
+            let microseconds = 1000 as c_uint;
+            real!(usleep(microseconds) -> c_int);
+        }
+    }
+    spend(words, until.saturating_sub(peek(words, MONOTONIC)));
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn clock_gettime(clock: c_int, now: Option<&mut Time>) -> c_int {
+    match (words(), now) {
+        (Some(words), Some(now)) => *now = split(read(words, clock), 1),
+        (_, now) => return real!(clock_gettime(clock, now) -> c_int),
+    }
+    0
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn gettimeofday(now: Option<&mut Time>, zone: *mut c_void) -> c_int {
+    match (words(), now) {
+        (Some(words), Some(now)) => *now = split(read(words, REALTIME), MICROSECOND),
+        (_, now) => return real!(gettimeofday(now, zone) -> c_int),
+    }
+    0
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn timespec_get(now: Option<&mut Time>, base: c_int) -> c_int {
+    clock_gettime(REALTIME, now);
+    base
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn time(copy: Option<&mut i64>) -> i64 {
+    let mut now = [0; 2];
+    clock_gettime(REALTIME, Some(&mut now));
+    if let Some(copy) = copy {
+        *copy = now[0];
+    }
+    now[0]
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn ftime(now: &mut Milliseconds) -> c_int {
+    let mut exact = [0; 2];
+    clock_gettime(REALTIME, Some(&mut exact));
+    *now = Milliseconds(exact[0], (exact[1] as u64 / MILLISECOND) as u16);
+    0
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn clock() -> c_long {
+    let mut used = [0; 2];
+    clock_gettime(PROCESS_CPU, Some(&mut used));
+    (nanoseconds(used, 1) / MICROSECOND) as c_long
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn clock_nanosleep(clock: c_int, absolute: c_int, length: &Time, left: *mut Time) -> c_int {
+    let Some(words) = words() else { return real!(clock_nanosleep(clock, absolute, length, left) -> c_int) };
+    let from = if absolute == 0 { 0 } else { peek(words, clock) };
+    pause(words, nanoseconds(*length, 1).saturating_sub(from));
+    0
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn nanosleep(length: &Time, left: *mut Time) -> c_int {
+    if words().is_some() { clock_nanosleep(MONOTONIC, 0, length, left) } else { real!(nanosleep(length, left) -> c_int) }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn thrd_sleep(length: &Time, left: *mut Time) -> c_int {
+    nanosleep(length, left)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn usleep(microseconds: c_uint) -> c_int {
+    nanosleep(&split(u64::from(microseconds) * MICROSECOND, 1), core::ptr::null_mut())
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn sleep(seconds: c_uint) -> c_uint {
+    let mut left = [0; 2];
+    nanosleep(&[seconds.into(), 0], &mut left);
+    left[0] as c_uint
+}
+
+/// With nothing to watch, this is how older Pythons sleep.
+#[unsafe(no_mangle)]
+extern "C" fn select(count: c_int, reads: usize, writes: usize, errors: usize, timeout: Option<&mut Time>) -> c_int {
+    let length = timeout.as_ref().map(|timeout| nanoseconds(**timeout, MICROSECOND));
+    if let (Some(words), Some(length), 0) = (words(), length, count) {
+        pause(words, length);
+        return 0;
+    }
+    waited(real!(select(count, reads, writes, errors, timeout) -> c_int), length.unwrap_or(0))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn poll(watched: usize, count: usize, milliseconds: c_int) -> c_int {
+    waited(real!(poll(watched, count, milliseconds) -> c_int), milliseconds.max(0) as u64 * MILLISECOND)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn epoll_wait(set: c_int, events: usize, count: c_int, milliseconds: c_int) -> c_int {
+    waited(real!(epoll_wait(set, events, count, milliseconds) -> c_int), milliseconds.max(0) as u64 * MILLISECOND)
+}
+
+/// A wait that ran out took real time, which the steered clock must show too.
+fn waited(ready: c_int, length: u64) -> c_int {
+    if let (Some(words), 0) = (words(), ready) {
+        spend(words, length);
+    }
+    ready
+}
+
+/// The kernel keeps real time, so a deadline on the steered clock is moved to the real one.
+fn wait_until(deadline: &Time, wait: impl FnOnce(&Time) -> c_int) -> c_int {
+    let Some(words) = words() else { return wait(deadline) };
+    let deadline = nanoseconds(*deadline, 1);
+    let clock = if deadline > LONGEST_UPTIME { REALTIME } else { MONOTONIC };
+    let result = wait(&split(real_now(clock).saturating_add(deadline.saturating_sub(peek(words, clock))), 1));
+    if result == TIMED_OUT || result == -1 && errno() == TIMED_OUT {
+        spend(words, deadline.saturating_sub(peek(words, clock)));
+    }
+    result
+}
+
+macro_rules! timed_waits {
+    ($($name:ident($($argument:ident),*);)*) => {$(
+        #[unsafe(no_mangle)]
+        extern "C" fn $name($($argument: usize,)* deadline: &Time) -> c_int {
+            wait_until(deadline, |deadline| real!($name($($argument,)* deadline) -> c_int))
+        }
+    )*};
+}
+
+timed_waits! {
+    sem_timedwait(semaphore);
+    sem_clockwait(semaphore, clock);
+    pthread_cond_timedwait(condition, mutex);
+    pthread_cond_clockwait(condition, mutex, clock);
+}

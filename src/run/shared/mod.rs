@@ -1,0 +1,5 @@
+//! Compiled both into the grader and into the preloaded library, so it uses no crate and no `std`.
+
+pub mod entry;
+pub mod steering;
+pub mod warm;

@@ -1,0 +1,147 @@
+//! The pseudo-terminal that a program runs on, and how bytes are typed into it unchanged.
+
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::PathBuf;
+
+use bstr::ByteSlice;
+use rustix::event::{PollFd, PollFlags, Timespec};
+use rustix::fs::{Mode, OFlags};
+use rustix::io::Errno;
+use rustix::pipe::PipeFlags;
+use rustix::process::Uid;
+use rustix::pty::OpenptFlags;
+use rustix::termios::{self, InputModes, LocalModes, OptionalActions, OutputModes, Termios, Winsize};
+
+/// Ends the input on an empty line, and otherwise hands over the line so far.
+pub const END: u8 = 0x04;
+/// Makes the next byte an ordinary one.
+const LITERAL: u8 = 0x16;
+/// The kernel silently drops what a line holds beyond 4095 bytes.
+const PIECE: usize = 2000;
+
+pub struct Terminal {
+    pub keyboard: OwnedFd,
+    /// The program's side. Keeping it open lets us see whether typed bytes have been taken.
+    pub device: OwnedFd,
+    pub path: PathBuf,
+    /// Both ends of standard error, unless that goes to the terminal too.
+    errors: Option<(OwnedFd, OwnedFd)>,
+}
+
+impl Terminal {
+    pub fn open(owner: Option<u32>, merge_stderr: bool) -> io::Result<Self> {
+        let keyboard = rustix::pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC)?;
+        rustix::pty::unlockpt(&keyboard)?;
+        let path = PathBuf::from(rustix::pty::ptsname(&keyboard, Vec::new())?.to_string_lossy().as_ref());
+        let device = rustix::fs::open(&path, OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty())?;
+        let mut modes = termios::tcgetattr(&device)?;
+        modes.local_modes -= LocalModes::ECHO | LocalModes::ISIG;
+        modes.input_modes -= InputModes::IXON;
+        modes.output_modes -= OutputModes::OPOST;
+        termios::tcsetattr(&device, OptionalActions::Now, &modes)?;
+        termios::tcsetwinsize(&device, Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 })?;
+
+        let errors = (!merge_stderr).then(|| rustix::pipe::pipe_with(PipeFlags::CLOEXEC)).transpose()?;
+        let terminal = Self { keyboard, device, path, errors };
+        terminal.outputs().try_for_each(|ours| rustix::io::ioctl_fionbio(ours, true))?;
+        if let Some(owner) = owner.map(Uid::from_raw) {
+            // Programs reopen their streams by name.
+            for theirs in [terminal.device.as_fd(), terminal.stderr()] {
+                rustix::fs::fchown(theirs, Some(owner), None)?;
+            }
+        }
+        Ok(terminal)
+    }
+
+    /// The program's standard error.
+    pub fn stderr(&self) -> BorrowedFd<'_> {
+        self.errors.as_ref().map_or(&self.device, |(_, theirs)| theirs).as_fd()
+    }
+
+    /// Where standard output arrives, then standard error if it is apart.
+    pub fn outputs(&self) -> impl Iterator<Item = BorrowedFd<'_>> {
+        [&self.keyboard].into_iter().chain(self.errors.as_ref().map(|(ours, _)| ours)).map(AsFd::as_fd)
+    }
+
+    /// Polling also makes the kernel deliver what is still on its way.
+    pub fn has_unread_input(&self) -> bool {
+        let mut device = [PollFd::new(&self.device, PollFlags::IN)];
+        rustix::event::poll(&mut device, Some(&Timespec::default())) != Ok(0)
+    }
+
+    /// The keys that deliver `text`, and whether the program edits lines itself, and so may echo them.
+    pub fn keys_for(&self, text: &[u8]) -> io::Result<(Vec<u8>, bool)> {
+        let mut modes = termios::tcgetattr(&self.device)?;
+        if modes.local_modes.contains(LocalModes::ECHO) {
+            modes.local_modes -= LocalModes::ECHO;
+            self.set_modes(&modes)?;
+        }
+        if !modes.local_modes.contains(LocalModes::ICANON) {
+            return Ok((text.replace("\r\n", "\r").replace("\n", "\r"), true));
+        }
+        let mut keys = Vec::with_capacity(text.len() + 1);
+        for piece in text.chunks(PIECE) {
+            for &byte in piece {
+                if byte.is_ascii_control() && byte != b'\n' {
+                    keys.push(LITERAL);
+                }
+                keys.push(byte);
+            }
+            if !piece.ends_with(b"\n") {
+                keys.push(END);
+            }
+        }
+        Ok((keys, false))
+    }
+
+    /// Lets bytes through in blocks, as a pipe would. Gives the modes to restore, or `None` if the
+    /// program has set its own.
+    pub fn pass_blocks(&self) -> io::Result<Option<Termios>> {
+        let by_line = termios::tcgetattr(&self.device)?;
+        if !by_line.local_modes.contains(LocalModes::ICANON) {
+            return Ok(None);
+        }
+        let mut by_block = by_line.clone();
+        by_block.make_raw();
+        self.set_modes(&by_block)?;
+        Ok(Some(by_line))
+    }
+
+    pub fn set_modes(&self, modes: &Termios) -> io::Result<()> {
+        Ok(termios::tcsetattr(&self.device, OptionalActions::Now, modes)?)
+    }
+
+    /// Types as many keys as there is room for, and gives the rest.
+    pub fn press<'a>(&self, keys: &'a [u8]) -> io::Result<&'a [u8]> {
+        match rustix::io::write(&self.keyboard, keys) {
+            Ok(written) => Ok(&keys[written..]),
+            Err(Errno::AGAIN | Errno::INTR) => Ok(keys),
+            Err(error) => Err(error.into()),
+        }
+    }
+}
+
+/// Appends what has arrived, but no more than a little over `room`. Gives how much that was.
+pub fn drain(output: BorrowedFd<'_>, into: &mut Vec<u8>, room: usize) -> usize {
+    let mut block = [std::mem::MaybeUninit::uninit(); 16 * 1024];
+    let mut taken = 0;
+    while taken <= room
+        && let Ok((bytes @ [_, ..], _)) = rustix::io::read(output, &mut block)
+    {
+        into.extend_from_slice(bytes);
+        taken += bytes.len();
+    }
+    taken
+}
+
+/// Removes a line editor's own echo of `typed`, cursor codes and all.
+///
+/// The terminal adds no carriage returns, so one before a newline marks the editor's work.
+pub fn remove_echo(printed: &mut Vec<u8>, typed: &[u8]) {
+    let Some(end) = printed.find("\r\n") else { return };
+    let mut echo = printed[..end].iter();
+    if typed.iter().filter(|byte| byte.is_ascii_graphic()).all(|byte| echo.any(|echoed| echoed == byte)) {
+        printed.drain(..end + 2);
+    }
+}

@@ -1,0 +1,105 @@
+//! A runtime that has started once, and forks for each run.
+//!
+//! It holds no student's code and no expected output: a fork reads its program only after it has
+//! entered confinement. The other side is `preload/server.rs`.
+
+use std::ffi::OsString;
+use std::io::{self, IoSlice};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::time::Duration;
+
+use rustix::net::sockopt::{Timeout, set_socket_timeout};
+use rustix::net::{
+    AddressFamily, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags, SocketFlags, SocketType,
+};
+use rustix::process::Pid;
+
+use super::Ending;
+use super::process::Process;
+use super::shared::entry::Entry;
+use super::shared::warm::{DESCRIPTORS, PAYLOAD_BYTES, Reply, Request};
+use super::terminal::Terminal;
+
+const SLOWEST_ANSWER: Duration = Duration::from_secs(60);
+/// A runtime reads variables such as these only as it starts.
+const READ_AT_START: &[&str] = &["PYTHON", "NODE", "LANG", "LC_", "TZ", "LD_", "HOME", "PATH"];
+
+pub struct Runtime {
+    socket: OwnedFd,
+    _process: Process,
+    /// It starts on a terminal like any run's, so that it sets its streams up in the same way.
+    _terminal: Terminal,
+}
+
+/// The grader's end, and the runtime's.
+pub fn socket_pair() -> io::Result<(OwnedFd, OwnedFd)> {
+    let ends = rustix::net::socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?;
+    set_socket_timeout(&ends.0, Timeout::Recv, Some(SLOWEST_ANSWER))?;
+    Ok(ends)
+}
+
+/// A run's own variables and arguments, or `None` if only a cold start can be given them.
+pub fn payload(env: &[(String, OsString)], args: &[String]) -> Option<Vec<u8>> {
+    let variables = env.iter().map(|(name, value)| format!("{name}={}", value.display()));
+    let list = |items: Vec<String>| {
+        let plain = items.iter().all(|item| !item.contains(['\0', '\x1e', '\x1f']));
+        plain.then(|| items.into_iter().map(|item| item + "\x1f").collect::<String>())
+    };
+    let payload = [list(variables.collect())?, list(args.to_vec())?].join("\x1e");
+    let too_late = env.iter().any(|(name, _)| READ_AT_START.iter().any(|prefix| name.starts_with(prefix)));
+    (payload.len() <= PAYLOAD_BYTES && !too_late).then(|| payload.into_bytes())
+}
+
+impl Runtime {
+    pub fn new(socket: OwnedFd, process: Process, terminal: Terminal) -> Self {
+        Self { socket, _process: process, _terminal: terminal }
+    }
+
+    pub fn socket(&self) -> BorrowedFd<'_> {
+        self.socket.as_fd()
+    }
+
+    /// Gives the fork's id once it is confined.
+    pub fn fork(&self, entry: &Entry, steered_natively: bool, payload: &[u8]) -> io::Result<Pid> {
+        let mut request = Request {
+            entry: *entry,
+            steered_natively: steered_natively.into(),
+            payload_length: payload.len(),
+            payload: [0; PAYLOAD_BYTES],
+        };
+        request.payload[..payload.len()].copy_from_slice(payload);
+        let numbers =
+            [entry.terminal, entry.stderr, entry.folder, entry.rules].into_iter().filter(|number| *number >= 0);
+        // SAFETY: the caller keeps an entry's descriptors open, and a request has no padding.
+        let (descriptors, bytes): (Vec<_>, &[u8]) = unsafe {
+            let bytes = std::slice::from_raw_parts((&raw const request).cast(), size_of::<Request>());
+            (numbers.map(|number| BorrowedFd::borrow_raw(number)).collect(), bytes)
+        };
+        let mut room = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(DESCRIPTORS))];
+        let mut control = SendAncillaryBuffer::new(&mut room);
+        control.push(SendAncillaryMessage::ScmRights(&descriptors));
+        rustix::net::sendmsg(&self.socket, &[IoSlice::new(bytes)], &mut control, SendFlags::NOSIGNAL)?;
+        let reply = self.reply()?;
+        let started = Pid::from_raw(reply.started.max(0)).filter(|_| reply.errno == 0);
+        started.ok_or_else(|| io::Error::from_raw_os_error(reply.errno))
+    }
+
+    /// How the last fork ended, and its CPU time.
+    pub fn outcome(&self) -> io::Result<(Ending, Duration)> {
+        let Reply { code, status, cpu_microseconds, .. } = self.reply()?;
+        let ending = if code == libc::CLD_EXITED { Ending::Exited(status) } else { Ending::Signalled(status) };
+        Ok((ending, Duration::from_micros(cpu_microseconds as u64)))
+    }
+
+    fn reply(&self) -> io::Result<Reply> {
+        let mut bytes = [0_u8; size_of::<Reply>()];
+        if rustix::io::retry_on_intr(|| rustix::net::recv(&self.socket, &mut bytes, RecvFlags::empty()))?.0
+            != bytes.len()
+        {
+            return Err(io::Error::other("the warm runtime has gone"));
+        }
+        // SAFETY: a reply is only numbers.
+        Ok(unsafe { std::mem::transmute::<[u8; size_of::<Reply>()], Reply>(bytes) })
+    }
+}
