@@ -18,8 +18,8 @@ result.unlink(missing_ok=True)  # one that the student committed must never stan
 with tempfile.TemporaryDirectory() as folder:
     grader = Path(shutil.copy(HERE / "grader", folder))
     grader.chmod(0o755)  # the bundle may have lost the executable bit
-    command = [str(grader), "run", ".", "--exercise", EXERCISE, "--format", "classroom50"]
-    run = subprocess.run(command, stdout=subprocess.PIPE, check=False)
+    arguments = ["run", ".", "--exercise", EXERCISE, "--format", "classroom50"]
+    run = subprocess.run([grader, *arguments], stdout=subprocess.PIPE, check=False)
 if run.returncode == 0:
     result.write_bytes(run.stdout)
 sys.exit(run.returncode)

@@ -7,9 +7,8 @@ use rust_decimal::Decimal;
 
 use super::record::{CaseOutline, Outline};
 use super::sheet::{Line, Sheet, folded, inert, points};
-use super::{ClassError, Student};
+use super::{ClassError, Student, decisions};
 use crate::grade::Grade;
-use crate::judge::Status;
 
 pub const COLUMNS: [&str; 5] = ["student", "case", "score", "add", "comment"];
 
@@ -122,36 +121,9 @@ impl Adjustments {
 
 impl Adjusted {
     pub fn decide_cases(&self, grade: &mut Grade, outline: &Outline) {
-        if self.cases.is_empty() {
-            return;
+        if !self.cases.is_empty() {
+            decisions::apply(&self.cases, grade, outline);
         }
-        let groups: HashMap<_, _> =
-            outline.cases.iter().filter_map(|case| Some((&case.name, case.group.as_ref()?))).collect();
-        for case in &mut grade.cases {
-            if let Some(&score) = self.cases.get(&case.name) {
-                case.score = score;
-                case.status = if score == case.max_score { Status::Pass } else { Status::Fail };
-                case.finding.take_if(|_| score == case.max_score);
-            }
-        }
-        // A decision may be all that an all-or-nothing group was waiting for.
-        let groups_with = |statuses: &[Status]| -> HashSet<_> {
-            let cases = grade.cases.iter().filter(|case| statuses.contains(&case.status));
-            cases.filter_map(|case| groups.get(&case.name)).collect()
-        };
-        let (lost, open) = (groups_with(&[Status::Fail, Status::Skipped]), groups_with(&[Status::Review]));
-        grade.pending = Decimal::ZERO;
-        for case in grade.cases.iter_mut().filter(|case| !self.cases.contains_key(&case.name)) {
-            match groups.get(&case.name) {
-                Some(group) if lost.contains(group) => case.score = Decimal::ZERO,
-                Some(group) if !open.contains(group) => case.score = case.max_score,
-                group if group.is_some() || case.status == Status::Review => {
-                    grade.pending += case.max_score - case.score
-                }
-                _ => {}
-            }
-        }
-        grade.score = grade.cases.iter().map(|case| case.score).sum::<Decimal>().normalize();
     }
 }
 

@@ -1,7 +1,6 @@
 //! Brings every student's record up to date, one submission to a thread.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use super::adjustments::Adjustments;
@@ -10,7 +9,7 @@ use super::roster::{Entrant, Roster};
 use super::row::Row;
 use super::store::Store;
 use super::{ClassError, Progress};
-use crate::grade::Grader;
+use crate::grade::{Grader, in_parallel};
 use crate::run::Runner;
 use crate::submission::{Source, Wanted};
 
@@ -43,27 +42,8 @@ impl Grading<'_> {
         jobs: usize,
         progress: &dyn Progress,
     ) -> Result<Vec<Settled>, ClassError> {
-        let next = AtomicUsize::new(0);
-        let settled = Mutex::new(Vec::with_capacity(entrants.len()));
-        let work = || {
-            while let Some(entrant) = entrants.get(next.fetch_add(1, Ordering::Relaxed)) {
-                let one = self.settle(entrant).inspect_err(|_| next.store(entrants.len(), Ordering::Relaxed));
-                settled.lock().unwrap_or_else(PoisonError::into_inner).push(one);
-                progress.advanced();
-            }
-        };
         progress.started(entrants.len());
-        std::thread::scope(|scope| {
-            for _ in 1..jobs.min(entrants.len()) {
-                // With fewer threads than asked for, the work only takes longer.
-                let _ = std::thread::Builder::new().spawn_scoped(scope, work);
-            }
-            work();
-        });
-        let settled = settled.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let mut settled = settled.into_iter().collect::<Result<Vec<_>, _>>()?;
-        settled.sort_by(|one, other| one.row.student.label.cmp(&other.row.student.label));
-        Ok(settled)
+        in_parallel(jobs, entrants, |entrant| self.settle(entrant).inspect(|_| progress.advanced()))
     }
 
     fn settle(&self, entrant: &Entrant) -> Result<Settled, ClassError> {

@@ -5,9 +5,11 @@
 //! reaches an output only when it is final: what failed or waits for a person stays empty, with the reason.
 
 mod adjustments;
+mod decisions;
 mod download;
 mod error;
 mod gradebook;
+pub mod gradescope;
 mod grading;
 pub mod lms;
 mod merge;
@@ -73,6 +75,8 @@ pub struct Summary {
     pub gradebook: Option<Filling>,
     /// An earlier run filled in a gradebook, and this one did not.
     pub stale_gradebook: bool,
+    /// Where outputs that a person had edited were moved to.
+    pub spared: Vec<PathBuf>,
 }
 
 impl Class<'_> {

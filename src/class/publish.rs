@@ -70,10 +70,10 @@ impl Publisher {
         rows.sort_by(|one, other| one.student.label.cmp(&other.student.label));
 
         let grades = grades_csv(&rows, outline).map_err(ClassError::writing(&store.folder.join(GRADES)))?;
-        store.write(GRADES, &grades)?;
+        let mut spared = Vec::from_iter(store.write_sparing_edits(GRADES, &grades)?);
         let filled = self.gradebook.as_ref().map(|gradebook| gradebook.fill(&rows, outline.max_score));
         if let Some(filled) = &filled {
-            store.write(GRADEBOOK, &filled.bytes)?;
+            spared.extend(store.write_sparing_edits(GRADEBOOK, &filled.bytes)?);
         }
         if self.starts_adjustments && !store.has(ADJUSTMENTS) {
             store.write(ADJUSTMENTS, (adjustments::COLUMNS.join(",") + "\n").as_bytes())?;
@@ -98,6 +98,7 @@ impl Publisher {
             reused: 0,
             gradebook: filled.map(|filled| filled.report),
             stale_gradebook,
+            spared,
         })
     }
 

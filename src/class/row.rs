@@ -6,6 +6,7 @@ use rust_decimal::Decimal;
 
 use super::Student;
 use super::adjustments::Adjustments;
+use super::decisions::awaited;
 use super::record::{Outcome, Outline, Record};
 use crate::grade::Grade;
 use crate::judge::Status;
@@ -97,7 +98,8 @@ impl Row {
 
 fn doubt(grade: &Grade) -> Option<String> {
     const NAMED: usize = 3;
-    let open: Vec<_> = grade.cases.iter().filter(|case| case.status == Status::Review).collect();
+    let mut open: Vec<_> = grade.cases.iter().filter(|case| case.status == Status::Review).collect();
+    open.sort_by_key(|case| awaited(case).is_some());
     let mut reasons = Vec::new();
     if !open.is_empty() {
         let names: Vec<_> = open.iter().take(NAMED).map(|case| format!("`{}`", case.name)).collect();

@@ -5,6 +5,8 @@ use std::fs::{self, TryLockError};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use bstr::ByteSlice;
+
 use super::record::{FORMAT, Manifest, Record, digest};
 use super::{ClassError, Progress};
 
@@ -93,6 +95,26 @@ impl Store {
             return Ok(());
         }
         self.stream(name, |out| out.write_all(bytes))
+    }
+
+    /// Writes a file that a person may have typed into since the last run. If so, first moves theirs, and says where.
+    pub fn write_sparing_edits(&self, name: &str, bytes: &[u8]) -> Result<Option<PathBuf>, ClassError> {
+        let ledger = format!("saved/{name}.digests");
+        let old = self.read(name).map(|old| digest([old]));
+        let (new, known) = (digest([bytes]), self.read(&ledger).unwrap_or_default());
+        if old.as_ref() == Some(&new) {
+            return Ok(None);
+        }
+        let is_edited = old.as_ref().is_some_and(|old| !known.contains_str(old));
+        let mut spares = (1..).map(|number| self.folder.join(name).with_extension(format!("edited-{number}.csv")));
+        let spare = is_edited.then(|| spares.find(|spare| !spare.exists())).flatten();
+        if let Some(spare) = &spare {
+            fs::rename(self.folder.join(name), spare).map_err(ClassError::writing(spare))?;
+        }
+        // Both digests, as the run may be killed between these two writes.
+        self.write(&ledger, format!("{new} {}", old.filter(|_| !is_edited).unwrap_or_default()).as_bytes())?;
+        self.write(name, bytes)?;
+        Ok(spare)
     }
 
     pub fn stream(&self, name: &str, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), ClassError> {

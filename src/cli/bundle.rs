@@ -8,6 +8,7 @@ use clap::Args;
 use super::Global;
 use super::output::{Error, say};
 use crate::author::bundle;
+use crate::class::gradescope;
 use crate::exercise::Exercise;
 
 #[derive(Debug, Args)]
@@ -15,16 +16,29 @@ pub struct Arguments {
     /// A bundled exercise or an exercise's folder
     #[arg(value_name = "NAME|DIR")]
     exercise: PathBuf,
-    /// Where to write the copy [default: NAME-students]
-    #[arg(long, short, value_name = "DIR")]
+    /// Where to write the copy [default: NAME-students, or NAME-gradescope.zip]
+    #[arg(long, short, value_name = "DIR|ZIP")]
     out: Option<PathBuf>,
     /// Fixes the practice cases [default: one that gives no clue to the exercise's own]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Write the zip for Gradescope's autograder instead, with every case and this grader in it
+    #[arg(long, conflicts_with = "seed")]
+    gradescope: bool,
 }
 
 pub fn execute(arguments: Arguments, global: &Global) -> Result<ExitCode, Error> {
     let exercise = Exercise::open(&arguments.exercise)?;
+    if arguments.gradescope {
+        let out = arguments.out.unwrap_or_else(|| format!("{}-gradescope.zip", exercise.name).into());
+        gradescope::bundle(&exercise, &out)?;
+        say(format!(
+            "Wrote {}. Upload it, and set the autograder's points to {}.",
+            out.display(),
+            exercise.max_score()
+        ))?;
+        return Ok(ExitCode::SUCCESS);
+    }
     let out = arguments.out.unwrap_or_else(|| format!("{}-students", exercise.name).into());
     let seed = arguments.seed.unwrap_or_else(|| bundle::practice_seed(&exercise));
     let copy = bundle::create(&global.runner(Vec::new())?, &exercise, seed, &out)?;

@@ -124,6 +124,9 @@ fn conclude(summary: &Summary, outputs: &Outputs) -> Result<ExitCode, Error> {
         lines
             .push(format!("{} is from an earlier run: give --gradebook to bring it up to date.", in_output(GRADEBOOK)));
     }
+    lines.extend(summary.spared.iter().map(|path| {
+        format!("Your edited copy is now {}. Changes that should last go in {ADJUSTMENTS}.", path.display())
+    }));
     print(safe_text(&(lines.join("\n") + "\n")).as_bytes())?;
 
     let all_placed = summary.gradebook.as_ref().is_none_or(|filling| filling.unplaced.is_empty());

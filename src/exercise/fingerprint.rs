@@ -27,6 +27,11 @@ impl Ingredients {
 }
 
 impl Exercise {
+    /// Every file and folder that the exercise's settings name.
+    pub fn named_paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.ingredients.paths.iter()
+    }
+
     /// Changes whenever anything that could change a grade does. Reads every file that cases name.
     pub fn fingerprint(&self) -> Result<String, ContentError> {
         let mut whole = blake3::Hasher::new();

@@ -20,7 +20,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 pub use detect::{by_behaviour, by_name};
 pub use launch::{Setup, Way};
 pub use parallel::in_parallel;
-pub use result::{CaseResult, DID_NOT_COMPILE, Grade};
+pub use result::{CaseResult, DID_NOT_COMPILE, Grade, WAITS_FOR};
 
 use self::score::Verdicts;
 use crate::exercise::{Case, Check, ContentError, Exercise, ProgramRef, Trial};

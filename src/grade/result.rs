@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::judge::{Finding, Status, WRONG_ANSWER};
 
 pub const DID_NOT_COMPILE: &str = "did not compile";
+/// With a case's name after it, the mistake of a case that passed and counts once that one is accepted.
+pub const WAITS_FOR: &str = "waits for ";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Grade {

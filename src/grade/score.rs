@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use rust_decimal::Decimal;
 
-use super::{CaseResult, Grade};
+use super::{CaseResult, Grade, WAITS_FOR};
 use crate::exercise::Exercise;
 use crate::judge::{Finding, Status, Verdict};
 
@@ -71,7 +71,7 @@ fn apply_groups(exercise: &Exercise, results: &mut [Option<CaseResult>]) {
 
 fn waits_for(other: &str) -> Verdict {
     let message = format!("This case passed, and counts once a person has accepted \"{other}\".");
-    Verdict::review(Finding::new(format!("waits for {other}"), message))
+    Verdict::review(Finding::new(format!("{WAITS_FOR}{other}"), message))
 }
 
 fn is_lost(status: Status) -> bool {

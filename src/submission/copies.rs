@@ -48,7 +48,7 @@ fn copies_by_original(files: &[File], wanted: &Wanted) -> BTreeMap<PathBuf, Vec<
         let name = name_of(path);
         let in_quotes =
             |file: &&File| ['"', '\''].iter().any(|quote| file.bytes.contains_str(format!("{name}{quote}")));
-        wanted.names.iter().any(|wanted| wanted == name)
+        wanted.names.iter().any(|wanted| wanted == name || wanted == stem_of(path))
             || imported.contains(stem_of(path))
             || own_code.iter().filter(|file| file.path != asker.path).any(in_quotes)
     };

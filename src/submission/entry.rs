@@ -25,10 +25,15 @@ pub fn choose(
 ) -> Result<(usize, &'static dyn Language), Problem> {
     let all = candidates(files)?;
     let mut left = all.clone();
-    prefer(&mut left, |one| one.language.could_start_in(&one.file.bytes.to_str_lossy()));
     for name in &wanted.names {
         prefer(&mut left, |one| name_of(&one.file.path).eq_ignore_ascii_case(name));
     }
+    if !(wanted.may_read_instead && left.iter().any(|one| reads_input(one.file))) {
+        prefer(&mut left, |one| {
+            !is_scaffolding(one.file) && wanted.functions.iter().any(|name| defines(one.file, name))
+        });
+    }
+    prefer(&mut left, |one| one.language.could_start_in(&one.file.bytes.to_str_lossy()));
     prefer(&mut left, |one| !is_scaffolding(one.file));
     if left.len() > 1 {
         let importers = importers(&all);
@@ -36,6 +41,9 @@ pub fn choose(
             let importers = importers.get(stem_of(&one.file.path));
             is_main(one.file) || importers.is_none_or(|importers| importers == &[one.index])
         });
+    }
+    for name in &wanted.names {
+        prefer(&mut left, |one| letters(stem_of(&one.file.path)) == letters(name));
     }
     let exercise = letters(&wanted.exercise);
     prefer(&mut left, |one| !exercise.is_empty() && letters(stem_of(&one.file.path)).contains(&exercise));
@@ -106,6 +114,20 @@ fn is_class_used_by_another(one: &Candidate<'_>, all: &[Candidate<'_>]) -> bool 
     let mut others = all.iter().filter(|other| stem_of(&other.file.path) != class && !is_scaffolding(other.file));
     class.starts_with(char::is_uppercase)
         && others.any(|other| uses.iter().any(|text| other.file.bytes.contains_str(text)))
+}
+
+fn reads_input(file: &File) -> bool {
+    ["input(", "stdin", "System.in", "readFileSync(0"].iter().any(|sign| file.bytes.contains_str(sign))
+}
+
+/// Goes by the text, in the languages whose functions a case can call.
+fn defines(file: &File, function: &str) -> bool {
+    let name = function.rsplit('.').next().unwrap_or(function);
+    let (call, assignment) = (format!(" {name}("), format!(" {name} = "));
+    let is_definition = |line: &[u8]| ["def ", "function ", "static "].iter().any(|word| line.contains_str(word));
+    file.bytes.lines().any(|line| {
+        line.contains_str(&call) && is_definition(line) || line.contains_str(&assignment) && line.contains_str("=>")
+    })
 }
 
 pub fn is_library(file: &File) -> bool {

@@ -11,13 +11,14 @@ pub mod names;
 mod recognise;
 mod upload;
 
+use std::collections::BTreeSet;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 pub use error::{Problem, SubmissionError};
 pub use upload::{MAX_BYTES, MAX_DEPTH, MAX_FILES, MAX_NESTED_ZIPS, Upload};
 
-use crate::exercise::{Exercise, ProgramRef};
+use crate::exercise::{Check, Exercise, ProgramRef};
 use crate::language::{File, Language};
 
 /// A program as it was handed in, read into memory. The files on disk are never touched again.
@@ -37,8 +38,13 @@ pub struct Source {
 pub struct Wanted {
     /// The exercise's name, which students often give to their main file.
     pub exercise: String,
-    /// File names that the assignment prescribes, the one where the program starts first.
+    /// Names for the file where the program starts, best first. One with an extension is prescribed; one without
+    /// is only a hint.
     pub names: Vec<String>,
+    /// The functions that cases call.
+    pub functions: Vec<String>,
+    /// Every case that calls a function would as soon type its arguments.
+    pub may_read_instead: bool,
     /// The exercise's folder and programs, and whatever else a folder submission must not take in.
     pub excluded: Vec<PathBuf>,
 }
@@ -51,7 +57,18 @@ impl From<&Exercise> for Wanted {
             ProgramRef::Builtin(_) => None,
         });
         let excluded = exercise.folders.iter().cloned().chain(programs).collect();
-        Self { exercise: exercise.name.clone(), names: exercise.entry.clone(), excluded }
+        let calls = exercise.cases.iter().filter_map(|case| match &case.check {
+            Check::Run(trial) => trial.input.call.as_ref(),
+            Check::Play(_) | Check::Source(_) => None,
+        });
+        let functions: BTreeSet<_> = calls.clone().map(|call| &call.function).collect();
+        Self {
+            exercise: exercise.name.clone(),
+            names: exercise.entry.clone(),
+            functions: functions.into_iter().cloned().collect(),
+            may_read_instead: calls.clone().all(|call| call.or_stdin),
+            excluded,
+        }
     }
 }
 
