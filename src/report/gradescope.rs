@@ -28,7 +28,7 @@ fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
         "test_output_format": "text",
         "test_name_format": "text",
         "stdout_visibility": "hidden",
-        "extra_data": {"pending": number(grade.pending), "max_score": number(grade.max_score), "seed": grade.seed},
+        "extra_data": {"pending": number(grade.pending), "max_score": number(grade.max_score)},
         "tests": grade.cases.iter().map(test).collect::<Value>(),
     });
     writeln!(out, "{results}")
