@@ -6,6 +6,8 @@ use std::process::Command;
 fn main() {
     println!("cargo::rerun-if-changed=src/run/preload");
     println!("cargo::rerun-if-changed=src/run/shared");
+    // The compiler notices a changed file of a bundled exercise, but not a new one.
+    println!("cargo::rerun-if-changed=cases");
     let variable = |name| env::var(name).unwrap_or_else(|_| panic!("cargo sets {name}"));
     assert_eq!(variable("CARGO_CFG_TARGET_OS"), "linux", "grader runs on Linux: use WSL 2 or a container");
 

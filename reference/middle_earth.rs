@@ -2,7 +2,7 @@
 //!
 //! Who is met is drawn at random, unless `GRADER_DRAWS` lists them, as in `Gollum Smaug:417 Gandalf`.
 
-use std::hash::{BuildHasher, RandomState};
+use std::hash::{BuildHasher, DefaultHasher, Hasher, RandomState};
 use std::io::{self, BufRead, Write};
 use std::time::Instant;
 
@@ -19,22 +19,21 @@ pub enum Character {
     Smaug(u64),
 }
 
-/// The SplitMix64 generator, since the standard library has none.
-struct Dice(u64);
+/// The standard library has no random numbers, but hashing a growing message gives good ones.
+struct Dice(DefaultHasher);
 
 impl Dice {
     /// A number from 1 to `sides`.
     fn roll(&mut self, sides: u64) -> u64 {
-        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-        (mixed ^ (mixed >> 31)) % sides + 1
+        self.0.write_u64(sides);
+        self.0.finish() % sides + 1
     }
 }
 
 /// Who waits in each round. The same seed gives the same journey, and no seed a new one.
 pub fn random_journey(seed: Option<u64>) -> Vec<Character> {
-    let mut dice = Dice(seed.unwrap_or_else(|| RandomState::new().hash_one(())));
+    let mut dice = Dice(DefaultHasher::new());
+    dice.0.write_u64(seed.unwrap_or_else(|| RandomState::new().hash_one(())));
     let meet = |_round| match dice.roll(3) {
         1 => Character::Gollum,
         2 => Character::Gandalf,

@@ -104,7 +104,8 @@ fn slips<'t>(node: Node<'t>, parent: Node<'t>, text: &[u8]) -> Vec<(Node<'t>, St
         && !SIZES.contains(&parent.kind())
         && !parent.kind().starts_with("field")
     {
-        let shown = parent.parent().filter(|_| parent.kind().starts_with("argument")).unwrap_or(parent);
+        let says_little = parent.kind().starts_with("argument") || parent.byte_range() == node.byte_range();
+        let shown = parent.parent().filter(|_| says_little).unwrap_or(parent);
         code(node).parse::<i64>().ok().and_then(|number| Some((shown, number.checked_add(1)?.to_string())))
     } else if is_lone_call(node) {
         // An empty block is a statement in every one of the languages.

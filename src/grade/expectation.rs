@@ -124,6 +124,13 @@ impl Grader<'_> {
         let Some(reference) = &self.exercise.reference else {
             return Err(GradeError::OwnProgram("the exercise has no `reference` to take expected output from".into()));
         };
+        let solution = if let ProgramRef::Builtin(name) = reference { reference::solution(name) } else { None };
+        let mut input = Cow::Borrowed(input);
+        if solution.is_some() && input.call.as_ref().is_some_and(|call| !call.or_stdin) {
+            // A built-in solution has no function to call, so it always reads the arguments.
+            input.to_mut().call.iter_mut().for_each(|call| call.or_stdin = true);
+        }
+        let input = &*input;
         let setup_for = |way| -> Result<_, GradeError> {
             let mut setup = Setup::new(trial, input, case.limits, way)?;
             setup.launch.args.splice(..0, self.exercise.readings[reading].reference_args.iter().cloned());
@@ -131,7 +138,6 @@ impl Grader<'_> {
             Ok(setup)
         };
         let mut setup = setup_for(Way::Typed)?;
-        let solution = if let ProgramRef::Builtin(name) = reference { reference::solution(name) } else { None };
         let program;
         let (source, transcript) = if let Some(solution) = solution {
             let start =

@@ -8,6 +8,8 @@ mod lower;
 mod pattern;
 mod sample;
 mod shrink;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashSet;
 
