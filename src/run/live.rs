@@ -144,6 +144,8 @@ impl Live {
             let all_taken = keys.is_empty() && !self.terminal.has_unread_input();
             let state =
                 if all_taken || thorough { self.inspecting(|live| live.watcher.look(thorough)) } else { State::Busy };
+            // Waiting for keys that are still to come is our slowness, not the program's.
+            let state = if state == State::Waiting && !keys.is_empty() { State::Busy } else { state };
             if let Some(limit) = self.excess(thorough, state)? {
                 return self.conclude(Some(Ending::Exceeded(limit)));
             }

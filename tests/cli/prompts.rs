@@ -98,6 +98,16 @@ fn closing_key_press_costs_nothing() {
 }
 
 #[test]
+fn last_line_needs_no_line_break() {
+    needs!("python3", "node");
+    let cases = "[[case]]\nname = 'a'\nstdin = 'Ada'\nstdout = 'Hi Ada'";
+    all_exit(cases, 0, &["print('Hi', input('Name: '))", "print('Hi', input('Name: '))\ninput('Press enter')"]);
+    let program = "const lines = require('readline').createInterface(process.stdin, process.stdout);\n\
+                   lines.question('Name: ', (name) => { console.log('Hi', name); lines.close(); });";
+    Folder::with_cases(cases).report("main.js", program).exits(0);
+}
+
+#[test]
 fn menus_may_be_printed_again_once_or_never() {
     needs!("python3");
     let sum = "print('Sum:', a + b)";
