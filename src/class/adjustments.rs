@@ -6,7 +6,7 @@ use std::path::Path;
 use rust_decimal::Decimal;
 
 use super::record::{CaseOutline, Outline};
-use super::sheet::{Line, Sheet, folded, inert, points};
+use super::sheet::{Sheet, folded, inert, points};
 use super::{ClassError, Student, decisions};
 use crate::grade::Grade;
 
@@ -37,41 +37,38 @@ impl Adjustments {
             has("student") && (has("score") || has("add"))
         };
         let sheet = Sheet::open(path, is_header, &format!("it starts with `{}`", COLUMNS.join(",")))?;
-        let mut titles = HashSet::new();
-        for title in sheet.header.iter().filter(|title| !title.is_empty()) {
-            if !COLUMNS.contains(&folded(title).as_str()) || !titles.insert(folded(title)) {
-                let columns = COLUMNS.join(", ");
-                return Err(sheet
-                    .error(None, format!("the column `{title}` is unknown or repeated: the columns are {columns}")));
-            }
-        }
         let columns = COLUMNS.map(|title| sheet.column(title));
+        // While one of the columns is lacking, another title may be a misspelling of it.
+        let is_doubtful = |title: &str| columns.contains(&None) || COLUMNS.contains(&folded(title).as_str());
+        let mut others = sheet.header.iter().enumerate().filter(|(index, _)| !columns.contains(&Some(*index)));
+        if let Some((_, title)) = others.find(|(_, title)| !title.is_empty() && is_doubtful(title)) {
+            let problem =
+                format!("the column `{title}` is unknown or repeated: the columns are {}", COLUMNS.join(", "));
+            return Err(sheet.error(None, problem));
+        }
         let directory = Directory::of(students);
         let mut adjustments = Self::default();
         for line in sheet.lines() {
             let line = line?;
             let is_remark = line.cells[0].starts_with('#') && directory.find(&line.cells[0]).is_err();
-            if !is_remark {
-                adjustments
-                    .add(&line, columns, &directory, outline)
-                    .map_err(|problem| sheet.error(Some(&line), problem))?;
+            if is_remark {
+                continue;
             }
+            let is_titled = |index| sheet.header.get(index).is_some_and(|title: &String| !title.is_empty());
+            let added = match line.cells.iter().enumerate().find(|&(index, cell)| !cell.is_empty() && !is_titled(index))
+            {
+                Some((_, stray)) => {
+                    Err(format!("`{stray}` is in no column: put quotes around a cell that holds a comma"))
+                }
+                None => adjustments.add(columns.map(|column| line.cell(column)), &directory, outline),
+            };
+            added.map_err(|problem| sheet.error(Some(&line), problem))?;
         }
         Ok(adjustments)
     }
 
-    fn add(
-        &mut self,
-        line: &Line,
-        columns: [Option<usize>; 5],
-        directory: &Directory<'_>,
-        outline: &Outline,
-    ) -> Result<(), String> {
-        let mut cells = line.cells.iter().enumerate();
-        if let Some((_, stray)) = cells.find(|(index, cell)| !cell.is_empty() && !columns.contains(&Some(*index))) {
-            return Err(format!("`{stray}` is in no column: put quotes around a cell that holds a comma"));
-        }
-        let [student, case, score, add, comment] = columns.map(|column| line.cell(column));
+    fn add(&mut self, cells: [&str; 5], directory: &Directory<'_>, outline: &Outline) -> Result<(), String> {
+        let [student, case, score, add, comment] = cells;
         let adjusted = self.by_label.entry(directory.find(student)?.into()).or_default();
         let number =
             |cell: &str| points(cell).ok_or_else(|| format!("`{cell}` is not a number of points, such as 2 or 0.5"));

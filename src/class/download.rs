@@ -104,15 +104,17 @@ fn zip_items(names: &[String]) -> Vec<Item> {
     // Litter deep inside still shows that its owner handed something in.
     let names = names.iter().map(|name| name.trim_start_matches("./")).enumerate();
     let mut entries: Vec<_> = names.filter(|(_, name)| !name.is_empty() && is_kept(top_of(name).0)).collect();
+    let mut strays: Vec<_> = entries.extract_if(.., |(_, name)| leaves_at_once(name)).collect();
     while let Some(inner) = inside_wrapper(&entries) {
         entries = inner.into_iter().filter(|(_, name)| is_kept(top_of(name).0)).collect();
+        strays.extend(entries.extract_if(.., |(_, name)| leaves_at_once(name)));
     }
 
     let mut items = BTreeMap::new();
-    for (index, name) in entries {
+    for (index, name) in entries.into_iter().chain(strays) {
         let (top, rest) = top_of(name);
-        let leaves = archive_path(top).is_none() || top.is_empty();
-        let (top, inside) = if leaves { (name, None) } else { (top, archive_path(rest.unwrap_or_default())) };
+        let (top, inside) =
+            if leaves_at_once(name) { (name, None) } else { (top, archive_path(rest.unwrap_or_default())) };
         let is_folder = rest.is_some();
         let item = items.entry((composed(top), is_folder));
         let item = item.or_insert_with(|| Item { name: composed(top), is_folder, place: Place::Zip(Vec::new()) });
@@ -125,6 +127,11 @@ fn zip_items(names: &[String]) -> Vec<Item> {
         }
     }
     items.into_values().collect()
+}
+
+/// Such a name is nobody's.
+fn leaves_at_once(name: &str) -> bool {
+    name.starts_with('/') || archive_path(top_of(name).0).is_none()
 }
 
 /// The first part of a name, and what follows it if it is a folder.
@@ -142,7 +149,7 @@ fn inside_wrapper<'a>(entries: &[(usize, &'a str)]) -> Option<Vec<(usize, &'a st
     let is_students = lms::parse(wrapper).is_some_and(|name| name.platform != lms::Platform::Canvas)
         || !holds_a_download
             && (inner.len() < 2 || inner.iter().any(|(_, name)| name.to_lowercase().starts_with("main.")));
-    (!is_students && archive_path(wrapper).is_some() && !wrapper.is_empty()).then_some(inner)
+    (!is_students).then_some(inner)
 }
 
 fn composed(name: &str) -> String {

@@ -55,18 +55,10 @@ impl Roster {
         let refusal = |problem| format!("The submission {problem}.");
         let mut attempts = entrant.attempts.iter().rev().map(|attempt| self.read(attempt, wanted));
         match attempts.next().unwrap_or(Err(Problem::Empty)) {
-            Ok(mut source) => {
-                let lacked = |earlier: Source| {
-                    earlier.files.into_iter().find(|old| source.files.iter().all(|file| file.path != old.path))
-                };
-                if let Some(old) = attempts.flatten().find_map(lacked) {
-                    let old = old.path.display();
-                    source
-                        .notes
-                        .push(format!("The latest attempt was graded. It lacks `{old}`, which an earlier one had."));
-                }
-                Ok(source)
-            }
+            Ok(latest) => attempts
+                .flatten()
+                .try_fold(latest, |source, earlier| source.completed_from(&earlier, wanted))
+                .map_err(refusal),
             Err(problem @ (Problem::Empty | Problem::EmptySource(_) | Problem::NoProgram(_))) => {
                 let mut source = attempts.flatten().next().ok_or_else(|| refusal(problem))?;
                 source.notes.push("An earlier attempt was graded, as the latest holds no program.".into());

@@ -156,7 +156,9 @@ pub fn points(cell: &str) -> Option<Decimal> {
     if text.split_once(',').is_some_and(|(whole, rest)| rest.len() == 3 && !whole.ends_with('0') || rest == "000") {
         return None;
     }
-    Decimal::from_str_exact(&text.replace(',', "."))
+    let text = text.replace(',', ".");
+    Decimal::from_str_exact(&text)
+        .or_else(|_| Decimal::from_scientific(&text))
         .ok()
         .filter(|points| points.abs() <= MOST.into())
         .map(|points| points.normalize())

@@ -1,12 +1,13 @@
 //! Picks the file where the program starts.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use bstr::ByteSlice;
 
 use super::error::{listed, quoted};
-use super::recognise::{foreign_kind, imported_words, is_executable, is_header, language_of};
+use super::recognise::{foreign_kind, is_executable, is_header, is_library, language_of};
+use super::references::{References, defines_function, reads_input};
 use super::{Problem, Wanted, extension_of, name_of, stem_of};
 use crate::language::{self, File, Language};
 
@@ -30,25 +31,19 @@ pub fn choose(
     }
     if !(wanted.may_read_instead && left.iter().any(|one| reads_input(one.file))) {
         prefer(&mut left, |one| {
-            !is_scaffolding(one.file) && wanted.functions.iter().any(|name| defines(one.file, name))
+            !is_scaffolding(one.file) && wanted.functions.iter().any(|name| defines_function(one.file, name))
         });
     }
     prefer(&mut left, |one| one.language.could_start_in(&one.file.bytes.to_str_lossy()));
     prefer(&mut left, |one| !is_scaffolding(one.file));
-    if left.len() > 1 {
-        let importers = importers(&all);
-        prefer(&mut left, |one| {
-            let importers = importers.get(stem_of(&one.file.path));
-            is_main(one.file) || importers.is_none_or(|importers| importers == &[one.index])
-        });
-    }
+    prefer_unnamed(&mut left, &all, |references| references.imports);
     for name in &wanted.names {
         prefer(&mut left, |one| letters(stem_of(&one.file.path)) == letters(name));
     }
     let exercise = letters(&wanted.exercise);
     prefer(&mut left, |one| !exercise.is_empty() && letters(stem_of(&one.file.path)).contains(&exercise));
     prefer(&mut left, |one| is_main(one.file));
-    prefer(&mut left, |one| !is_class_used_by_another(one, &all));
+    prefer_unnamed(&mut left, &all, |references| references.classes);
 
     left.sort_by_key(|one| one.file.path.iter().count());
     let Some((first, others)) = left.split_first() else { return Err(Problem::Empty) };
@@ -96,42 +91,21 @@ fn prefer(candidates: &mut Vec<Candidate<'_>>, test: impl Fn(&Candidate<'_>) -> 
     }
 }
 
-/// For each word on an import line, the files that have it.
-fn importers<'a>(candidates: &[Candidate<'a>]) -> HashMap<&'a str, Vec<usize>> {
-    let mut importers: HashMap<_, Vec<_>> = HashMap::new();
-    for candidate in candidates.iter().filter(|candidate| !is_scaffolding(candidate.file)) {
-        for word in imported_words(candidate.file) {
-            importers.entry(word).or_default().push(candidate.index);
-        }
+/// Keeps the candidates that no other names among these of its references, unless all are named.
+fn prefer_unnamed<'a>(
+    left: &mut Vec<Candidate<'a>>,
+    all: &[Candidate<'a>],
+    names: fn(References<'a>) -> HashSet<&'a str>,
+) {
+    if left.len() > 1 {
+        let others = all.iter().filter(|other| !is_scaffolding(other.file));
+        let named_by = |other: &Candidate<'a>| {
+            let own = stem_of(&other.file.path);
+            names(References::of([other.file])).into_iter().filter(move |&name| name != own)
+        };
+        let named: HashSet<_> = others.flat_map(named_by).collect();
+        prefer(left, |one| is_main(one.file) || !named.contains(stem_of(&one.file.path)));
     }
-    importers
-}
-
-/// Java needs no import for a class beside it.
-fn is_class_used_by_another(one: &Candidate<'_>, all: &[Candidate<'_>]) -> bool {
-    let class = stem_of(&one.file.path);
-    let uses = [format!("{class}."), format!("new {class}(")];
-    let mut others = all.iter().filter(|other| stem_of(&other.file.path) != class && !is_scaffolding(other.file));
-    class.starts_with(char::is_uppercase)
-        && others.any(|other| uses.iter().any(|text| other.file.bytes.contains_str(text)))
-}
-
-fn reads_input(file: &File) -> bool {
-    ["input(", "stdin", "System.in", "readFileSync(0"].iter().any(|sign| file.bytes.contains_str(sign))
-}
-
-/// Goes by the text, in the languages whose functions a case can call.
-fn defines(file: &File, function: &str) -> bool {
-    let name = function.rsplit('.').next().unwrap_or(function);
-    let (call, assignment) = (format!(" {name}("), format!(" {name} = "));
-    let is_definition = |line: &[u8]| ["def ", "function ", "static "].iter().any(|word| line.contains_str(word));
-    file.bytes.lines().any(|line| {
-        line.contains_str(&call) && is_definition(line) || line.contains_str(&assignment) && line.contains_str("=>")
-    })
-}
-
-pub fn is_library(file: &File) -> bool {
-    file.path.iter().any(|part| part == "node_modules")
 }
 
 /// Tests, and the files that tools ask for.

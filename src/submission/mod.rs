@@ -9,6 +9,7 @@ mod error;
 mod layout;
 pub mod names;
 mod recognise;
+mod references;
 mod upload;
 
 use std::collections::BTreeSet;
@@ -18,6 +19,7 @@ use std::path::{Path, PathBuf};
 pub use error::{Problem, SubmissionError};
 pub use upload::{MAX_BYTES, MAX_DEPTH, MAX_FILES, MAX_NESTED_ZIPS, Upload};
 
+use self::references::{References, would_import_itself};
 use crate::exercise::{Check, Exercise, ProgramRef};
 use crate::language::{File, Language};
 
@@ -113,7 +115,29 @@ impl Source {
     pub fn own_code(&self) -> impl Iterator<Item = &File> {
         let entry = Some(self.entry()).filter(|file| !recognise::is_binary_program(&file.bytes));
         let others = self.files.iter().filter(|file| file.path != self.entry().path);
-        entry.into_iter().chain(others.filter(|file| recognise::is_code(file) && !entry::is_library(file)))
+        entry.into_iter().chain(others.filter(|file| recognise::is_code(file) && !recognise::is_library(file)))
+    }
+
+    /// Takes over the files of an earlier attempt that this one lacks and is tied to: those that it names, and
+    /// those that import it. Some platforms make an attempt of every upload.
+    pub fn completed_from(self, earlier: &Self, wanted: &Wanted) -> Result<Self, Problem> {
+        let references = References::of(self.own_code());
+        let is_tied = |file: &File| {
+            references.name(&file.path) && !would_import_itself(file, &file.path)
+                || recognise::is_code(file) && References::of([file]).imports.contains(stem_of(&self.entry().path))
+        };
+        let is_lacked = |old: &File| self.files.binary_search_by(|file| file.path.cmp(&old.path)).is_err();
+        let taken: Vec<_> = earlier.files.iter().filter(|file| is_lacked(file) && is_tied(file)).collect();
+        if taken.is_empty() {
+            return Ok(self);
+        }
+        let mut upload = Upload::default();
+        for file in self.files.iter().chain(taken.iter().copied()) {
+            upload.add(&file.path, file.bytes.as_slice())?;
+        }
+        let taken = error::listed(&taken.iter().map(|file| file.path.clone()).collect::<Vec<_>>());
+        let note = format!("The latest attempt was graded together with {taken} from an earlier one.");
+        Ok(Self { notes: [self.notes, vec![note]].concat(), ..Self::from_upload(upload, wanted)? })
     }
 
     /// Equal for two sources only if they hold the same files and start in the same one.

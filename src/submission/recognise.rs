@@ -48,6 +48,10 @@ pub fn holds_source(path: &Path, bytes: &[u8]) -> bool {
     !bytes.is_empty() && language_of(proper_name(path).as_deref().unwrap_or(path), bytes).is_some()
 }
 
+pub fn is_library(file: &File) -> bool {
+    file.path.iter().any(|part| part == "node_modules")
+}
+
 pub fn is_binary_program(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\x7fELF")
 }
@@ -102,14 +106,4 @@ pub fn foreign_kind(bytes: &[u8]) -> Option<&'static str> {
         (b"\xca\xfe\xba\xbe", "a compiled class"),
     ];
     KINDS.iter().find(|(magic, _)| bytes.starts_with(magic)).map(|&(_, kind)| kind)
-}
-
-/// The words on the lines where a file brings in other files, in any of the languages.
-pub fn imported_words(file: &File) -> HashSet<&str> {
-    const OPENINGS: &[&str] = &["import ", "from ", "#include", "mod ", "pub mod ", "export ", "} from "];
-    let lines = file.bytes.lines().filter_map(|line| line.to_str().ok()).map(str::trim_start);
-    lines
-        .filter(|line| OPENINGS.iter().any(|opening| line.starts_with(opening)) || line.contains("require("))
-        .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)))
-        .collect()
 }

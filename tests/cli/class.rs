@@ -94,6 +94,22 @@ fn a_brightspace_download_is_ordered_by_date_and_not_by_name() {
 }
 
 #[test]
+fn files_uploaded_one_at_a_time_make_one_program() {
+    let uses_random: &[u8] = b"import random\nprint(int(input()) * random.randint(2, 2))";
+    let main: &[u8] = b"import util\nprint(util.twice(int(input())))";
+    let folder = download(&[
+        ("31-7 - One - Sep 7, 2026 237 PM - lab.py", main),
+        ("31-7 - One - Sep 7, 2026 238 PM - util.py", b"def twice(n): return 2 * n"),
+        ("32-7 - Two - Sep 7, 2026 237 PM - util.py", b"def twice(n): return 2 * n"),
+        ("32-7 - Two - Sep 7, 2026 238 PM - lab.py", main),
+        ("33-7 - Three - Sep 7, 2026 237 PM - random.py", uses_random),
+        ("33-7 - Three - Sep 7, 2026 238 PM - random (2).py", uses_random),
+    ]);
+    assert_eq!(folder.scores(), ["One=4", "Three=4", "Two=4"]);
+    assert!(folder.row("One")["reason"].contains("together with `lab.py`"));
+}
+
+#[test]
 fn a_bad_archive_costs_only_its_own_student() {
     let folder = doubling();
     let bomb = zip([("main.py", vec![b'\n'; 65 << 20])]);
@@ -104,7 +120,9 @@ fn a_bad_archive_costs_only_its_own_student() {
         ("d.zip", &bomb),
         ("../e.py", RIGHT.as_bytes()),
     ];
-    folder.write("in/class.zip", zip(files));
+    let wrapped =
+        files.map(|(name, bytes)| (if name == "../e.py" { name.into() } else { format!("all/{name}") }, bytes));
+    folder.write("in/class.zip", zip(wrapped));
     folder.class("in/class.zip", &[]).exits(3).says("leads outside").says("limit of 64 MB");
     assert_eq!(folder.scores(), ["../e.py=", "a=4", "b=", "c=", "d="]);
 }

@@ -76,7 +76,7 @@ fn grade_column(sheet: &Sheet, title: Option<&str>, outline: &Outline) -> Result
 
 /// `Lab 1` from Canvas's `Lab 1 (4711)` or Moodle's `Assignment: Lab 1 (Real)`.
 fn assignment_title(cell: &str) -> Option<&str> {
-    let (title, tag) = cell.strip_suffix(')')?.rsplit_once('(')?;
+    let (title, tag) = cell.strip_suffix([')', '）'])?.rsplit_once(['(', '（'])?;
     match tag {
         "Real" => title.split_once(':').map(|(_, title)| title),
         _ => tag.parse::<u64>().is_ok().then_some(title),
