@@ -55,8 +55,11 @@ pub fn wrong_value(call: &Call, expected: &Value, actual: &Value, printed: &str,
         return None;
     }
     let name = &call.function;
-    let (mistake, message) = if actual.is_null() && printed.trim() == plain(expected) {
-        ("prints instead of returning", format!("`{name}` prints the right answer, but it must return it."))
+    let (mistake, message) = if actual.is_null() && !printed.trim().is_empty() {
+        (
+            "prints instead of returning",
+            format!("`{name}` prints, but returns nothing. Its answer is compared only if it is returned."),
+        )
     } else if actual.is_null() {
         ("returned nothing", format!("`{name}` returned nothing. Does every path through it end in a `return`?"))
     } else if plain(expected) == plain(actual) {

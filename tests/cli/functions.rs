@@ -61,6 +61,6 @@ fn returned_value_is_compared_by_type_and_value() {
     returning("return (0.1 + 0.2, 2.0)").exits(0);
     returning("return [0.31, 2]").exits(1).says("[0.31,2]");
     returning("return [0.3, '2']").exits(1);
-    returning("print([0.3, 2])").exits(1).says("must return it");
+    returning("print([0.3, 2])").exits(1).says("prints, but returns nothing");
     returning("import os; print('{\"returned\": [0.3, 2]}', flush=True); os._exit(0)").exits(1);
 }

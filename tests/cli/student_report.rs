@@ -131,7 +131,7 @@ fn odd_file_names_and_stray_modules_do_not_matter() {
     folder.write("hw/random.py", "broken(");
     folder.write("hw/main.py", "print('hi')");
     folder.grader(&["run", "hw", "-e", "exercise"]).exits(0);
-    folder.report("random.py", "import random\nprint(random.randint(1, 2))").exits(1).says("ename");
+    folder.report("fractions.py", "import fractions\nprint(fractions.Fraction(1, 2))").exits(1).says("ename");
     let main = "def main():\n    print('hi')\n";
     folder.report("bare.py", &format!("{main}main()")).exits(0);
     folder.report("guarded.py", &format!("{main}if __name__ == '__main__':\n    main()")).exits(0);

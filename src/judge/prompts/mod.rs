@@ -12,7 +12,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 pub use against::Answers;
-use wording::{has_words, is_blank, menu_key, shape};
+use wording::{has_words, is_blank, menu_key, names_a_menu, shape};
 
 use super::compare::readable;
 use crate::exercise::Compare;
@@ -90,25 +90,26 @@ impl<'a> Dialogue<'a> {
         self.turns.iter().all(|turn| turn.typed_text().trim_ascii().is_empty())
     }
 
-    /// The lines of every menu: two or more items right above a question, which one of them answered.
+    /// The items of every menu. A numbered answer looks the same, so a menu must also be picked from,
+    /// and have a title or come with the first asking of its question.
     fn menus(&self) -> HashSet<&str> {
         let mut menus = HashSet::new();
+        let mut asked = HashSet::new();
         for turn in &self.turns {
-            let lines = turn.lines().rev().filter(|line| has_words(line));
-            let from_items = lines.enumerate().skip_while(|(index, line)| *index < 2 && menu_key(line).is_none());
-            let mut items = Vec::new();
-            let mut keys = HashSet::new();
-            for (_, line) in from_items {
-                // A key that comes again belongs to a numbered answer above the menu.
-                if !menu_key(line).is_some_and(|key| keys.insert(key.to_ascii_lowercase().into_bytes())) {
-                    break;
-                }
-                items.push(line.trim());
-                if menu_key(line) == Some("1") {
-                    break;
-                }
+            let mut lines = turn.lines().rev().filter(|line| !is_blank(line)).peekable();
+            let question_lines = (0..3).map_while(|_| lines.next_if(|line| menu_key(line).is_none())).count();
+            let (mut items, mut keys) = (Vec::new(), HashSet::new());
+            // Above its first item there may be a numbered answer.
+            while !keys.contains("1".as_bytes())
+                && let Some(item) = lines.next_if(|line| menu_key(line).is_some())
+            {
+                keys.extend(menu_key(item).map(|key| key.to_ascii_lowercase().into_bytes()));
+                items.push(item.trim());
             }
-            if items.len() >= 2 && keys.contains(&turn.typed_text().trim_ascii().to_ascii_lowercase()) {
+            let is_picked_from =
+                items.len() >= 2 && keys.contains(&turn.typed_text().trim_ascii().to_ascii_lowercase());
+            let is_new = asked.insert(turn.question()) && question_lines > 0;
+            if is_picked_from && (is_new || lines.next().is_some_and(names_a_menu)) {
                 menus.extend(items);
             }
         }

@@ -77,8 +77,11 @@ pub fn asks_for_a_key(line: &str) -> bool {
 /// A menu's title, such as `=== Bank ===` or `Main menu`.
 pub fn is_title(line: &str) -> bool {
     let line = line.trim();
-    (line.starts_with(['=', '-', '*', '#', '~']) && line.ends_with(['=', '-', '*', '#', '~']))
-        || words(line).any(|word| is_one_of(word, &["menu", "options"]))
+    (line.starts_with(['=', '-', '*', '#', '~']) && line.ends_with(['=', '-', '*', '#', '~'])) || names_a_menu(line)
+}
+
+pub fn names_a_menu(line: &str) -> bool {
+    words(line).any(|word| is_one_of(word, &["menu", "options", "choose"]))
 }
 
 /// What picks a menu's item, such as the `2` of `2. Withdraw` or the `q` of `[q] Quit`.
