@@ -144,8 +144,6 @@ impl Live {
             let all_taken = keys.is_empty() && !self.terminal.has_unread_input();
             let state =
                 if all_taken || thorough { self.inspecting(|live| live.watcher.look(thorough)) } else { State::Busy };
-            // Waiting for keys that are still to come is our slowness, not the program's.
-            let state = if state == State::Waiting && !keys.is_empty() { State::Busy } else { state };
             if let Some(limit) = self.excess(thorough, state)? {
                 return self.conclude(Some(Ending::Exceeded(limit)));
             }
@@ -205,7 +203,9 @@ impl Live {
         if self.shared.steering.as_ref().is_some_and(|(steerer, _)| steerer.spent() > LONGEST_FREE_SLEEP) {
             return Ok(Some(Limit::Idle));
         }
-        self.inspecting(|live| live.meter.measure(live.process.id(), state != State::Busy))
+        // A wait for input lasts as long as we take to type, which is not the program's doing.
+        let idle = matches!(state, State::Listening | State::Asleep);
+        self.inspecting(|live| live.meter.measure(live.process.id(), idle))
     }
 
     /// Ends the program, for `reason` unless it has exited by itself.

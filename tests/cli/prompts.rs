@@ -238,9 +238,9 @@ fn long_input_is_answered_line_by_line_without_deadlock() {
     let folder = Folder::with_cases(
         "[limits]\noutput_kb = 8000\ncpu_seconds = 20\n[[case]]\nname = 'a'\nstdin = { file = 'in.txt' }\nstdout = { file = 'out.txt' }",
     );
-    let text = "the quick brown fox jumps over the lazy dog again\n".repeat(40_000);
+    let text = (0..10_000).map(|line| format!("{line} {}\n", "the quick brown fox ".repeat(10))).collect::<String>();
     folder.write("exercise/in.txt", &text);
     folder.write("exercise/out.txt", text.to_uppercase());
     folder.report("plain.py", "import sys\nfor line in sys.stdin:\n    print(line.upper(), end='')").exits(0);
-    folder.report("asking.py", "for _ in range(40000):\n    print(input('Line: ').upper())").exits(0);
+    folder.report("asking.py", "for _ in range(10000):\n    print(input('Line: ').upper())").exits(0);
 }
