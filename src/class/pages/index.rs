@@ -157,6 +157,6 @@ impl Page<'_> {
 
     fn topics(&self, mistake: &Mistake) -> String {
         let is_all = mistake.topics.len() > 2 && mistake.topics.len() == self.outline.requirements.len();
-        if is_all { "every requirement".into() } else { mistake.topics.join(", ") }
+        if is_all { "every requirement".into() } else { format!("“{}”", mistake.topics.join("”, “")) }
     }
 }
