@@ -82,6 +82,10 @@ pub fn normalise(files: &mut [File]) {
                 file.bytes = text.into_owned().into_bytes();
             }
         }
+        // Some compilers take a file with only carriage returns for one long line.
+        if !file.bytes.contains(&b'\n') && is_code(file) {
+            file.bytes = file.bytes.replace("\r", "\n");
+        }
         // The kernel would take a carriage return for part of the interpreter's name.
         if interpreter_line(&file.bytes).is_some() && !is_code(file) {
             file.bytes = file.bytes.replace("\r\n", "\n");

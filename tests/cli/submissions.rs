@@ -51,6 +51,13 @@ fn source_saved_on_windows_is_graded() {
 }
 
 #[test]
+fn lines_may_end_in_a_carriage_return_alone() {
+    needs!("rustc");
+    let rust = "// Doubles\rfn main() { print!(\"{}\", 2 * std::io::stdin().lines().flatten().next().unwrap().parse::<u32>().unwrap()) }\r";
+    doubling().report("a.rs", rust).exits(0);
+}
+
+#[test]
 fn a_single_file_comes_without_its_neighbours() {
     let folder = doubling();
     folder.write("util.py", UTIL);
