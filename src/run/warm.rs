@@ -23,7 +23,7 @@ use super::terminal::Terminal;
 
 const SLOWEST_ANSWER: Duration = Duration::from_secs(60);
 /// A runtime reads variables such as these only as it starts.
-const READ_AT_START: &[&str] = &["PYTHON", "NODE", "LANG", "LC_", "TZ", "LD_", "HOME", "PATH"];
+const READ_AT_START: &[&str] = &["PYTHON", "NODE", "JAVA", "JDK", "LANG", "LC_", "TZ", "LD_", "HOME", "PATH"];
 
 pub struct Runtime {
     socket: OwnedFd,

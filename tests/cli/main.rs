@@ -14,6 +14,7 @@ mod functions;
 mod gradebooks;
 mod platforms;
 mod prompts;
+mod runtimes;
 mod scoring;
 mod soundness;
 mod source_rules;

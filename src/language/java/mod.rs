@@ -54,6 +54,16 @@ const LIKE_A_TERMINAL: &[&str] = &[
 const IN_THE_CURRENT_FOLDER: &[&str] =
     &["-Duser.dir=/proc/self/cwd", "-Duser.home=/proc/self/cwd", "-Djava.io.tmpdir=/proc/self/cwd"];
 
+/// `Launcher` fixes the order of `Set.of` and `Map.of`, so no compiled code may have the old one built in.
+const STEERED: &[&str] = &[
+    "-Dgrader.steered=true",
+    "-Dsun.misc.unsafe.memory.access=allow",
+    "-XX:CompileCommand=quiet",
+    "-XX:CompileCommand=exclude,java.util.ImmutableCollections$SetN$*::*",
+    "-XX:CompileCommand=exclude,java.util.ImmutableCollections$Set12$*::*",
+    "-XX:CompileCommand=exclude,java.util.ImmutableCollections$MapN$*::*",
+];
+
 /// What the JVM needs beside its heap.
 const OVERHEAD_MB: u64 = 80;
 const SMALLEST_HEAP_MB: u64 = 16;
@@ -112,12 +122,9 @@ impl Language for Java {
         command.args.extend(
             [format!("-Xmx{heap_mb}m"), format!("-Xms{SMALLEST_HEAP_MB}m"), "-Xss16m".into()].map(OsString::from),
         );
-        if start.steered {
-            command.args.push("-Dgrader.steered=true".into());
-            command.args.push("-Dsun.misc.unsafe.memory.access=allow".into());
-        }
+        command.args.extend(STEERED.iter().filter(|_| start.steered).map(OsString::from));
         command.args.extend(["-cp".into(), start.support.into(), "grader.runtime.Launcher".into()]);
-        command
+        CommandLine { warm: true, ..command }
     }
 
     fn explain(&self, errors: &str, files: &[File]) -> Option<Diagnosis> {

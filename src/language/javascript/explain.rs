@@ -1,5 +1,6 @@
 //! Reads what Node prints for a syntax error or an uncaught exception.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -30,12 +31,10 @@ const MEANINGS: &[(&str, &str)] = &[
 
 pub fn explain(errors: &str, files: &[File]) -> Option<Diagnosis> {
     static ERROR: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m)^(?:(?:[A-Za-z]*(?:Error|Exception))(?: \[[A-Za-z_]+\])?(?::.*|\r?$)|FATAL ERROR:.*|Warning: Detected unsettled.*)")
-            .expect("valid")
+        let thrown = r"[A-Za-z]*(?:Error|Exception)(?: \[[A-Za-z_]+\])?(?::.*|$)";
+        Regex::new(&format!("(?mR)^(?:{thrown}|FATAL ERROR:.*|Warning: Detected unsettled.*)")).expect("valid")
     });
-    static COLOUR: LazyLock<Regex> = LazyLock::new(|| Regex::new("\x1b\\[[0-9;]*m").expect("valid"));
-    let errors = COLOUR.replace_all(errors, "");
-    let found = ERROR.find_iter(&errors).last()?;
+    let found = ERROR.find_iter(errors).last()?;
     let error = if found.as_str().contains(OUT_OF_MEMORY) { OUT_OF_MEMORY } else { found.as_str().trim() };
     // Node shows the line above the error, and the stack below it. A syntax error has only the former.
     let (above, below) = errors.split_at(found.start());
@@ -51,13 +50,18 @@ pub fn explain(errors: &str, files: &[File]) -> Option<Diagnosis> {
     Some(Diagnosis { error: error.into(), place, advice, out_of_input })
 }
 
-/// From `/folder/main.js:3`, or from `    at name (file:///folder/main.js:3:7)`.
+/// From `main.js:3`, or from `    at name (file:///folder/main.js:3:7)`.
 fn own_place(line: &str, files: &[File]) -> Option<Place> {
     static LOCATION: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?:^|[ (])(file://)?(/.*?):([0-9]+)(?::[0-9]+)?\)?(?: \{)?\r?$").expect("valid"));
-    let found = LOCATION.captures(line).filter(|found| !found[2].contains("/node_modules/"))?;
-    let path = if found.get(1).is_some() { unescaped(&found[2]) } else { found[2].into() };
-    Place::find(files, &path, found[3].parse().ok()?)
+        LazyLock::new(|| Regex::new(r"^(.*?):([0-9]+)(?::[0-9]+)?\)?(?: \{)?\r?$").expect("valid"));
+    let found = LOCATION.captures(line).filter(|found| !found[1].contains("node_modules/"))?;
+    let text = if found[1].contains("file://") { unescaped(&found[1]) } else { found[1].into() };
+    // A name may hold spaces and brackets, so the files themselves say where it starts.
+    let is_named = |path: &Cow<'_, str>| {
+        text.strip_suffix(&**path).is_some_and(|before| before.is_empty() || before.ends_with([' ', '(', '/']))
+    };
+    let path = files.iter().map(|file| file.path.to_string_lossy()).filter(is_named).max_by_key(|path| path.len())?;
+    Place::find(files, &path, found[2].parse().ok()?)
 }
 
 /// A module's path is shown as a URL.

@@ -79,9 +79,10 @@ impl Language for JavaScript {
         let features = [("steered", start.steered), ("calling", start.calling), ("raw", start.raw_input)];
         let features: Vec<_> = features.into_iter().filter_map(|(name, wanted)| wanted.then_some(name)).collect();
         let mut command = CommandLine::new(&start.toolchain.program, [format!("--max-old-space-size={heap_mb}")]);
-        command.args.extend([start.support.join(SUPPORT[0].0).into(), features.join(",").into()]);
-        command.env = vec![("UV_USE_IO_URING".into(), "0".into())];
-        command
+        command.args.extend(["--require".into(), start.support.join(SUPPORT[0].0).into(), "/program".into()]);
+        // A fork could not be given an io_uring of its own.
+        command.env = vec![("UV_USE_IO_URING".into(), "0".into()), ("GRADER_FEATURES".into(), features.join(",").into())];
+        CommandLine { warm: true, ..command }
     }
 
     fn explain(&self, errors: &str, files: &[File]) -> Option<Diagnosis> {

@@ -15,6 +15,27 @@ mod server;
 #[path = "../shared/mod.rs"]
 mod shared;
 mod state;
+#[cfg(target_arch = "x86_64")]
+mod threaded;
+/// Elsewhere, a runtime with threads of its own starts cold.
+#[cfg(not(target_arch = "x86_64"))]
+mod threaded {
+    pub enum Frozen {}
+
+    impl Frozen {
+        pub fn new() -> Option<Self> {
+            None
+        }
+
+        pub fn fork(&self) -> i32 {
+            match *self {}
+        }
+
+        pub fn thaw(&self) -> Result<(), i32> {
+            match *self {}
+        }
+    }
+}
 
 /// Calls the C library's own version of a function that this library replaces.
 macro_rules! real {

@@ -2,6 +2,7 @@
 //!
 //! The runtime calls `readlink("/grader/next-run")`, which every runtime can do with no extension
 //! module. The call returns only in each fork, confined, with that run's variables and arguments.
+//! A runtime with threads of its own asks for `/grader/next-run-with-threads`.
 
 use core::ffi::{CStr, c_char, c_int, c_long, c_ulong};
 
@@ -9,6 +10,7 @@ use crate::real;
 use crate::shared::entry::{checked, errno};
 use crate::shared::warm::{DESCRIPTORS, Reply, Request, SOCKET};
 use crate::state::{self, close};
+use crate::threaded::Frozen;
 
 #[repr(C)]
 struct Message {
@@ -53,12 +55,14 @@ static mut REQUEST: Request = unsafe { core::mem::zeroed() };
 #[unsafe(no_mangle)]
 unsafe extern "C" fn readlink(path: *const c_char, answer: *mut u8, room: usize) -> isize {
     // SAFETY: the caller gives a C string.
-    if unsafe { CStr::from_ptr(path) } != c"/grader/next-run" {
-        return real!(readlink(path, answer, room) -> isize);
-    }
+    let frozen = match unsafe { CStr::from_ptr(path) }.to_bytes() {
+        b"/grader/next-run" => None,
+        b"/grader/next-run-with-threads" => Some(Frozen::new().unwrap_or_else(|| _exit(0))),
+        _ => return real!(readlink(path, answer, room) -> isize),
+    };
     // SAFETY: one thread serves, and nothing else touches the request.
     let request = unsafe { (&raw mut REQUEST).as_mut().unwrap_unchecked() };
-    serve(request);
+    serve(request, frozen.as_ref());
     let payload = request.payload.get_mut(..request.payload_length.min(room)).unwrap_or_default();
     // SAFETY: the caller's buffer has `room` bytes.
     unsafe { answer.copy_from_nonoverlapping(payload.as_ptr(), payload.len()) };
@@ -71,7 +75,7 @@ unsafe extern "C" fn readlink(path: *const c_char, answer: *mut u8, room: usize)
 }
 
 /// Returns only in a fork.
-fn serve(request: &mut Request) {
+fn serve(request: &mut Request, frozen: Option<&Frozen>) {
     set_inspectable(false);
     let mut previous = None;
     loop {
@@ -81,9 +85,9 @@ fn serve(request: &mut Request) {
             // SAFETY: a null status is allowed.
             unsafe { waitpid(child, core::ptr::null_mut(), 0) };
         }
-        let child = fork();
+        let child = frozen.map_or_else(|| fork(), Frozen::fork);
         if child == 0 {
-            enter(request, descriptors);
+            enter(request, descriptors, frozen);
             return;
         }
         let failure = Reply { errno: errno(), ..Reply::default() };
@@ -106,11 +110,11 @@ fn receive(request: &mut Request) -> [c_int; DESCRIPTORS] {
     descriptors.numbers
 }
 
-fn enter(request: &mut Request, descriptors: [c_int; DESCRIPTORS]) {
+fn enter(request: &mut Request, descriptors: [c_int; DESCRIPTORS], frozen: Option<&Frozen>) {
     let entry = &mut request.entry;
     [entry.terminal, entry.stderr, entry.folder, entry.rules] = descriptors;
     set_inspectable(true);
-    let entered = entry.enter();
+    let entered = entry.enter().and_then(|()| frozen.map_or(Ok(()), Frozen::thaw));
     reply(&Reply { started: getpgrp(), errno: entered.err().unwrap_or(0), ..Reply::default() });
     if entered.is_err() {
         _exit(1);

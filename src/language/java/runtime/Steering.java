@@ -38,6 +38,10 @@ final class Steering {
         draws = 0;
     }
 
+    static synchronized void close() throws IOException {
+        file.close();
+    }
+
     /** For a generator that the program leaves unseeded. */
     static synchronized long freshSeed() {
         return mixed(initial[SEED] + ++seeds * GOLDEN_GAMMA);

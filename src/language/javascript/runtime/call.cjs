@@ -3,7 +3,7 @@
 // Whatever the program does when it is loaded, now or in a later callback, prints nothing and ends nothing.
 "use strict";
 
-const { AsyncLocalStorage } = require("async_hooks");
+const { AsyncLocalStorage, AsyncResource } = require("async_hooks");
 const fs = require("fs");
 const { Readable } = require("stream");
 const tty = require("tty");
@@ -90,7 +90,7 @@ function toJson(value, depth = 0) {
 
 async function call(callee, args, finish) {
   let returned;
-  // Timers that the call starts may still print. Those that loading started may never end.
+  // Timers that the call starts may still print.
   process.on("beforeExit", () => finish({ returned }));
   try {
     returned = await callee(...args);
@@ -99,11 +99,12 @@ async function call(callee, args, finish) {
   }
 }
 
-/** Timers that loading starts do not keep the program alive. */
-function releaseLoadingTimers() {
+/** Timers that loading starts never fire. */
+function dropLoadingTimers() {
   for (const name of ["setTimeout", "setInterval"]) {
     const real = globalThis[name];
-    const start = (...args) => (inCall.getStore() ? real(...args) : real(...args).unref());
+    const start = (callback, ...rest) =>
+      inCall.getStore() ? real(AsyncResource.bind(callback), ...rest) : real(callback, ...rest).close();
     globalThis[name] = Object.defineProperties(start, Object.getOwnPropertyDescriptors(real));
   }
 }
@@ -115,7 +116,7 @@ exports.answer = async (file, entry, built) => {
     exit(0);
   };
   isolateLoading();
-  releaseLoadingTimers();
+  dropLoadingTimers();
   const functions = await load(entry, built).catch(crash);
   if (!functions.has(name)) finish({ missing: [...functions.keys()] });
   // A turn of the loop, so that it can run dry once more.

@@ -1,14 +1,11 @@
 // Starts a student's program as `node main.js` would, in a fresh or a forked process.
-// Arguments: the features to load, then the program's own.
+//
+// Node loads this ahead of a main script that does not exist, and is then pointed at the real one.
 "use strict";
 
 const fs = require("fs");
 const Module = require("module");
 const path = require("path");
-
-const features = process.argv[2].split(",");
-const steering = features.includes("steered") && require("./steer.cjs");
-const calling = features.includes("calling") && require("./call.cjs");
 
 /** Keeps readline's line editor away from input that no person could type. */
 function disableLineEditor() {
@@ -34,18 +31,23 @@ function hideOurFrames() {
     prepare(error, frames.filter((frame) => !frame.getFileName()?.startsWith(__dirname)));
 }
 
-function run(args) {
+function prepare(features) {
+  const steering = features.includes("steered") && require("./steer.cjs");
+  const calling = features.includes("calling") && require("./call.cjs");
+  if (features.includes("raw")) disableLineEditor();
+  if (steering || calling) hideOurFrames();
+  const args = process.env.GRADER_WARM ? require("./warm.cjs").awaitRun(Boolean(steering)) : process.argv.slice(2);
+
   const built = JSON.parse(fs.readFileSync(`${process.env.GRADER_BUILT}/program.json`, "utf8"));
   const entry = path.resolve(built.entry);
   process.argv.splice(1, Infinity, entry, ...args);
   if (built.isModule && entry.endsWith(".js") && !process.features.require_module) declareModule(entry);
   if (steering) steering.begin(process.env.GRADER_STEER);
-  if (calling) calling.answer(process.env.GRADER_CALL, entry, built);
-  else Module.runMain(entry);
+  // A bound function leaves no frame.
+  Module.runMain = calling ? () => calling.answer(process.env.GRADER_CALL, entry, built) : Module.runMain.bind(Module, entry);
 }
 
-if (features.includes("raw")) disableLineEditor();
-if (steering || calling) hideOurFrames();
-const args = process.env.GRADER_WARM ? require("./warm.cjs").awaitRun() : process.argv.slice(3);
-for (const own of Object.keys(require.cache)) delete require.cache[own];
-run(args);
+// Workers and child processes load this too, and are left as they are.
+const { GRADER_FEATURES } = process.env;
+delete process.env.GRADER_FEATURES;
+if (GRADER_FEATURES !== undefined) prepare(GRADER_FEATURES.split(","));

@@ -1,0 +1,149 @@
+//! Carries a runtime's threads over into its forks.
+//!
+//! A signal parks each thread for good, and so leaves its registers in a frame on its own stack. A fork
+//! has copies of those stacks, and starts a thread on each that returns from the signal. The C library
+//! is not told, so its list of threads stays true.
+
+use core::arch::asm;
+use core::ffi::{CStr, c_int, c_long};
+use core::sync::atomic::AtomicUsize;
+use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+use super::procfs;
+use crate::shared::entry::checked;
+
+const MOST_THREADS: usize = 64;
+/// The C library keeps this signal for itself, so no thread has it blocked.
+const PARK: c_long = 33;
+const PATIENCE_MILLISECONDS: usize = 3000;
+
+const RT_SIGACTION: c_long = 13;
+const RT_SIGRETURN: c_long = 15;
+const PAUSE: c_long = 34;
+const CLONE: c_long = 56;
+const PRCTL: c_long = 157;
+const TGKILL: c_long = 234;
+const CLONE_CHILD_CLEARTID: c_long = 0x20_0000;
+
+unsafe extern "C" {
+    fn syscall(number: c_long, ...) -> c_long;
+    safe fn getpid() -> c_int;
+    safe fn pthread_self() -> usize;
+    safe fn usleep(microseconds: u32) -> c_int;
+}
+
+struct Thread {
+    frame: AtomicUsize,
+    thread_pointer: AtomicUsize,
+    /// Where the C library keeps the thread's id.
+    id_place: AtomicUsize,
+}
+
+static THREADS: [Thread; MOST_THREADS] = [const {
+    Thread { frame: AtomicUsize::new(0), thread_pointer: AtomicUsize::new(0), id_place: AtomicUsize::new(0) }
+}; MOST_THREADS];
+static CLAIMED: AtomicUsize = AtomicUsize::new(0);
+static PARKED: AtomicUsize = AtomicUsize::new(0);
+
+pub struct Parked {
+    own_id_place: usize,
+}
+
+impl Parked {
+    pub fn all_others() -> Option<Self> {
+        let own_id_place = own_id_place()?;
+        // Asleep, they hold no lock, and the compilers among them have finished.
+        retry(|| others().all(is_asleep))?;
+
+        const WITH_FRAME_AND_RESTART: usize = 0x1400_0004;
+        let (action, mut before) = ([park as *const () as usize, WITH_FRAME_AND_RESTART, 0, usize::MAX], [0_usize; 4]);
+        // SAFETY: both actions have the kernel's layout. The handler never returns, so it needs no restorer.
+        unsafe {
+            checked(syscall(RT_SIGACTION, PARK, &raw const action, &raw mut before, size_of::<u64>())).ok()?;
+            retry(|| {
+                let parked = PARKED.load(Acquire);
+                others().map(|thread| syscall(TGKILL, c_long::from(getpid()), c_long::from(thread), PARK)).count()
+                    == parked
+            })?;
+            checked(syscall(RT_SIGACTION, PARK, &raw const before, 0_usize, size_of::<u64>())).ok()?;
+        }
+        Some(Self { own_id_place })
+    }
+
+    /// Like `fork`. The child has one thread until it calls [`Self::revive`].
+    pub fn fork(&self) -> c_int {
+        const SIGCHLD_AND_SET_ID: c_long = 17 | 0x100_0000 | CLONE_CHILD_CLEARTID;
+        // SAFETY: the child goes on with a copy of this stack, and the kernel writes its id where the library looks.
+        unsafe { syscall(CLONE, SIGCHLD_AND_SET_ID, 0_usize, 0_usize, self.own_id_place, 0_usize) as c_int }
+    }
+
+    pub fn revive(&self) -> Result<(), c_int> {
+        // As `pthread_create` does: share everything, set the thread pointer, and keep the id up to date.
+        const AS_A_THREAD: c_long = 0x1d_0f00 | CLONE_CHILD_CLEARTID;
+        for thread in THREADS.iter().take(PARKED.load(Acquire)) {
+            let result: c_long;
+            // SAFETY: nothing else in this process uses that stack, and the new thread leaves this code at once.
+            unsafe {
+                asm!(
+                    "syscall",
+                    "test rax, rax",
+                    "jnz 2f",
+                    "mov eax, {return_from_signal}",
+                    "syscall",
+                    "2:",
+                    return_from_signal = const RT_SIGRETURN,
+                    inout("rax") CLONE => result,
+                    in("rdi") AS_A_THREAD,
+                    in("rsi") thread.frame.load(Relaxed),
+                    in("rdx") thread.id_place.load(Relaxed),
+                    in("r10") thread.id_place.load(Relaxed),
+                    in("r8") thread.thread_pointer.load(Relaxed),
+                    out("rcx") _,
+                    out("r11") _,
+                );
+            }
+            if result < 0 {
+                return Err(-result as c_int);
+            }
+        }
+        Ok(())
+    }
+}
+
+extern "C" fn park(_signal: c_int, _details: usize, frame: usize) -> ! {
+    if let (Some(thread), Some(id_place)) = (THREADS.get(CLAIMED.fetch_add(1, Relaxed)), own_id_place()) {
+        thread.frame.store(frame, Relaxed);
+        thread.thread_pointer.store(pthread_self(), Relaxed);
+        thread.id_place.store(id_place, Relaxed);
+        PARKED.fetch_add(1, Release);
+    }
+    loop {
+        // SAFETY: it takes no arguments. Unlike the library's `pause`, it changes nothing in the thread's record.
+        unsafe { syscall(PAUSE) };
+    }
+}
+
+fn own_id_place() -> Option<usize> {
+    const GET_TID_ADDRESS: c_long = 40;
+    let mut place = 0_usize;
+    // SAFETY: the kernel writes one pointer.
+    checked(unsafe { syscall(PRCTL, GET_TID_ADDRESS, &raw mut place) }).ok().map(|_| place)
+}
+
+fn others() -> impl Iterator<Item = c_int> {
+    const GETTID: c_long = 186;
+    // SAFETY: it takes no arguments.
+    let own = unsafe { syscall(GETTID) } as c_int;
+    procfs::numbers_in(c"/proc/self/task").filter(move |thread| *thread != own)
+}
+
+fn is_asleep(thread: c_int) -> bool {
+    const STATUS: &CStr = c"/proc/self/task/%d/stat";
+    let mut text = [0; 128];
+    let after_name = procfs::read(STATUS, thread, &mut text).rsplit(|byte| *byte == b')').next();
+    after_name.is_some_and(|fields| fields.starts_with(b" S"))
+}
+
+fn retry(mut attempt: impl FnMut() -> bool) -> Option<()> {
+    (0..PATIENCE_MILLISECONDS).any(|_| attempt() || usleep(1000) > 0).then_some(())
+}
