@@ -142,6 +142,9 @@ pub fn remove_echo(printed: &mut Vec<u8>, typed: &[u8]) {
     let Some(end) = printed.find("\r\n") else { return };
     let mut echo = printed[..end].iter();
     if typed.iter().filter(|byte| byte.is_ascii_graphic()).all(|byte| echo.any(|echoed| echoed == byte)) {
-        printed.drain(..end + 2);
+        // Lines before the echo are a timer's, unless the editor cleared the screen to draw its prompt again.
+        let redrawn = printed[..end].contains_str("\x1b[0J");
+        let start = printed[..end].rfind_byte(b'\n').filter(|_| !redrawn).map_or(0, |newline| newline + 1);
+        printed.drain(start..end + 2);
     }
 }
