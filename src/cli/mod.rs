@@ -5,6 +5,7 @@ mod add;
 mod bundle;
 mod check;
 mod class;
+mod doctor;
 mod generate;
 mod list;
 mod new;
@@ -56,6 +57,8 @@ enum Command {
     Check(check::Arguments),
     /// Write the students' copy of an exercise
     Bundle(bundle::Arguments),
+    /// Show the toolchains and the confinement on this machine
+    Doctor,
     /// Print the JSON Schema of an exercise's TOML
     Schema,
     /// Print a shell's completion script
@@ -77,6 +80,7 @@ impl Command {
             Self::Generate(arguments) => generate::execute(arguments, global),
             Self::Check(arguments) => check::execute(arguments, global),
             Self::Bundle(arguments) => bundle::execute(arguments, global),
+            Self::Doctor => doctor::execute(global),
             Self::Schema => about::schema(),
             Self::Completions(arguments) => about::completions(arguments),
             Self::Man(arguments) => about::man(arguments),

@@ -65,7 +65,8 @@ impl Language for CFamily {
     }
 
     fn tool(&self) -> Option<Tool> {
-        Some(Tool { commands: self.compilers, probe: &["--version"], read_probe, install: self.install })
+        let example = ("main", "#include <stdio.h>\nint main(void) { return 0; }");
+        Some(Tool { commands: self.compilers, probe: &["--version"], read_probe, install: self.install, example })
     }
 
     fn build(&self, workshop: &mut dyn Workshop) -> Result<Artifact, BuildError> {
@@ -73,6 +74,9 @@ impl Language for CFamily {
         for standard in self.standards {
             match workshop.run(&self.compile(workshop, standard)) {
                 Ok(()) => return Ok(native::artifact()),
+                Err(BuildError::Rejected(error)) if error.contains("internal compiler error") => {
+                    return Err(BuildError::Unfinished(error));
+                }
                 Err(BuildError::Rejected(error)) => drop(first_error.get_or_insert(error)),
                 Err(other) => return Err(other),
             }
@@ -92,7 +96,8 @@ impl Language for CFamily {
 impl CFamily {
     /// Unoptimised, as students compile: an optimiser changes what sloppy code does.
     fn compile(&self, workshop: &dyn Workshop, standard: &str) -> CommandLine {
-        let options = [standard, "-pipe", "-w", "-fpermissive", "-pthread", "-I.", "-o", &native::output()];
+        let options =
+            [standard, "-pipe", "-w", "-fpermissive", "-fmax-errors=5", "-pthread", "-I.", "-o", &native::output()];
         let mut command = CommandLine::new(&workshop.toolchain().program, options);
         command.args.extend(["-x", self.dialect].map(OsString::from));
         command.args.extend(self.units(workshop).map(File::argument));

@@ -97,6 +97,8 @@ pub struct Tool {
     pub read_probe: fn(command: &Path, description: &str) -> Option<Toolchain>,
     /// What to tell someone who lacks it.
     pub install: &'static str,
+    /// The name and text of a program that does nothing, to tell a broken toolchain from a broken program.
+    pub example: (&'static str, &'static str),
 }
 
 /// An installed compiler or interpreter, behind any version manager's shim.

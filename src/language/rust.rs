@@ -36,6 +36,7 @@ impl Language for Rust {
             probe: &["--print", "sysroot"],
             read_probe,
             install: "install Rust, for example with `sudo apt install rustc` or from https://rustup.rs",
+            example: ("main.rs", "fn main() {}"),
         })
     }
 

@@ -49,7 +49,8 @@ struct Bench<'a> {
 impl Runner {
     pub(super) fn cached_or_built(&self, kit: &Kit, source: &Source, flags: &[String]) -> Result<Built, BuildError> {
         let files: Vec<_> = source.files.iter().map(|file| (&file.path, &file.bytes)).collect();
-        let key = cache::key((source.language.name(), &kit.stamp, flags, source.entry, files));
+        // An unconfined compiler may have read what a confined one cannot.
+        let key = cache::key((source.language.name(), &kit.stamp, self.layers().seccomp, flags, source.entry, files));
         if let Some(built) = self.cache.find(&key).and_then(|entry| self.restore(&entry)) {
             return Ok(built);
         }

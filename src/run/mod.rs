@@ -31,7 +31,7 @@ use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use rustix::process::{PidfdFlags, Resource, Rlimit};
 
@@ -45,7 +45,7 @@ use self::scratch::Scratch;
 pub use self::session::Session;
 use self::start::Job;
 pub use self::transcript::{CallOutcome, Ending, Limit, Transcript, Turn, Typed};
-use crate::language::{Artifact, BuildError, File, Language, Start, Toolchain};
+use crate::language::{Artifact, BuildError, File, Language, Start, Tool, Toolchain};
 use crate::submission::Source;
 
 const PRELOAD: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libpreload.so"));
@@ -84,6 +84,8 @@ struct Kit {
     needs_passage: bool,
     /// Its runtime is not to be forked.
     cold: AtomicBool,
+    /// What went wrong with its example, once that has been tried.
+    fault: OnceLock<Option<String>>,
 }
 
 /// A built program, ready for any number of runs at once.
@@ -133,6 +135,31 @@ impl Runner {
 
     /// `flags` are extra compiler arguments.
     pub fn build(&self, source: &Source, flags: &[String]) -> Result<Result<Program, BuildFailure>, RunError> {
+        let built = self.build_trusting(source, flags)?;
+        if built.is_err() {
+            self.try_toolchain(source.language)?;
+        }
+        Ok(built)
+    }
+
+    /// Builds and runs a program that is known to be right, once for each language.
+    pub fn try_toolchain(&self, language: &'static dyn Language) -> Result<(), RunError> {
+        let (kit, Some(Tool { example: (name, text), .. })) = (self.kit(language)?, language.tool()) else {
+            return Ok(());
+        };
+        let attempt = || {
+            let files = vec![File { path: name.into(), bytes: text.into() }];
+            let program = self.build_trusting(&Source { language, files, entry: 0, notes: Vec::new() }, &[])??;
+            let run = self.run(&program, &Launch::default(), &[])?;
+            let said = format!("{:?} {}", run.ending, String::from_utf8_lossy(&run.stderr()));
+            if run.ending == Ending::Exited(0) { Ok(()) } else { Err(said.into()) }
+        };
+        let fault =
+            kit.fault.get_or_init(|| attempt().err().map(|error: Box<dyn std::error::Error>| error.to_string()));
+        fault.clone().map_or(Ok(()), |reason| Err(RunError::BrokenToolchain { language: language.name(), reason }))
+    }
+
+    fn build_trusting(&self, source: &Source, flags: &[String]) -> Result<Result<Program, BuildFailure>, RunError> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let kit = self.kit(source.language)?;
         Ok(match self.cached_or_built(&kit, source, flags) {
@@ -208,6 +235,7 @@ impl Runner {
             grants: self.confinement.readable(&toolchain.folders),
             needs_passage: needs_passage(&toolchain),
             cold: self.cold.into(),
+            fault: OnceLock::new(),
             toolchain,
         };
         Ok(kits.entry(language.name()).or_insert(kit.into()).clone())

@@ -114,9 +114,8 @@ impl Runner {
             ("HOME".into(), (&cell.work).into()),
             ("TMPDIR".into(), (&cell.work).into()),
         ]);
-        if job.command.warm {
-            env.push(("GRADER_BUILT".into(), (&cell.built).into()));
-        }
+        // A warm runtime serves many programs, so its arguments cannot name one.
+        env.extend(job.support.map(|_| ("GRADER_BUILT".into(), (&cell.built).into())));
         if preload {
             env.push(("LD_PRELOAD".into(), (&self.preload).into()));
         }

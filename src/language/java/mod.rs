@@ -96,6 +96,7 @@ impl Language for Java {
             probe: &["-J-XshowSettings:properties", "-J-XX:TieredStopAtLevel=1", "-J-version"],
             read_probe,
             install: "install a JDK, version 11 or later, for example with `sudo apt install default-jdk-headless`",
+            example: ("Main.java", "class Main { public static void main(String[] args) {} }"),
         })
     }
 

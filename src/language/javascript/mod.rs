@@ -55,6 +55,7 @@ impl Language for JavaScript {
             probe: &["-p", "process.versions.node + '\\n' + process.execPath"],
             read_probe,
             install: "install Node.js, version 18 or later, for example with `sudo apt install nodejs`",
+            example: ("main.js", "require('readline');"),
         })
     }
 

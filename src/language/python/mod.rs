@@ -64,6 +64,7 @@ impl Language for Python {
             probe: &["-I", "-c", DESCRIBE],
             read_probe,
             install: "install Python 3, for example with `sudo apt install python3`",
+            example: ("main.py", "import random"),
         })
     }
 

@@ -1,0 +1,87 @@
+//! Ordinary programs must not notice that they are confined.
+
+use std::process::Command;
+
+use crate::machines::{GREETING, machines};
+use crate::support::{Folder, Run, needs};
+
+#[test]
+fn python_does_what_beginners_do() {
+    let programs = [
+        "import threading\nthread = threading.Thread(target=print, args=['hello'])\nthread.start()\nthread.join()",
+        "import os\nassert os.system('clear') == 0\nprint('hello')",
+        "import tempfile\nwith tempfile.NamedTemporaryFile('w+') as file:\n    print('hello', file=file, flush=True)\n    print(open(file.name).read())",
+        "import os\nprint(open(os.path.join(os.path.dirname(__file__), 'data', 'word.txt')).read())",
+        "import pathlib, shutil\npathlib.Path('new').touch()\nopen('new')\nshutil.copy2('data/word.txt', 'copy')\nshutil.move('copy', 'data/moved')\nprint(open('data/moved').read())",
+        "import subprocess\nprint(subprocess.run(['echo', 'hello'], capture_output=True, text=True, start_new_session=True).stdout)",
+        "import asyncio\nasync def main():\n    await asyncio.sleep(0.01)\n    print('hello')\nasyncio.run(main())",
+        "import getpass, locale, os, shutil, uuid\ngetpass.getuser(), uuid.uuid4(), os.get_terminal_size()\nlocale.setlocale(locale.LC_ALL, '')\nprint('hello')",
+        "open('/dev/stderr', 'w').write('a note')\nopen('/dev/stdout', 'w').write('hello')",
+        "import signal\nsignal.signal(signal.SIGUSR1, lambda *_: print('hello'))\nsignal.raise_signal(signal.SIGUSR1)",
+    ];
+    for machine in machines() {
+        let folder = Folder::with_cases(GREETING);
+        folder.write("work/data/word.txt", "hello");
+        for program in programs {
+            folder.write("work/main.py", program);
+
+            let run = machine.grade(&folder, "work", &[]);
+
+            assert_eq!(run.code, Some(0), "{machine:?}\n{program}\n{}", run.stdout);
+        }
+    }
+}
+
+#[test]
+fn every_compiler_and_runtime_works_on_every_machine() {
+    needs!("g++", "javac", "node");
+    let programs = [
+        (
+            "main.c",
+            "#include <stdio.h>\n#include <stdlib.h>\nint main(void) { system(\"clear\"); return puts(\"hello\") < 0; }",
+        ),
+        (
+            "main.cpp",
+            "#include <cstdio>\n#include <thread>\nint main() { std::thread([] { puts(\"hello\"); }).join(); }",
+        ),
+        ("Main.java", "class Main { public static void main(String[] args) { System.out.println(\"hello\"); } }"),
+        ("main.js", "console.log('hello');"),
+        ("script", "#!/bin/sh\r\necho hello\r\n"),
+    ];
+    for machine in machines() {
+        let folder = Folder::with_cases(&format!("[limits]\nmemory_mb = 128\n{GREETING}"));
+        for (name, program) in programs {
+            folder.write(name, program);
+
+            let run = machine.grade(&folder, name, &[]);
+
+            assert_eq!(run.code, Some(0), "{machine:?} {name}\n{}{}", run.stdout, run.stderr);
+        }
+    }
+}
+
+#[test]
+fn a_virtual_environments_packages_can_be_imported() {
+    needs!("python3");
+    let folder = Folder::with_cases(GREETING);
+    let made = Command::new("python3").args(["-m", "venv", "--without-pip", "."]).current_dir(folder.path()).status();
+    assert!(made.unwrap().success());
+    let version = std::fs::read_dir(folder.path().join("lib")).unwrap().next().unwrap().unwrap().path();
+    folder.write(version.join("site-packages/course.py"), "WORD = 'hello'");
+    folder.write("main.py", "import course\nprint(course.WORD)");
+
+    let mut command = folder.command();
+    Run::of(command.env("PATH", folder.path().join("bin")).args(["run", "main.py", "--exercise", "exercise"])).exits(0);
+}
+
+#[test]
+fn c_is_built_from_several_files_whichever_way_they_are_joined() {
+    needs!("gcc");
+    for joined in ["void greet(void);", "#include \"greet.c\""] {
+        let folder = Folder::with_cases(GREETING);
+        folder.write("work/main.c", format!("{joined}\nint main(void) {{ greet(); }}"));
+        folder.write("work/greet.c", "#include <math.h>\n#include <stdio.h>\nvoid greet(void) { double x = 4; if (sqrt(x) == 2) puts(\"hello\"); }");
+
+        folder.grader(&["run", "work", "--exercise", "exercise"]).exits(0);
+    }
+}
