@@ -6,7 +6,6 @@ pub mod bundle;
 pub mod check;
 mod edit;
 pub mod generate;
-mod mistakes;
 pub mod new;
 pub mod play;
 mod write;

@@ -1,5 +1,6 @@
 //! `grader check`: tests an exercise itself.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -41,11 +42,15 @@ pub fn execute(arguments: Arguments, global: &Global) -> Result<ExitCode, Error>
         most_mistakes: arguments.mistakes,
     };
     let (mut failed, mut warned) = (0, 0);
+    let mut faults = HashSet::new();
     for (name, check) in CHECKS {
         let Outcome { problems, doubts, summary, skipped } = match check(&inspection) {
             // That one of the exercise's own programs fails is what a check is there to find.
             Err(error @ (AuthorError::Grade(GradeError::OwnProgram(_)) | AuthorError::Refused(_))) => {
-                Outcome { problems: vec![error.to_string()], ..Outcome::default() }
+                match faults.insert(error.to_string()) {
+                    true => Outcome::of([error.to_string()]),
+                    false => Outcome::skipped("the same fault stops it"),
+                }
             }
             outcome => outcome?,
         };

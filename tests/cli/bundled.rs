@@ -73,7 +73,7 @@ fn each_is_sound_and_no_planted_mistake_goes_unexplained() {
             .grader(&["check", name, "--strict"])
             .exits(0)
             .says("ok the reference earns full marks")
-            .says("caught,");
+            .says("ok mistakes planted");
     }
 }
 

@@ -1,4 +1,4 @@
-//! Plants small mistakes in a program, one at a time, to see whether the cases notice.
+//! Finds the small mistakes that could be planted in a program.
 
 use std::ops::Range;
 

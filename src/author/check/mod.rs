@@ -2,20 +2,19 @@
 //!
 //! Start at [`Inspection`]. Each check is small, has a name, and stands alone.
 
+mod mistakes;
+mod planting;
+
 use std::collections::HashSet;
 
-use super::mistakes::{self, Mistake};
 use super::{AuthorError, generate};
 use crate::exercise::{Case, Check, Exercise, ProgramRef, Sample, SourceRule};
-use crate::grade::{CaseResult, DID_NOT_COMPILE, Grade, GradeError, Grader, in_parallel};
+use crate::grade::{Grade, GradeError, Grader, in_parallel};
 use crate::judge::Status;
 use crate::language::File;
 use crate::report::text::describe;
 use crate::run::{RunError, Runner};
 use crate::submission::{Source, Wanted};
-
-/// Most planted mistakes fail one of the first cases, and need not be run on the rest.
-const FIRST_CASES: usize = 3;
 
 type Run = fn(&Inspection<'_>) -> Result<Outcome, AuthorError>;
 
@@ -44,11 +43,11 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    fn skipped(why: &str) -> Self {
+    pub fn skipped(why: &str) -> Self {
         Self { summary: Some(why.into()), skipped: true, ..Self::default() }
     }
 
-    fn of(problems: impl IntoIterator<Item = String>) -> Self {
+    pub fn of(problems: impl IntoIterator<Item = String>) -> Self {
         Self { problems: problems.into_iter().collect(), ..Self::default() }
     }
 }
@@ -170,70 +169,6 @@ impl<'a> Inspection<'a> {
         let doubts = (!self.exercise.cases.iter().any(is_unknown)).then(|| doubt.into());
         Outcome { doubts: doubts.into_iter().collect(), ..Outcome::default() }
     }
-
-    fn planted_mistakes(&self) -> Result<Outcome, AuthorError> {
-        let source = match self.reference_source()? {
-            Ok(source) => source,
-            Err(why) => return Ok(Outcome::skipped(why)),
-        };
-        let all = mistakes::find(&source);
-        let tried = self.most_mistakes.min(all.len());
-        let chosen: Vec<_> = (0..tried).map(|number| &all[number * all.len() / tried]).collect();
-        if chosen.is_empty() {
-            return Ok(Outcome::skipped("none were planted"));
-        }
-        let mut exercises = self.readings();
-        let mut opening = exercises[0].clone();
-        opening.cases.truncate(FIRST_CASES);
-        if opening.cases.iter().all(|case| matches!(case.check, Check::Run(_))) {
-            exercises.insert(0, opening);
-        }
-        let graders: Vec<_> = exercises.iter().map(|exercise| self.grader(exercise).without_shrinking()).collect();
-        if fate(&graders, &source)? != Fate::Survived {
-            return Ok(Outcome::skipped("the reference must pass first"));
-        }
-        let fates = in_parallel(self.jobs, &chosen, |mistake| fate(&graders, &mistake.planted_in(&source)))?;
-
-        let survivors =
-            chosen.iter().zip(&fates).filter(|(_, fate)| **fate == Fate::Survived).map(|(mistake, _)| *mistake);
-        let (harmless, open): (Vec<&Mistake>, Vec<_>) =
-            survivors.partition(|mistake| self.exercise.harmless.iter().any(|known| known.change == mistake.change));
-        let caught = fates.iter().filter(|fate| **fate == Fate::Caught).count();
-        let mut summary = format!(
-            "{caught} of {} caught, {} declared harmless",
-            caught + harmless.len() + open.len(),
-            harmless.len()
-        );
-        if tried < all.len() {
-            summary += &format!(", {} more not tried", all.len() - tried);
-        }
-        let doubt = |mistake: &Mistake| format!("{}:{}: {}", mistake.file_name(&source), mistake.line, mistake.change);
-        let mut doubts: Vec<_> = open.into_iter().map(doubt).collect();
-        if !doubts.is_empty() {
-            doubts.push("No case catches these. Add one that does, or list the change under `[[harmless]]`.".into());
-        }
-        Ok(Outcome { doubts, summary: Some(summary), ..Outcome::default() })
-    }
-}
-
-#[derive(PartialEq)]
-enum Fate {
-    Caught,
-    Survived,
-    DidNotCompile,
-}
-
-fn fate(graders: &[Grader<'_>], source: &Source) -> Result<Fate, AuthorError> {
-    for grader in graders {
-        let grade = grader.grade(source)?;
-        if grade.cases.iter().filter_map(CaseResult::mistake).any(|(mistake, _)| mistake == DID_NOT_COMPILE) {
-            return Ok(Fate::DidNotCompile);
-        }
-        if grade.status() != Status::Pass {
-            return Ok(Fate::Caught);
-        }
-    }
-    Ok(Fate::Survived)
 }
 
 fn first_loss(grade: &Grade) -> Option<String> {

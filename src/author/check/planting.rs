@@ -1,0 +1,113 @@
+//! Plants mistakes in the reference, one at a time, to see whether the cases notice.
+
+use std::sync::Arc;
+
+use super::mistakes::{self, Mistake};
+use super::{Inspection, Outcome};
+use crate::author::AuthorError;
+use crate::exercise::{Check, Exercise, Expected};
+use crate::grade::{CaseResult, DID_NOT_COMPILE, Grader, in_parallel};
+use crate::judge::Status;
+use crate::submission::Source;
+
+/// Most planted mistakes fail one of the first cases, and need not be run on the rest.
+const FIRST_CASES: usize = 3;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Fate {
+    DidNotCompile,
+    Caught,
+    /// It changes what is printed, but only where a program is free to print anything.
+    OnlyPrompts,
+    DeclaredHarmless,
+    Survived,
+}
+
+impl Inspection<'_> {
+    pub(super) fn planted_mistakes(&self) -> Result<Outcome, AuthorError> {
+        let source = match self.reference_source()? {
+            Ok(source) => source,
+            Err(why) => return Ok(Outcome::skipped(why)),
+        };
+        let all = mistakes::find(&source);
+        let tried = self.most_mistakes.min(all.len());
+        let chosen: Vec<_> = (0..tried).map(|number| &all[number * all.len() / tried]).collect();
+        if chosen.is_empty() {
+            return Ok(Outcome::skipped("none were planted"));
+        }
+        let Some(fates) = self.fates(&source, &chosen)? else {
+            return Ok(Outcome::skipped("the reference must pass first"));
+        };
+
+        let count = |wanted: Fate| fates.iter().filter(|&&fate| fate == wanted).count();
+        let mut summary = format!("{} of {} caught", count(Fate::Caught), tried - count(Fate::DidNotCompile));
+        let others = [
+            (count(Fate::OnlyPrompts), "only in prompts"),
+            (count(Fate::DeclaredHarmless), "declared harmless"),
+            (all.len() - tried, "more not tried"),
+        ];
+        summary.extend(others.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}")));
+        let survivors = chosen.iter().zip(&fates).filter(|(_, fate)| **fate == Fate::Survived);
+        let mut doubts: Vec<_> =
+            survivors.map(|(mistake, _)| format!("{}:{}: {}", mistake.file_name(&source), mistake.line, mistake.change)).collect();
+        if !doubts.is_empty() {
+            doubts.push("No case catches these. Add one that does, or list the change under `[[harmless]]`.".into());
+        }
+        Ok(Outcome { doubts, summary: Some(summary), ..Outcome::default() })
+    }
+
+    /// `None` when the reference fails as it is, so that every mistake would seem caught.
+    fn fates(&self, source: &Source, mistakes: &[&Mistake]) -> Result<Option<Vec<Fate>>, AuthorError> {
+        let mut exercises = self.readings();
+        let pinned = with_prompts_pinned(exercises[0].clone());
+        let mut opening = exercises[0].clone();
+        opening.cases.truncate(FIRST_CASES);
+        if opening.cases.iter().all(|case| matches!(case.check, Check::Run(_))) {
+            exercises.insert(0, opening);
+        }
+        let graders: Vec<_> = exercises.iter().map(|exercise| self.grader(exercise).without_shrinking()).collect();
+        if fate(&graders, source)? != Fate::Survived {
+            return Ok(None);
+        }
+        let pinned = [self.grader(&pinned).without_shrinking()];
+        let prompts_repeat = matches!(fate(&pinned, source), Ok(Fate::Survived));
+        let fates = in_parallel(self.jobs, mistakes, |mistake| {
+            let mistaken = mistake.planted_in(source);
+            let is_declared = || self.exercise.harmless.iter().any(|known| known.change == mistake.change);
+            Ok(match fate(&graders, &mistaken)? {
+                Fate::Survived if is_declared() => Fate::DeclaredHarmless,
+                Fate::Survived if prompts_repeat && fate(&pinned, &mistaken)? == Fate::Caught => Fate::OnlyPrompts,
+                fate => fate,
+            })
+        });
+        fates.map(Some)
+    }
+}
+
+fn fate(graders: &[Grader<'_>], source: &Source) -> Result<Fate, AuthorError> {
+    for grader in graders {
+        let grade = grader.grade(source)?;
+        if grade.cases.iter().filter_map(CaseResult::mistake).any(|(mistake, _)| mistake == DID_NOT_COMPILE) {
+            return Ok(Fate::DidNotCompile);
+        }
+        if grade.status() != Status::Pass {
+            return Ok(Fate::Caught);
+        }
+    }
+    Ok(Fate::Survived)
+}
+
+/// The cases that compare text, made to expect all that the reference prints.
+fn with_prompts_pinned(mut exercise: Exercise) -> Exercise {
+    exercise.cases.retain_mut(|case| {
+        let Check::Run(trial) = &mut case.check else { return false };
+        let is_comparable = trial.expected.iter().all(|one| one.stdout.is_some() || *one == Expected::default());
+        case.depends_on.clear();
+        trial.expected.fill(Expected::default());
+        Arc::make_mut(&mut trial.compare).pin_prompts = true;
+        is_comparable && trial.input.call.as_ref().is_none_or(|call| call.or_stdin)
+            && !trial.compare.regex
+            && trial.compare.checker.is_none()
+    });
+    exercise
+}
