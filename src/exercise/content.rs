@@ -53,7 +53,7 @@ impl From<Vec<u8>> for Content {
 /// UTF-8, or UTF-16 with a byte order mark, as text with plain line endings. `None` for anything else.
 pub fn decode_text(bytes: &[u8]) -> Option<String> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-    (!is_malformed).then(|| text.replace("\r\n", "\n"))
+    (!is_malformed).then(|| text.replace(if text.contains('\n') { "\r\n" } else { "\r" }, "\n"))
 }
 
 /// Bytes that are not text stay as they are, since a program may read and print any.

@@ -52,6 +52,7 @@ fn each_mistake_gets_its_own_fix() {
     for (cases, message) in [
         (String::new(), "this exercise has no cases"),
         ("[case]\nname = 'a'".into(), "write `[[case]]`, with two brackets"),
+        ("```toml".into(), "remove the ``` lines"),
         ("[[case]]\nname = “a”".into(), "use straight quotes"),
         ("[[case]]\nname = 'a'".into(), "there is no reference to give one"),
         ("format = 2\nnovelty = true".into(), "install a newer grader"),

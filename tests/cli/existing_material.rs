@@ -19,7 +19,7 @@ fn pairs_of_files_are_cases_however_they_were_saved() {
     );
     folder.write("exercise/2.IN", "2");
     folder.write("exercise/2.ANS", "Half: 1.0");
-    folder.write("exercise/more/odd.in", "3\n");
+    folder.write("exercise/more/odd.in", "3\r0\r");
     folder.write("exercise/more/odd.ans", "Half: 1.5\n");
 
     assert_eq!(names(&folder.grade("a.py", HALVE).exits(0).json()), ["2", "10", "more/odd"]);

@@ -103,7 +103,7 @@ pub fn lower(found: Layers, asked_for: &Path, needs_cases: bool) -> Result<Exerc
     let mut folders: Vec<_> = layers.iter().rev().filter_map(|layer| layer.folder.clone()).collect();
     folders.dedup();
     let exercise = Exercise {
-        title: settings.last("title", |file| &file.title).map_or(&name, |found| found.0).clone(),
+        title: settings.last("title", |file| &file.title).map(|found| found.0).filter(|title| !title.is_empty()).unwrap_or(&name).clone(),
         name,
         seed: settings.last("seed", |file| &file.seed).map_or(1, |found| *found.0),
         folders,

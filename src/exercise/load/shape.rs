@@ -46,11 +46,14 @@ fn syntax_problems(place: &Place, errors: &[toml::de::Error]) -> Vec<Problem> {
         text.get(earlier.0.start..later.0.start).is_none_or(|between| !between.contains('\n'))
     });
     let to_problem = |(span, message): (Range<usize>, &str)| {
-        let rest_of_line = text.get(span.start..).and_then(|rest| rest.lines().next()).unwrap_or_default();
-        let help = if rest_of_line.contains(['“', '”', '‘', '’']) {
+        let start = text.get(..span.start).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
+        let line = text[start..].lines().next().unwrap_or_default();
+        let help = if line.contains(['“', '”', '‘', '’']) {
             "use straight quotes (\"), not the curly ones of a word processor"
-        } else if rest_of_line.contains('\u{a0}') {
+        } else if line.contains('\u{a0}') {
             "the line has a no-break space, as text from a web page does: type its spaces again"
+        } else if line.contains("```") {
+            "remove the ``` lines, which came with a copy from a web page"
         } else if message.contains("escape") {
             "inside \"...\" write a backslash twice, or use '...' instead"
         } else if message.contains("duplicate") {
