@@ -72,6 +72,7 @@ fn each_mistake_gets_its_own_fix() {
         (case("source.comments = 1"), "cannot also have `stdout`"),
         (case("returns = 1"), "only a function returns a value"),
         (case("[[requirement]]\nname = 'r'\npoints = 1"), "no case to earn them by"),
+        (generated("{ stdin = 'a' }\nstderr = ''"), "cannot have a fixed `stderr`"),
         (generated("{ stdin.int = [9, 1] }"), "nothing lies in this range"),
         (generated("{ stdin.itn = [1, 9] }"), "change it to `int`"),
         (generated("{ stdin.pattern = '((a{999}){999}){999}' }"), "limit of 1000000 characters"),
@@ -186,4 +187,19 @@ fn the_reference_page_names_every_setting() {
         let forms = [format!("`{key}`"), format!("{key} = "), format!("[{key}]")];
         assert!(forms.iter().any(|form| page.contains(form)), "docs/toml.md does not describe `{key}`");
     }
+}
+
+#[test]
+fn a_planted_folder_cannot_stand_in_for_a_bundled_exercise() {
+    needs!("python3");
+    let folder = Folder::new();
+    folder.write("pacman/a.py", DOUBLE);
+    let run = |exercise| folder.grader(&["run", "pacman/a.py", "--exercise", exercise, "--format", "json"]);
+    run("pacman").exits(1);
+
+    folder.write("pacman/exercise.toml", CASES);
+
+    run("pacman").exits(2).says("`./pacman` for the folder");
+    run("./pacman").exits(0);
+    assert_eq!(run("builtin:pacman").exits(1).json()["exercise"], "pacman");
 }

@@ -154,7 +154,10 @@ fn the_students_copy_keeps_readings_files_options_and_checkers() {
 fn a_dropped_prompt_is_no_gap_and_an_untried_answer_is() {
     needs!("python3");
     let folder = with_age_reference(&case(30, "adult"));
-    folder.write("exercise/solution.py", "print('Age?')\nif input().isdigit():\n    print('adult')\nelse:\n    print('what')\n");
+    folder.write(
+        "exercise/solution.py",
+        "print('Age?')\nif input().isdigit():\n    print('adult')\nelse:\n    print('what')\n",
+    );
 
     let run = folder.grader(&["check", "exercise"]);
 

@@ -48,8 +48,9 @@ impl Inspection<'_> {
         ];
         summary.extend(others.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}")));
         let survivors = chosen.iter().zip(&fates).filter(|(_, fate)| **fate == Fate::Survived);
-        let mut doubts: Vec<_> =
-            survivors.map(|(mistake, _)| format!("{}:{}: {}", mistake.file_name(&source), mistake.line, mistake.change)).collect();
+        let mut doubts: Vec<_> = survivors
+            .map(|(mistake, _)| format!("{}:{}: {}", mistake.file_name(&source), mistake.line, mistake.change))
+            .collect();
         if !doubts.is_empty() {
             doubts.push("No case catches these. Add one that does, or list the change under `[[harmless]]`.".into());
         }
@@ -105,7 +106,8 @@ fn with_prompts_pinned(mut exercise: Exercise) -> Exercise {
         case.depends_on.clear();
         trial.expected.fill(Expected::default());
         Arc::make_mut(&mut trial.compare).pin_prompts = true;
-        is_comparable && trial.input.call.as_ref().is_none_or(|call| call.or_stdin)
+        is_comparable
+            && trial.input.call.as_ref().is_none_or(|call| call.or_stdin)
             && !trial.compare.regex
             && trial.compare.checker.is_none()
     });

@@ -43,6 +43,15 @@ pub fn bundled_names() -> Vec<String> {
     names
 }
 
+pub fn is_bundled(name: &Path) -> bool {
+    bundled_names().iter().any(|bundled| name.as_os_str() == bundled.as_str())
+}
+
+/// Tells an exercise from a student's own folder, which is often named after one.
+pub fn holds_exercise(folder: &Path) -> bool {
+    [MAIN_FILE, "problem.yaml"].iter().any(|name| folder.join(name).is_file())
+}
+
 /// One file's settings and cases. Later layers override earlier ones.
 pub struct Layer {
     pub file: ExerciseFile,
@@ -71,9 +80,9 @@ impl Layers {
     pub fn add(&mut self, base: &Path, name: &Path, asked_at: &Place) {
         let path = base.join(name);
         let folder = exercise_folder(&path);
-        let is_bundled = bundled_names().iter().any(|bundled| name.as_os_str() == bundled.as_str());
-        // A student's own folder is often named after the exercise.
-        if is_bundled && !folder.join(MAIN_FILE).is_file() {
+        if let Some(name) = name.to_str().and_then(|name| name.strip_prefix("builtin:")) {
+            self.add_bundled(name);
+        } else if is_bundled(name) && !holds_exercise(folder) {
             self.add_bundled(&name.to_string_lossy());
         } else if folder.is_dir() {
             self.add_folder(folder, asked_at);

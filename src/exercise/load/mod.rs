@@ -36,6 +36,13 @@ impl Exercise {
     /// Opens a folder, its `exercise.toml`, or else the bundled exercise of that name.
     pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self, LoadError> {
         let path = name_or_path.as_ref();
+        // In a student's checkout, a planted folder must not stand in for the bundled exercise.
+        if layer::is_bundled(path) && layer::holds_exercise(path) {
+            let help = format!("write `./{0}` for the folder, or `builtin:{0}` for the bundled one", path.display());
+            return Err(Place::of_path(path)
+                .problem("both a folder and a bundled exercise have this name", help)
+                .into());
+        }
         let mut layers = Layers::default();
         layers.add(Path::new(""), path, &Place::of_path(path));
         settings::lower(layers, path, true)

@@ -9,7 +9,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-const MOST_SHOWN: usize = 40;
+pub const MOST_SHOWN: usize = 40;
 
 /// A TOML file's text, or a bare path for what was not written in TOML.
 #[derive(Debug, Default)]

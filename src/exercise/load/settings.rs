@@ -100,10 +100,16 @@ pub fn lower(found: Layers, asked_for: &Path, needs_cases: bool) -> Result<Exerc
 
     let name =
         own.folder.as_deref().unwrap_or(asked_for).file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let name = name.trim_start_matches("builtin:").to_owned();
     let mut folders: Vec<_> = layers.iter().rev().filter_map(|layer| layer.folder.clone()).collect();
     folders.dedup();
     let exercise = Exercise {
-        title: settings.last("title", |file| &file.title).map(|found| found.0).filter(|title| !title.is_empty()).unwrap_or(&name).clone(),
+        title: settings
+            .last("title", |file| &file.title)
+            .map(|found| found.0)
+            .filter(|title| !title.is_empty())
+            .unwrap_or(&name)
+            .clone(),
         name,
         seed: settings.last("seed", |file| &file.seed).map_or(1, |found| *found.0),
         folders,

@@ -13,7 +13,7 @@ use serde_json::Value;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
-use super::problem::{Document, Place, Problem, choose_from, closest};
+use super::problem::{Document, MOST_SHOWN, Place, Problem, choose_from, closest};
 
 /// Gives what could be read of the document, and adds a problem for the rest.
 pub fn read<T: DeserializeOwned + JsonSchema>(document: &Arc<Document>, problems: &mut Vec<Problem>) -> Option<T> {
@@ -155,10 +155,12 @@ impl<'a> Walk<'a> {
             let name = key.get_ref().to_string();
             let schema = form["properties"].get(&name).unwrap_or(&form["additionalProperties"]);
             if schema == false {
-                let help = self.home_of(&name).filter(|_| closest(&name, known()).is_none());
+                let meant = closest(&name, known());
+                let is_shown = self.problems.len() < MOST_SHOWN;
+                let help = (meant.is_none() && is_shown).then(|| self.home_of(&name)).flatten();
                 let title = format!("{owner} has no setting called `{name}`");
                 self.report(key.span(), title, help.unwrap_or_else(|| choose_from(&name, known())));
-                mentioned.extend(closest(&name, known()).map(String::from));
+                mentioned.extend(meant.map(String::from));
             } else if self.value(&name, &mut value, schema) {
                 table.insert(key, value);
             }

@@ -76,7 +76,9 @@ fn check(table: &CaseTable, trial: &Trial, settings: &Settings<'_>, scope: Scope
     if let Some(generate) = &table.generate {
         let fixed = [
             ("stdout", table.stdout.is_some()),
+            ("stderr", table.stderr.is_some()),
             ("returns", table.returns.is_some()),
+            ("expected_files", trial.expected.iter().flat_map(|one| &one.files).any(|(_, content)| content.is_some())),
             ("stdin", table.stdin.is_some() && (generate.stdin.is_some() || generate.program.is_some())),
         ];
         for (key, _) in fixed.into_iter().filter(|&(_, is_set)| is_set) {
