@@ -82,7 +82,8 @@ impl Language for JavaScript {
         let mut command = CommandLine::new(&start.toolchain.program, [format!("--max-old-space-size={heap_mb}")]);
         command.args.extend(["--require".into(), start.support.join(SUPPORT[0].0).into(), "/program".into()]);
         // A fork could not be given an io_uring of its own.
-        command.env = vec![("UV_USE_IO_URING".into(), "0".into()), ("GRADER_FEATURES".into(), features.join(",").into())];
+        command.env =
+            vec![("UV_USE_IO_URING".into(), "0".into()), ("GRADER_FEATURES".into(), features.join(",").into())];
         CommandLine { warm: true, ..command }
     }
 
