@@ -36,7 +36,7 @@ class NoInput(io.StringIO):
             frame = frame.f_back
         raise Asked
 
-    readline = readlines = __next__ = read  # type: ignore[assignment]
+    readline = readlines = __next__ = read
 
 
 def load(path: str, namespace: "dict[str, Any]") -> "BaseException | None":

@@ -16,8 +16,12 @@ import os  # noqa: E402
 import grader_call  # noqa: E402
 import grader_steer  # noqa: E402
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
+
 SUPPORT_FOLDER = sys.path[0]
-Module = type(sys)
+STDOUT = sys.stdout
 builtin_input = builtins.input
 
 
@@ -59,7 +63,7 @@ def forget_hidden_modules(folder: str) -> None:
                 del sys.modules[name]
 
 
-def run(folder: str, arguments: "list[str]", main: "Module") -> None:  # type: ignore[valid-type]
+def run(folder: str, arguments: "list[str]", main: "ModuleType") -> None:
     with open(folder + "/code", "rb", buffering=0) as file:
         code = marshal.loads(file.read())
     path = os.getcwd() + "/" + code.co_filename
@@ -81,20 +85,19 @@ def run(folder: str, arguments: "list[str]", main: "Module") -> None:  # type: i
 def report(error: BaseException) -> None:
     """Print the traceback without the frames of these files."""
     frames = []
-    frame = error.__traceback__
+    frame, error.__traceback__ = error.__traceback__, None
     while frame:
-        if not frame.tb_frame.f_code.co_filename.startswith(SUPPORT_FOLDER):
-            frames.append(frame)
+        frames.append(frame)
         frame = frame.tb_next
-    for outer, inner in zip(frames, [*frames[1:], None]):
-        outer.tb_next = inner
-    error.__traceback__ = frames[0] if frames else None
+    for frame in reversed(frames):
+        if not frame.tb_frame.f_code.co_filename.startswith(SUPPORT_FOLDER):
+            frame.tb_next, error.__traceback__ = error.__traceback__, frame
     sys.excepthook(type(error), error, error.__traceback__)
 
 
-def leave_quickly(status: int, main: "Module") -> None:  # type: ignore[valid-type]
+def leave_quickly(status: int) -> None:
     """Skip tearing down the interpreter's own modules, unless the program may have put something there."""
-    if len(sys.modules) != MODULE_COUNT or sys.stdout is not sys.__stdout__ or sys.stdout.closed:
+    if len(sys.modules) != MODULE_COUNT or sys.stdout is not STDOUT or sys.stdout.closed:
         return
     if "threading" in sys.modules and sys.modules["threading"].active_count() > 1:
         return
@@ -108,7 +111,7 @@ def leave_quickly(status: int, main: "Module") -> None:  # type: ignore[valid-ty
 
 
 def start(arguments: "list[str]") -> int:
-    main = Module("__main__")
+    main = type(sys)("__main__")
     status = 0
     try:
         if "GRADER_BUILD" in os.environ:
@@ -122,7 +125,7 @@ def start(arguments: "list[str]") -> int:
     except BaseException as error:
         report(error)
         status = 1
-    leave_quickly(status, main)
+    leave_quickly(status)
     return status
 
 
@@ -132,6 +135,7 @@ for own in ("grader_call", "grader_steer"):
     del sys.modules[own]
 LOADED_AHEAD = set(sys.modules) - MODULES_AT_START
 MODULE_COUNT = len(sys.modules)
+# Keeps this module alive once the student's has taken its name.
 LAUNCHER = sys.modules["__main__"]
 builtins.input = input
 sys.exit(start(await_run() if os.environ.pop("GRADER_WARM", None) else sys.argv[2:]))
