@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::exercise::{Call, ContentError, Input, Limits, Trial};
+use crate::exercise::{Call, Content, ContentError, Input, Limits, Trial};
 use crate::judge::Attempt;
 use crate::language::File;
 use crate::run::{self, Launch, Steering, Transcript};
@@ -27,6 +27,10 @@ pub struct Setup<'a> {
 impl<'a> Setup<'a> {
     pub fn new(trial: &'a Trial, input: &'a Input, limits: Limits, way: Way) -> Result<Self, ContentError> {
         let mut stdin = input.stdin.read()?;
+        // A person ends the last line with Enter too. A file is given as it is, as its answer was made from it.
+        if matches!(input.stdin, Content::Inline(_)) && stdin.last().is_some_and(|&last| last != b'\n') {
+            stdin.to_mut().push(b'\n');
+        }
         let mut call = input.call.as_ref();
         if let Some(arguments) = call.filter(|_| way == Way::Typed).and_then(Call::as_stdin) {
             stdin = [arguments.as_bytes(), &stdin].concat().into();

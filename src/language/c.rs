@@ -31,7 +31,8 @@ pub static C: CFamily = CFamily {
     compilers: &["gcc", "cc", "clang"],
     install: "install a C compiler, for example with `sudo apt install gcc`",
     grammar: || tree_sitter_c::LANGUAGE.into(),
-    standards: &["-std=gnu17", "-std=gnu2x"],
+    // Only the strict dialect leaves a program free to name its own `getline` or `index`.
+    standards: &["-std=gnu17", "-std=gnu2x", "-std=c17"],
 };
 
 pub static CPP: CFamily = CFamily {

@@ -21,8 +21,7 @@ pub fn play(live: &mut Live, mut input: &[u8]) -> Result<(), RunError> {
         if due && (!prompts(live) || live.turns.len() >= MOST_TURNS) && live.type_ahead(input)? {
             break;
         }
-        // A person ends the last line too, and Python's `input` would otherwise drop its last character.
-        live.type_text(&[line.strip_suffix(b"\n").unwrap_or(line), b"\n"].concat())?;
+        live.type_text(line)?;
         input = &input[line.len()..];
     }
     for _ in 0..ENDS_OF_INPUT {

@@ -78,7 +78,10 @@ impl Terminal {
             self.set_modes(&modes)?;
         }
         if !modes.local_modes.contains(LocalModes::ICANON) {
-            return Ok((text.replace("\r\n", "\r").replace("\n", "\r"), true));
+            // A line editor hands over no line without an Enter.
+            let mut keys = text.replace("\r\n", "\r").replace("\n", "\r");
+            keys.extend((!keys.ends_with(b"\r")).then_some(b'\r'));
+            return Ok((keys, true));
         }
         let mut keys = Vec::with_capacity(text.len() + 1);
         for piece in text.chunks(PIECE) {

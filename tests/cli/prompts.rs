@@ -100,11 +100,18 @@ fn closing_key_press_costs_nothing() {
 #[test]
 fn last_line_needs_no_line_break() {
     needs!("python3", "node");
-    let cases = "[[case]]\nname = 'a'\nstdin = 'Ada'\nstdout = 'Hi Ada'";
-    all_exit(cases, 0, &["print('Hi', input('Name: '))", "print('Hi', input('Name: '))\ninput('Press enter')"]);
+    let folder = Folder::with_cases(
+        "[[case]]\nname = 'typed'\nstdin = 'Ada'\nstdout = 'Hi Ada'\n\
+         [[case]]\nname = 'file'\nstdin = { file = 'name.txt' }\nstdout = 'Hi Ada'",
+    );
+    folder.write("exercise/name.txt", "Ada");
+    folder.report("main.py", "print('Hi', input('Name: '))\ninput('Press enter')").exits(0);
     let program = "const lines = require('readline').createInterface(process.stdin, process.stdout);\n\
                    lines.question('Name: ', (name) => { console.log('Hi', name); lines.close(); });";
-    Folder::with_cases(cases).report("main.js", program).exits(0);
+    folder.report("main.js", program).exits(0);
+    // Typed text gets its Enter, and a file gains nothing.
+    let counting = "import sys\nif len(sys.stdin.read()) == 3:\n    print('Hi Ada')";
+    assert_eq!(folder.grade("main.py", counting).statuses(), ["fail", "pass"]);
 }
 
 #[test]

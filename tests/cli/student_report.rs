@@ -138,6 +138,13 @@ fn odd_file_names_and_stray_modules_do_not_matter() {
 }
 
 #[test]
+fn c_program_may_name_its_own_getline() {
+    needs!("gcc");
+    let program = "#include <stdio.h>\nint getline(void) { return 7; }\nint main(void) { printf(\"%d\", getline()); }";
+    Folder::with_cases("[[case]]\nname = 'a'\nstdout = '7'").report("own.c", program).exits(0);
+}
+
+#[test]
 fn bad_usage_is_one_clear_line() {
     let folder = Folder::with_cases(AVERAGE);
     folder.write("empty.py", "");

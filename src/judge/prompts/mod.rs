@@ -46,8 +46,20 @@ pub enum LastWait {
 
 impl<'a> Dialogue<'a> {
     pub fn new(turns: &'a [run::Turn], compare: &Compare) -> Self {
-        let turns = turns.iter().map(|turn| Turn { text: readable(&turn.stdout, compare), typed: turn.typed.as_ref() });
-        Self { turns: turns.collect(), exact: compare.exact }
+        let mut turns: Vec<_> = turns
+            .iter()
+            .map(|turn| Turn { text: readable(&turn.stdout, compare), typed: turn.typed.as_ref() })
+            .collect();
+        // After a last line with no line break, the end of input only finishes that line.
+        let finishes_line = |pair: &[Turn<'_>]| {
+            pair[0].typed_text().last().is_some_and(|&last| last != b'\n')
+                && pair[1].text.is_empty()
+                && pair[1].typed.is_some()
+        };
+        if let Some(line) = turns.windows(2).position(finishes_line) {
+            turns.remove(line + 1);
+        }
+        Self { turns, exact: compare.exact }
     }
 
     pub fn has_read(&self) -> bool {

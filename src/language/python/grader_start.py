@@ -22,14 +22,16 @@ if TYPE_CHECKING:
 
 SUPPORT_FOLDER = sys.path[0]
 STDOUT = sys.stdout
-builtin_input = builtins.input
 
 
 def input(prompt: object = "", /) -> str:
-    """On a terminal the built-in prompts on standard error; a prompt belongs with the output."""
+    """On a terminal the built-in prompts on standard error, and cuts a last line that has no line break."""
     sys.stdout.write(str(prompt))
     sys.stdout.flush()
-    return builtin_input()
+    line = sys.stdin.readline()
+    if not line:
+        raise EOFError("EOF when reading a line")
+    return line[:-1] if line.endswith("\n") else line
 
 
 def await_run() -> "list[str]":
