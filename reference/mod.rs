@@ -11,6 +11,7 @@ mod middle_earth;
 #[allow(dead_code)]
 mod pacman;
 mod recorder;
+mod referee;
 
 use std::io::{self, BufRead, Write};
 
@@ -41,7 +42,7 @@ static SOLUTIONS: &[Solution] = &[
     },
 ];
 
-static REFEREES: &[(&str, Builtin)] = &[];
+static REFEREES: &[(&str, Builtin)] = &[("middle-earth-referee", Builtin { judge: referee::judge })];
 
 pub struct Solution {
     pub name: &'static str,

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::excerpt;
 use crate::language::Diagnosis;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,6 +51,13 @@ pub struct Position {
 pub struct Exchange {
     pub printed: String,
     pub typed: Option<String>,
+}
+
+impl Exchange {
+    /// Cut to a size that a person reads.
+    pub fn shortened(&self) -> Self {
+        Self { printed: excerpt::tail(&self.printed), typed: self.typed.as_deref().map(excerpt::head) }
+    }
 }
 
 impl Status {

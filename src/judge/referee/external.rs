@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 use super::protocol::bad_message;
 use super::{Game, Play, RefereeError, Request, Table};
 use crate::exercise::Limits;
-use crate::judge::{Finding, Verdict};
-use crate::run::{Ending, Launch, Program, Steering};
+use crate::judge::{Exchange, Finding, Verdict, abnormal_ending, excerpt, screen};
+use crate::run::{Ending, Launch, Program, Steering, Transcript};
 
 const PROTOCOL: u32 = 1;
 /// With these two, a referee that talks for ever is stopped like one that computes for ever.
@@ -21,6 +21,7 @@ const MOST_MESSAGES: usize = 200_000;
 const CPU_OF_GAMES: u32 = 5;
 const MOST_OUTPUT_BYTES: usize = 16 << 20;
 const USUALLY_SHOWN: usize = 4;
+const MOST_SHOWN: usize = 50;
 
 pub(super) fn judge(
     referee: &Program,
@@ -39,8 +40,7 @@ pub(super) fn judge(
     for _ in 0..MOST_MESSAGES {
         let ending = session.ending();
         if ending.is_some_and(|ending| ending != Ending::Exited(0)) {
-            let errors = session.finish()?.stderr();
-            return Err(RefereeError::Failed(format!("did not end normally\n{}", errors.to_str_lossy())));
+            return Err(breakdown(&session.finish()?, referee, &limits));
         }
         let printed = session.turns().last().map_or(&[][..], |turn| &turn.stdout);
         for line in printed.lines().filter(|line| !line.trim().is_empty()) {
@@ -53,6 +53,12 @@ pub(super) fn judge(
         }
     }
     Err(RefereeError::Failed(format!("sent more than {MOST_MESSAGES} messages")))
+}
+
+fn breakdown(transcript: &Transcript, referee: &Program, limits: &Limits) -> RefereeError {
+    let cause = abnormal_ending(transcript, referee.source(), limits);
+    let cause = cause.map_or_else(|| "ended with an exit status other than 0".to_owned(), |finding| finding.mistake);
+    RefereeError::Failed(format!("{cause}\n{}", excerpt::tail(&screen(&transcript.stderr()))).trim_end().to_owned())
 }
 
 struct Clerk<'a> {
@@ -80,11 +86,13 @@ impl Clerk<'_> {
                     Some(slot) => slot,
                 };
                 let dialogue = game.as_ref().map_or(&[][..], Game::dialogue);
-                let dialogue = dialogue[dialogue.len().saturating_sub(show.unwrap_or(USUALLY_SHOWN))..].to_vec();
+                let dialogue =
+                    &dialogue[dialogue.len().saturating_sub(show.unwrap_or(USUALLY_SHOWN).min(MOST_SHOWN))..];
                 let finding = (!message.is_empty()).then(|| Finding {
                     mistake: mistake.unwrap_or_else(|| message.clone()),
                     message,
-                    dialogue,
+                    dialogue: dialogue.iter().map(Exchange::shortened).collect(),
+                    diagnosis: game.as_ref().and_then(Game::trouble).and_then(|trouble| trouble.diagnosis),
                     ..Finding::default()
                 });
                 *slot = Some(Verdict { status, finding });
@@ -111,5 +119,11 @@ impl Clerk<'_> {
 }
 
 fn view(game: &Game<'_>) -> Value {
-    json!({"printed": game.printed(), "waiting": game.ending().is_none(), "clock": game.clock().as_secs_f64()})
+    json!({
+        "printed": game.printed(),
+        "waiting": game.ending().is_none(),
+        "status": if let Some(Ending::Exited(status)) = game.ending() { Some(status) } else { None },
+        "trouble": game.trouble().map(|trouble| trouble.message),
+        "clock": game.clock().as_secs_f64(),
+    })
 }

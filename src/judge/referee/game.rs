@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde_json::Value;
 
 use crate::exercise::Limits;
-use crate::judge::Exchange;
-use crate::run::{Draw, Ending, Launch, Program, RunError, Runner, Session, Steering};
+use crate::judge::{Exchange, Finding, abnormal_ending, screen};
+use crate::run::{Draw, Ending, Launch, Program, RunError, Runner, Session, Steering, Transcript};
 
 /// The program to be played, and the terms on which it is.
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ impl<'a> Table<'a> {
     /// Starts a game, and returns when it first waits for input or has ended.
     pub fn start(&self, steering: Steering) -> Result<Game<'a>, RunError> {
         let launch = Launch { limits: self.limits, steering: Some(steering), merge_stderr: true, ..Launch::default() };
-        let mut game = Game { session: self.runner.start(self.program, &launch)?, dialogue: Vec::new() };
+        let mut game = Game { table: *self, session: self.runner.start(self.program, &launch)?, dialogue: Vec::new() };
         game.read_screen();
         Ok(game)
     }
@@ -33,6 +33,7 @@ impl<'a> Table<'a> {
 
 /// One run of the program. Between calls it is either waiting for input or has ended.
 pub struct Game<'a> {
+    table: Table<'a>,
     session: Session<'a>,
     dialogue: Vec<Exchange>,
 }
@@ -51,6 +52,14 @@ impl Game<'_> {
     /// `None` while it waits for input.
     pub fn ending(&self) -> Option<Ending> {
         self.session.ending()
+    }
+
+    /// The crash or the limit that ended it, if one did.
+    pub fn trouble(&self) -> Option<Finding> {
+        let ending = self.ending().filter(|&ending| ending != Ending::Exited(0))?;
+        let turns = self.session.turns().to_vec();
+        let transcript = Transcript { turns, ending, cpu: Duration::ZERO, call: None, files: Vec::new() };
+        abnormal_ending(&transcript, self.table.program.source(), &self.table.limits)
     }
 
     /// Types a line and Enter, unless the program has ended.
@@ -94,6 +103,6 @@ impl Game<'_> {
 
     fn read_screen(&mut self) {
         let bytes = self.session.turns().last().map_or(&[][..], |turn| &turn.stdout);
-        self.dialogue.push(Exchange { printed: String::from_utf8_lossy(bytes).into_owned(), typed: None });
+        self.dialogue.push(Exchange { printed: screen(bytes).into_owned(), typed: None });
     }
 }

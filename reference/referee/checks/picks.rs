@@ -1,0 +1,109 @@
+//! Checks that the characters are picked at random.
+//!
+//! Each test waits for something that fair picks soon show, and fails only after so many chances that
+//! a correct program misses one of them less than once in a billion gradings.
+
+use std::collections::HashMap;
+
+use super::blame::blames;
+use super::blocked;
+use crate::judge::{Finding, Verdict};
+use crate::reference::referee::character::{Character, ROUNDS};
+use crate::reference::referee::playing::{Finish, Halt, Study, Walk};
+
+/// Of something that has one chance in three: 40 facts are waited for, and 40 × (2/3)^70 is 2e-11.
+const CHANCES: usize = 70;
+const MOST_GAMES: usize = 100;
+/// Two games in three have a character this often. A shuffled pack with four of each never does.
+const OFTEN: usize = 5;
+
+/// Something that fair picks show sooner or later.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+enum Fact {
+    Follows(Character, Character),
+    /// The character of this round comes again in the next.
+    Repeats(usize),
+    /// This round's character is not the one that the first game to reach it had.
+    Varies(usize),
+    Often,
+}
+
+fn order(walk: &Walk) -> String {
+    walk.characters().map(|character| character.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+fn with_orders(study: &Study<'_>, mistake: &str, message: String) -> Verdict {
+    let actual = study.games.iter().take(4).map(|game| order(&game.walk) + "\n").collect();
+    Verdict::fail(Finding { actual: Some(actual), ..Finding::new(mistake, message) })
+}
+
+pub fn all_appear(study: &Study<'_>) -> Verdict {
+    let Some(character) = study.missing().first().copied() else { return Verdict::PASS };
+    let rounds = study.rounds().count();
+    let is_explained = !blames(study).is_empty() || study.games.iter().any(|game| game.finish == Finish::DeadEnd);
+    if is_explained || rounds < CHANCES {
+        return blocked(study);
+    }
+    let message = format!("{character} did not appear once in {rounds} rounds of {} games.", study.games.len());
+    with_orders(study, "a character never appears", message)
+}
+
+pub fn games_differ(study: &Study<'_>) -> Verdict {
+    let Some(walk) = &study.fixed_order else { return Verdict::PASS };
+    let message = "Every game has the same characters in the same order, whenever it is started.";
+    Verdict::fail(Finding { actual: Some(order(walk) + "\n"), ..Finding::new("every game is the same", message) })
+}
+
+pub fn fresh_picks(study: &mut Study<'_>) -> Result<Verdict, Halt> {
+    if study.fixed_order.is_some() || !study.missing().is_empty() {
+        return Ok(blocked(study));
+    }
+    loop {
+        let unseen = unseen(study);
+        let overdue = unseen.iter().filter(|&(_, &chances)| chances >= CHANCES).map(|(&fact, _)| fact).min();
+        let games = study.games.len();
+        let never = match overdue {
+            // A game that is cut short by another fault gives some facts too few chances.
+            None if unseen.is_empty() || games >= MOST_GAMES || (games >= 30 && !blames(study).is_empty()) => {
+                return Ok(Verdict::PASS);
+            }
+            None => {
+                study.play_another()?;
+                continue;
+            }
+            Some(Fact::Follows(one, other)) => format!("{one} was never followed by {other}"),
+            Some(Fact::Repeats(round)) => {
+                format!("rounds {} and {} never had the same character", round + 1, round + 2)
+            }
+            Some(Fact::Varies(round)) => format!("round {} always had the same character", round + 1),
+            Some(Fact::Often) => format!("no character ever came {OFTEN} times in a game"),
+        };
+        let message = format!("Each round should pick from all three afresh, but in {games} games {never}.");
+        return Ok(with_orders(study, "characters are not picked afresh", message));
+    }
+}
+
+/// The facts not yet seen, each with the number of chances that it has had.
+fn unseen(study: &Study<'_>) -> HashMap<Fact, usize> {
+    let mut tally: HashMap<Fact, (usize, bool)> = HashMap::new();
+    let mut note = |fact, is_seen| {
+        let (chances, seen) = tally.entry(fact).or_default();
+        (*chances, *seen) = (*chances + 1, *seen || is_seen);
+    };
+    let mut first_met = HashMap::new();
+    for game in &study.games {
+        let order: Vec<_> = game.walk.characters().take(ROUNDS).collect();
+        for (round, &character) in order.iter().enumerate() {
+            note(Fact::Varies(round), *first_met.entry(round).or_insert(character) != character);
+            if let Some(&next) = order.get(round + 1) {
+                note(Fact::Repeats(round), next == character);
+                Character::ALL.into_iter().for_each(|other| note(Fact::Follows(character, other), other == next));
+            }
+        }
+        let is_often = Character::ALL.iter().any(|it| order.iter().filter(|other| *other == it).count() >= OFTEN);
+        if is_often || order.len() == ROUNDS {
+            note(Fact::Often, is_often);
+        }
+    }
+    tally.into_iter().filter(|(_, (_, seen))| !seen).map(|(fact, (chances, _))| (fact, chances)).collect()
+}

@@ -1,0 +1,182 @@
+//! What a case's `play` table may say.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::character::{Character, Counts, LEAST_AMOUNT, MOST_AMOUNT, ROUNDS, all_ones, fewest_bills, fitted, total};
+
+/// No two counts are alike, so bills that are mixed up change the total.
+const MIX: Counts = [1, 2, 3, 4, 5, 6];
+const MOST_BILLS: u64 = 1_000_000;
+
+#[derive(Debug, Clone)]
+pub enum Task {
+    Scenario(Scenario),
+    Check(Check),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Check {
+    Welcome,
+    Start,
+    Time,
+    TimeFromStart,
+    TenRounds,
+    RoundsShown,
+    AllAppear,
+    GamesDiffer,
+    FreshPicks,
+    Amounts,
+    GollumPassable,
+    GandalfPassable,
+    SmaugPassable,
+    LastRound,
+    Win,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CheckTable {
+    check: Check,
+}
+
+/// Answers for meetings in a row with each character. All other rounds are answered rightly.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Scenario {
+    #[serde(default)]
+    pub gollum: Vec<String>,
+    #[serde(default)]
+    pub gandalf: Vec<String>,
+    #[serde(default)]
+    pub smaug: Vec<Payment>,
+    /// Who is met between the last two answers.
+    pub between: Option<Between>,
+    pub expect: Expect,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Between {
+    Nobody,
+    Gollum,
+    Gandalf,
+    Smaug,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Expect {
+    /// Every answer is accepted.
+    #[serde(alias = "win")]
+    Pass,
+    /// One of them is not.
+    Lose,
+    /// If one is not, the game ends at once and says so.
+    End,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Payment {
+    pay: Option<Style>,
+    #[serde(default)]
+    off_by: i32,
+    pub amount: Option<u64>,
+    bills: Option<Counts>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Style {
+    Fewest,
+    Ones,
+    Mix,
+    Nothing,
+}
+
+impl Task {
+    pub fn parse(play: &Value) -> Result<Self, String> {
+        if !play.is_object() {
+            return Err("it must be a table, such as { gollum = [\"a\"], expect = \"pass\" }".into());
+        }
+        if play.get("check").is_none() {
+            let scenario = Scenario::deserialize(play).map_err(|error| error.to_string())?;
+            return scenario.problem().map_or(Ok(Self::Scenario(scenario)), |problem| Err(problem.into()));
+        }
+        CheckTable::deserialize(play).map(|table| Self::Check(table.check)).map_err(|error| error.to_string())
+    }
+}
+
+impl Scenario {
+    pub fn answers_for(&self, character: Character) -> usize {
+        [self.gollum.len(), self.gandalf.len(), self.smaug.len()][character as usize]
+    }
+
+    fn problem(&self) -> Option<&'static str> {
+        let count = Character::ALL.iter().map(|&character| self.answers_for(character)).sum::<usize>();
+        if !(1..=ROUNDS).contains(&count) {
+            Some("give from 1 to 10 answers in `gollum`, `gandalf` and `smaug`, or else a `check`")
+        } else if self.between.is_some() && count < 2 {
+            Some("`between` needs two answers to come between")
+        } else if self.gollum.iter().chain(&self.gandalf).any(|answer| answer.contains(char::is_control)) {
+            Some("an answer must be one line of text")
+        } else {
+            self.smaug.iter().find_map(Payment::problem)
+        }
+    }
+}
+
+impl Between {
+    pub fn holds(self, mut met: impl Iterator<Item = Character>) -> bool {
+        match self {
+            Self::Nobody => met.next().is_none(),
+            Self::Gollum => met.any(|character| character == Character::Gollum),
+            Self::Gandalf => met.any(|character| character == Character::Gandalf),
+            Self::Smaug => met.any(|character| character == Character::Smaug),
+        }
+    }
+}
+
+impl Payment {
+    fn problem(&self) -> Option<&'static str> {
+        match (self.pay, self.bills, self.amount) {
+            (.., Some(amount)) if !(LEAST_AMOUNT..=MOST_AMOUNT).contains(&amount) => {
+                Some("`amount` must be from 1 to 1000")
+            }
+            (Some(_), Some(_), _) | (None, None, _) => Some("a payment needs either `pay` or `bills`"),
+            (_, Some(_), None) => Some("`bills` needs the `amount` that they are offered for"),
+            (_, Some(bills), _) if bills.iter().any(|&count| count > MOST_BILLS) => {
+                Some("a count in `bills` is over a million")
+            }
+            (None | Some(Style::Nothing), ..) if self.off_by != 0 => {
+                Some("`off_by` goes with \"fewest\", \"ones\" or \"mix\"")
+            }
+            _ => None,
+        }
+    }
+
+    /// Bills chosen for another amount are fitted to this one, and are over or under by as much.
+    pub fn counts(&self, asked: u64) -> Counts {
+        let due = asked.saturating_add_signed(self.off_by.into());
+        match (self.pay, self.bills.zip(self.amount)) {
+            (_, Some((bills, amount))) => fitted(bills, (asked + total(bills)).saturating_sub(amount)),
+            (Some(Style::Fewest), _) => fewest_bills(due),
+            (Some(Style::Ones), _) => all_ones(due),
+            (Some(Style::Mix), _) => fitted(MIX, due),
+            _ => [0; 6],
+        }
+    }
+
+    /// Whether this amount makes it a fair test: it has room for the bills, and the total is not
+    /// reached before the last count, where a program may stop asking.
+    pub fn suits(&self, asked: u64) -> bool {
+        let counts = self.counts(asked);
+        let has_room = if self.pay == Some(Style::Mix) { asked >= total(MIX) } else { asked > 100 };
+        match self.amount {
+            Some(amount) => amount == asked,
+            None => has_room && (counts[5] > 0 || total(counts) < asked),
+        }
+    }
+}
