@@ -5,6 +5,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use crate::classroom::{PDF, RIGHT, SQUARES, doubling};
+use crate::machines::is_root;
 use crate::support::{Folder, Run, needs};
 
 /// Clicks through the page as a reader would, and leaves what it saw as the document's only text.
@@ -39,7 +40,7 @@ fn read_in_chromium(folder: &Folder) -> Value {
         "--disable-sync",
     ]);
     chromium.args(["--disable-component-update", "--window-size=500,900", "--dump-dom"]);
-    chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+    chromium.args(is_root().then_some("--no-sandbox"));
     chromium.arg(format!("--user-data-dir={}", folder.path().join("profile").display())).arg(page);
     let run = Run::of(&mut chromium);
     let seen = run.exits(0).stdout.split(['<', '>']).find(|text| text.starts_with("{\"mistakes"));

@@ -5,7 +5,8 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use crate::classroom::{DOUBLING, PDF, RIGHT, SQUARES, doubling};
-use crate::support::{Folder, GRADER, Run, needs, repository, skip};
+use crate::machines::{Machine, ROOT, ROOT_WITHOUT_LANDLOCK};
+use crate::support::{Folder, GRADER, Run, needs, repository};
 
 const CLASSROOM_50: [(&str, &str); 5] = [
     ("CLASSROOM", "cs1"),
@@ -127,7 +128,7 @@ fn pending_points_are_never_a_zero() {
 #[test]
 fn the_gradescope_bundle_grades_in_the_platforms_layout() {
     needs!("unzip", "python3", "gcc", "g++", "javac", "node", "rustc");
-    if !rustix::process::geteuid().is_root() && !skip("Gradescope runs an autograder as root") {
+    if !ROOT_WITHOUT_LANDLOCK.is_possible() {
         return;
     }
     let folder = Folder::with_cases(&format!(
@@ -138,13 +139,19 @@ fn the_gradescope_bundle_grades_in_the_platforms_layout() {
     let build = "rm -r exercise model; mkdir -p autograder/{submission,results}; cd autograder
         unzip -q ../bundle.zip -d source; cp source/run_autograder .; bash source/setup.sh";
     Run::of(&mut shell(&folder, build)).exits(0);
-    let autograde = || Run::of(&mut shell(&folder, "cd autograder; ./run_autograder"));
+    let autograde = |machine: Machine| {
+        let mut command = shell(&folder, "chmod 755 .; cd autograder; ./run_autograder");
+        Run::of(command.envs(machine.command(&folder).get_envs().filter_map(|(name, value)| Some((name, value?)))))
+    };
 
     folder.write("autograder/submission/lab.py", RIGHT);
-    autograde().exits(0);
-    assert_eq!(serde_json::from_str::<Value>(&folder.read("autograder/results/results.json")).unwrap()["score"], 5);
+    for machine in [ROOT_WITHOUT_LANDLOCK, ROOT] {
+        autograde(machine).exits(0);
+        let results: Value = serde_json::from_str(&folder.read("autograder/results/results.json")).unwrap();
+        assert_eq!(results["score"], 5);
+    }
     folder.write("autograder/submission/lab.py", PDF);
-    autograde().exits(2).says("a PDF");
+    autograde(ROOT).exits(2).says("a PDF");
     assert!(!folder.path().join("autograder/results/results.json").exists());
 }
 
