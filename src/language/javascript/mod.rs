@@ -81,6 +81,8 @@ impl Language for JavaScript {
         let features: Vec<_> = features.into_iter().filter_map(|(name, wanted)| wanted.then_some(name)).collect();
         let mut command = CommandLine::new(&start.toolchain.program, [format!("--max-old-space-size={heap_mb}")]);
         command.args.extend(["--require".into(), start.support.join(SUPPORT[0].0).into(), "/program".into()]);
+        // V8's memory reducer keeps a timer running, under which a wait for input looks like a pause.
+        command.args.insert(0, "--no-memory-reducer".into());
         // A fork could not be given an io_uring of its own.
         command.env =
             vec![("UV_USE_IO_URING".into(), "0".into()), ("GRADER_FEATURES".into(), features.join(",").into())];
