@@ -137,6 +137,7 @@ impl<'a> Grader<'a> {
         let mut verdicts: Verdicts = vec![None; exercise.cases.len()];
         let mut notes = source.notes.clone();
         let mut reading = None;
+        self.runner.expect_at_once(self.jobs.min(cases.clone().filter_map(|(_, case)| trial_of(case)).count()));
         match self.runner.build(source, exercise.flags_for(source.language.name()))? {
             Ok(program) => {
                 let (mut trials, mut plays, mut outline) = (Vec::new(), Vec::new(), None);

@@ -139,6 +139,7 @@ impl Workshop for Bench<'_> {
             Launch { limits: LIMITS, env: vec![("GRADER_BUILD".into(), OUTPUT_FOLDER.into())], ..Launch::default() };
         let support = self.support.as_ref().map(|key| self.runner.scratch.path().join(key));
         let job = Job { kit: self.kit, command, support: support.as_deref(), launch: &launch };
+        self.runner.warm_other_cells(&job);
         let transcript = self.runner.begin(&mut self.cell, &job).and_then(|mut live| {
             script::play(&mut live, &[])?;
             live.finish(&self.cell, &[])

@@ -8,6 +8,7 @@ mod cache;
 mod cell;
 mod confine;
 mod error;
+mod forking;
 mod group;
 mod launch;
 mod live;
@@ -30,7 +31,7 @@ mod watch;
 use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use rustix::process::{PidfdFlags, Resource, Rlimit};
@@ -70,6 +71,7 @@ pub struct Runner {
     cache: Cache,
     preload: PathBuf,
     cold: bool,
+    expected_at_once: AtomicUsize,
     kits: Mutex<HashMap<&'static str, Arc<Kit>>>,
     /// The languages' helpers that are ready in the scratch folder.
     support: Mutex<HashSet<String>>,
@@ -121,8 +123,13 @@ impl Runner {
         tree::write(scratch.path(), Path::new("preload.so"), PRELOAD)?;
         // A warm runtime waits for its forks by handle, which older kernels and gVisor lack.
         let cold = options.cold || rustix::process::pidfd_open(rustix::process::getpid(), PidfdFlags::empty()).is_err();
-        let (cells, kits, support) = Default::default();
-        Ok(Self { cells, scratch, confinement, cache, preload, cold, kits, support })
+        let (cells, expected_at_once, kits, support) = Default::default();
+        Ok(Self { cells, scratch, confinement, cache, preload, cold, expected_at_once, kits, support })
+    }
+
+    /// Says how many runs of the next program to be built will go at once. It only saves time.
+    pub fn expect_at_once(&self, runs: usize) {
+        self.expected_at_once.store(runs, Relaxed);
     }
 
     pub fn layers(&self) -> Layers {

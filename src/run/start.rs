@@ -5,8 +5,6 @@ use std::fs::File;
 use std::io::Write;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
 use super::cell::Cell;
 use super::confine::{Grant, Identity};
@@ -16,16 +14,13 @@ use super::shared::entry::{Entry, Instruction, LONGEST_FILTER};
 use super::shared::steering;
 use super::steer::Steerer;
 use super::terminal::Terminal;
-use super::warm::{self, Runtime};
 use super::{Kit, Launch, RunError, Runner, group};
 use crate::exercise::Limits;
 use crate::language::CommandLine;
 
 const MEGABYTE: u64 = 1 << 20;
-/// A cell keeps a runtime for each of the last few sets of imports.
-const RUNTIMES_KEPT: usize = 6;
 
-type Variables = Vec<(String, OsString)>;
+pub type Variables = Vec<(String, OsString)>;
 
 /// One command, and all that it is given.
 pub struct Job<'a> {
@@ -55,15 +50,12 @@ impl Runner {
 
         let rules = self.rules(cell, job, &terminal, &shared)?;
         let folder = File::open(&cell.work)?;
-        let mut entry = entry(&terminal, &folder);
+        let mut entry = entry(&terminal, &folder, &self.confinement.filters.whole);
         entry.rules = rules.as_ref().map_or(-1, AsRawFd::as_raw_fd);
         entry.limits = backstops(&launch.limits, cell.user.is_some());
-        entry.filter_length = self.confinement.filter.len();
-        entry.filter[..entry.filter_length].copy_from_slice(&self.confinement.filter);
-        let passage = job.kit.needs_passage || !launch.readable.is_empty();
-        let identity = self.confinement.identity(cell.user.as_ref(), passage);
+        let identity = self.identity(cell, job);
 
-        let process = match self.fork(cell, job, identity, &entry, &variables) {
+        let process = match self.fork(cell, job, entry, &variables) {
             Some(process) => process,
             None => {
                 let mut env = self.environment(cell, job, job.command.steered_natively && launch.steering.is_some());
@@ -85,6 +77,10 @@ impl Runner {
         Ok(Live::new(process, terminal, shared, cell, launch.limits)?)
     }
 
+    pub(super) fn identity(&self, cell: &Cell, job: &Job<'_>) -> Identity {
+        self.confinement.identity(cell.user.as_ref(), job.kit.needs_passage || !job.launch.readable.is_empty())
+    }
+
     fn rules(
         &self,
         cell: &Cell,
@@ -100,7 +96,7 @@ impl Runner {
     }
 
     /// Nothing is inherited from the grader's own.
-    fn environment(&self, cell: &Cell, job: &Job<'_>, preload: bool) -> Variables {
+    pub(super) fn environment(&self, cell: &Cell, job: &Job<'_>, preload: bool) -> Variables {
         let mut path = OsString::new();
         if let Some(tools) = job.kit.toolchain.program.parent() {
             path.extend([tools.as_os_str(), ":".as_ref()]);
@@ -115,68 +111,20 @@ impl Runner {
             ("TMPDIR".into(), (&cell.work).into()),
         ]);
         // A warm runtime serves many programs, so its arguments cannot name one.
-        env.extend(job.support.map(|_| ("GRADER_BUILT".into(), (&cell.built).into())));
+        if job.support.is_some() {
+            env.extend([("GRADER_BUILT".into(), (&cell.built).into()), ("GRADER_FOLDER".into(), (&cell.work).into())]);
+        }
         if preload {
             env.push(("LD_PRELOAD".into(), (&self.preload).into()));
         }
         env.extend(job.command.env.iter().cloned());
         env
     }
-
-    /// `None` when this run has to start cold, which changes nothing but its speed.
-    fn fork(
-        &self,
-        cell: &mut Cell,
-        job: &Job<'_>,
-        identity: Identity,
-        entry: &Entry,
-        variables: &Variables,
-    ) -> Option<Process> {
-        if !job.command.warm || job.kit.cold.load(Relaxed) {
-            return None;
-        }
-        let payload = warm::payload(variables, &job.launch.args)?;
-        let listing = self.scratch.reserve().ok()?;
-        let kept = cell.runtimes.iter().position(|(command, user, _)| command == job.command && *user == identity);
-        let runtime = match kept {
-            Some(index) => Some(cell.runtimes.remove(index).2),
-            None => self.start_runtime(cell, job, identity).ok().map(Arc::new),
-        };
-        let steered_natively = job.command.steered_natively && job.launch.steering.is_some();
-        let forked = runtime.and_then(|runtime| Some((runtime.fork(entry, steered_natively, &payload).ok()?, runtime)));
-        let Some((id, runtime)) = forked else {
-            job.kit.cold.fetch_or(kept.is_none(), Relaxed);
-            return None;
-        };
-        cell.runtimes.push((job.command.clone(), identity, runtime.clone()));
-        cell.runtimes.drain(..cell.runtimes.len().saturating_sub(RUNTIMES_KEPT));
-        Some(Process::forked(id, runtime, listing))
-    }
-
-    /// It runs only the toolchain's code and ours, away from the student's folder.
-    fn start_runtime(&self, cell: &Cell, job: &Job<'_>, identity: Identity) -> Result<Runtime, RunError> {
-        let (ours, theirs) = warm::socket_pair()?;
-        let (terminal, root) = (Terminal::open(cell.owner(), false)?, File::open("/")?);
-        let mut env = self.environment(cell, job, true);
-        env.push(("GRADER_WARM".into(), "1".into()));
-        let spawn = Spawn {
-            program: &job.command.program,
-            args: job.command.args.iter().map(AsRef::as_ref).collect(),
-            env: &env,
-            identity,
-            entry: &mut entry(&terminal, &root),
-            channel: Some(theirs.as_raw_fd()),
-        };
-        // It is not listed for the janitor: it ends its fork, and then itself, when the grader goes.
-        let process = Process::spawn(spawn, self.scratch.reserve()?)?;
-        process.unlist();
-        Ok(Runtime::new(ours, process, terminal))
-    }
 }
 
-/// An entry with no restrictions yet.
-fn entry(terminal: &Terminal, folder: &File) -> Entry {
-    Entry {
+/// An entry with no rules about files and no limits yet.
+pub fn entry(terminal: &Terminal, folder: &File, filter: &[Instruction]) -> Entry {
+    let unfiltered = Entry {
         terminal: terminal.device.as_raw_fd(),
         stderr: terminal.stderr().as_raw_fd(),
         folder: folder.as_raw_fd(),
@@ -184,7 +132,8 @@ fn entry(terminal: &Terminal, folder: &File) -> Entry {
         limits: [[0, u64::MAX]; 8],
         filter_length: 0,
         filter: [Instruction::default(); LONGEST_FILTER],
-    }
+    };
+    unfiltered.with_filter(filter)
 }
 
 /// The grader measures a run against its limits. These looser ones hold between its looks.

@@ -1,6 +1,6 @@
 """Builds or runs a student's program, as `python main.py` would, in a fresh or a forked interpreter.
 
-Imports here are built into the interpreter, so that no file of the student's can stand in for one.
+Start at `main`. A fork pays for every page that it touches, so all that can be is done before it.
 """
 
 import sys
@@ -16,12 +16,11 @@ import os  # noqa: E402
 import grader_call  # noqa: E402
 import grader_steer  # noqa: E402
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from types import ModuleType
-
 SUPPORT_FOLDER = sys.path[0]
+FOLDER = os.environ["GRADER_FOLDER"]
+CODE = os.environ["GRADER_BUILT"] + "/code"
 STDOUT = sys.stdout
+PLAIN_KINDS = {dict, list, set, tuple, type, type(len), type(lambda: None)}
 
 
 def input(prompt: object = "", /) -> str:
@@ -34,16 +33,6 @@ def input(prompt: object = "", /) -> str:
     return line[:-1] if line.endswith("\n") else line
 
 
-def await_run() -> "list[str]":
-    """Return once in each fork, with that run's arguments. The preloaded library answers this path."""
-    gc.freeze()
-    variables, _, arguments = os.readlink("/grader/next-run").partition("\x1e")
-    for variable in variables.split("\x1f")[:-1]:
-        name, _, value = variable.partition("=")
-        os.environ[name] = value
-    return arguments.split("\x1f")[:-1]
-
-
 def build(folder: str) -> None:
     with open(folder + "/entry", "rb") as file:
         path = os.fsdecode(file.read())
@@ -54,34 +43,7 @@ def build(folder: str) -> None:
     except ValueError as error:
         raise SyntaxError(str(error)) from None
     with open(folder + "/code", "wb") as file:
-        file.write(marshal.dumps(code))
-
-
-def forget_hidden_modules(folder: str) -> None:
-    """What was loaded ahead must not stand in for a student's file of the same name."""
-    if any(name.partition(".")[0] in LOADED_AHEAD for name in os.listdir(folder)):
-        for name in LOADED_AHEAD:
-            if name not in sys.builtin_module_names:
-                del sys.modules[name]
-
-
-def run(folder: str, arguments: "list[str]", main: "ModuleType") -> None:
-    with open(folder + "/code", "rb", buffering=0) as file:
-        code = marshal.loads(file.read())
-    path = os.getcwd() + "/" + code.co_filename
-    sys.argv = [code.co_filename, *arguments]
-    sys.path[0] = path.rpartition("/")[0]
-    forget_hidden_modules(sys.path[0])
-    vars(main).update(__file__=path, __cached__=None, __builtins__=builtins, __annotations__={})
-    sys.modules["__main__"] = main
-    if "GRADER_STEER" in os.environ:
-        grader_steer.steer(os.environ["GRADER_STEER"])
-    elif "random" in sys.modules:
-        sys.modules["random"].seed()
-    if "GRADER_CALL" in os.environ:
-        grader_call.call(os.environ.pop("GRADER_CALL"), code.co_filename, main)
-    else:
-        exec(code, vars(main))
+        file.write(marshal.dumps((code, os.path.dirname(path))))
 
 
 def report(error: BaseException) -> None:
@@ -97,29 +59,78 @@ def report(error: BaseException) -> None:
     sys.excepthook(type(error), error, error.__traceback__)
 
 
-def leave_quickly(status: int) -> None:
-    """Skip tearing down the interpreter's own modules, unless the program may have put something there."""
-    if len(sys.modules) != MODULE_COUNT or sys.stdout is not STDOUT or sys.stdout.closed:
-        return
-    if "threading" in sys.modules and sys.modules["threading"].active_count() > 1:
-        return
-    atexit._run_exitfuncs()
-    # The interpreter's own teardown closes files and runs __del__ in an order of its own.
-    if any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects()))):
-        return
-    sys.stdout.flush()
-    sys.stderr.flush()
-    os._exit(status)
+class Launcher:
+    def __init__(self, imports: "list[str]") -> None:
+        for name in imports:
+            __import__(name)
+        for name in ("grader_start", "grader_call", "grader_steer"):
+            del sys.modules[name]
+        self.loaded_ahead = set(sys.modules) - MODULES_AT_START - set(sys.builtin_module_names)
+        self.module_count = len(sys.modules)
+        self.main = type(sys)("__main__")
+        vars(self.main).update(__cached__=None, __builtins__=builtins, __annotations__={})
+        self.own_main, sys.modules["__main__"] = sys.modules["__main__"], self.main
+        builtins.input = input
+
+    def await_run(self) -> "tuple[dict[str, str], list[str]]":
+        """Return once in each fork, with its variables and arguments. The preloaded library answers this path."""
+        gc.freeze()
+        variables, _, arguments = os.readlink("/grader/next-run").partition("\x1e")
+        given = {}
+        for variable in variables.split("\x1f")[:-1]:
+            name, _, value = variable.partition("=")
+            os.environ[name] = given[name] = value
+        return given, arguments.split("\x1f")[:-1]
+
+    def run(self, variables: "dict[str, str]", arguments: "list[str]") -> None:
+        file = os.open(CODE, os.O_RDONLY)
+        data = b""
+        while block := os.read(file, 65536):
+            data += block
+        os.close(file)
+        code, subfolder = marshal.loads(data)
+        sys.argv = [code.co_filename, *arguments]
+        sys.path[0] = f"{FOLDER}/{subfolder}" if subfolder else FOLDER
+        self.main.__file__ = f"{FOLDER}/{code.co_filename}"
+        # What was loaded ahead must not stand in for a student's file of the same name.
+        if self.loaded_ahead and any(name.partition(".")[0] in self.loaded_ahead for name in os.listdir(sys.path[0])):
+            for name in self.loaded_ahead:
+                del sys.modules[name]
+        if "GRADER_STEER" in variables:
+            grader_steer.steer(variables["GRADER_STEER"])
+        elif "random" in sys.modules:
+            sys.modules["random"].seed()
+        if "GRADER_CALL" in variables:
+            grader_call.call(variables["GRADER_CALL"], code.co_filename, self.main)
+        else:
+            exec(code, vars(self.main))
+
+    def leave_quickly(self, status: int) -> None:
+        """Skip tearing down the interpreter's own modules, unless the program may have put something there."""
+        if len(sys.modules) != self.module_count or sys.stdout is not STDOUT or STDOUT.closed:
+            return
+        if "threading" in sys.modules and sys.modules["threading"].active_count() > 1:
+            return
+        atexit._run_exitfuncs()
+        # The interpreter's own teardown closes files and runs __del__ in an order of its own.
+        for kind in set(map(type, gc.get_objects())) - PLAIN_KINDS:
+            if hasattr(kind, "__del__"):
+                return
+        STDOUT.flush()
+        sys.stderr.flush()
+        os._exit(status)
 
 
-def start(arguments: "list[str]") -> int:
-    main = type(sys)("__main__")
+def main() -> int:
+    launcher = Launcher([name for name in sys.argv[1].split(",") if name])
+    warm = os.environ.pop("GRADER_WARM", None)
+    variables, arguments = launcher.await_run() if warm else (dict(os.environ), sys.argv[2:])
     status = 0
     try:
-        if "GRADER_BUILD" in os.environ:
-            build(os.environ["GRADER_BUILD"])
+        if "GRADER_BUILD" in variables:
+            build(variables["GRADER_BUILD"])
         else:
-            run(os.environ.pop("GRADER_BUILT"), arguments, main)
+            launcher.run(variables, arguments)
     except SystemExit as request:
         if request.code is not None and not isinstance(request.code, int):
             raise
@@ -127,17 +138,6 @@ def start(arguments: "list[str]") -> int:
     except BaseException as error:
         report(error)
         status = 1
-    leave_quickly(status)
+    launcher.leave_quickly(status)
+    gc.unfreeze()
     return status
-
-
-for wanted in filter(None, sys.argv[1].split(",")):
-    __import__(wanted)
-for own in ("grader_call", "grader_steer"):
-    del sys.modules[own]
-LOADED_AHEAD = set(sys.modules) - MODULES_AT_START
-MODULE_COUNT = len(sys.modules)
-# Keeps this module alive once the student's has taken its name.
-LAUNCHER = sys.modules["__main__"]
-builtins.input = input
-sys.exit(start(await_run() if os.environ.pop("GRADER_WARM", None) else sys.argv[2:]))

@@ -35,6 +35,7 @@ const WORTH_LOADING_AHEAD: &[&str] = &[
     "typing",
 ];
 
+const START: &str = "import sys; sys.path[0] = sys.argv.pop(1); import grader_start; sys.exit(grader_start.main())";
 const DESCRIBE: &str =
     "import sys; print(sys.version.split()[0], sys.executable, sys.prefix, sys.base_prefix, sep='\\n')";
 
@@ -69,7 +70,8 @@ impl Language for Python {
     }
 
     fn build(&self, workshop: &mut dyn Workshop) -> Result<Artifact, BuildError> {
-        let support = workshop.support(SUPPORT, &[])?;
+        let precompile = ["-I", "-m", "compileall", "-q", "--invalidation-mode=unchecked-hash", "."];
+        let support = workshop.support(SUPPORT, &[CommandLine::new(&workshop.toolchain().program, precompile)])?;
         let entry = workshop.entry().path.clone();
         let artifact = Artifact { main: entry.to_string_lossy().into_owned(), imports: imports(workshop.files()) };
         workshop.write(&Path::new(OUTPUT_FOLDER).join("entry"), entry.as_os_str().as_encoded_bytes())?;
@@ -93,8 +95,8 @@ impl Language for Python {
 /// Names nothing of the student's, so that one warm interpreter builds and runs for a whole class.
 fn interpreter(toolchain: &Toolchain, support: &Path, artifact: &Artifact) -> CommandLine {
     // -s: the home folder is the student's, so its site-packages must never load outside confinement.
-    let mut command = CommandLine::new(&toolchain.program, ["-s", "-B"]);
-    command.args.extend([support.join(SUPPORT[0].0).into(), artifact.imports.join(",").into()]);
+    let mut command = CommandLine::new(&toolchain.program, ["-s", "-B", "-c", START]);
+    command.args.extend([support.into(), artifact.imports.join(",").into()]);
     command.env = vec![("PYTHONHASHSEED".into(), "0".into()), ("PYTHONUTF8".into(), "1".into())];
     CommandLine { steered_natively: true, warm: true, ..command }
 }

@@ -35,8 +35,6 @@ const ABSENT: &[c_long] = &[
 /// Ordinary programs make these and would stop at an error, so they seem to work.
 #[rustfmt::skip]
 const IGNORED: &[c_long] = &[
-    // Every process stays in the one group that the grader ends.
-    SYS_setsid, SYS_setpgid,
     // Landlock does not cover modes, owners and times.
     SYS_fchmod, SYS_fchmodat, SYS_fchmodat2, SYS_fchown, SYS_fchownat,
     // These can name the user's other processes.
@@ -50,7 +48,8 @@ const IGNORED_OLD_FORMS: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown, SYS_uti
 #[cfg(not(target_arch = "x86_64"))]
 const IGNORED_OLD_FORMS: &[c_long] = &[];
 
-pub fn rules(layers: Layers) -> Vec<(c_long, Answer)> {
+/// The rules that a warm runtime can itself live with.
+pub fn lasting_rules(layers: Layers) -> Vec<(c_long, Answer)> {
     let all = |calls: &'static [c_long], error| calls.iter().map(move |call| (*call, Error(error)));
     let mut rules: Vec<_> = all(REFUSED, EPERM)
         .chain(all(ABSENT, ENOSYS))
@@ -72,6 +71,21 @@ pub fn rules(layers: Layers) -> Vec<(c_long, Answer)> {
         (SYS_utimensat, masked(2, !0, &[0], masked(1, !0, &[0], Error(0), Error(ENOENT)), Error(0))),
     ]);
 
+    // Landlock covers truncation from its third version.
+    if layers.landlock.is_some_and(|version| version < 3) {
+        let only_for_writing =
+            |flags| masked(flags, O_TRUNC | O_ACCMODE, &[O_TRUNC, O_TRUNC | O_ACCMODE], Error(EACCES), Allow);
+        rules.extend([(SYS_truncate, Error(EPERM)), (SYS_openat, only_for_writing(2))]);
+        #[cfg(target_arch = "x86_64")]
+        rules.push((SYS_open, only_for_writing(1)));
+    }
+    rules
+}
+
+/// The rules that tie a run to its own process group.
+pub fn process_rules(layers: Layers) -> Vec<(c_long, Answer)> {
+    // These seem to work, but every process stays in the one group that the grader ends.
+    let mut rules = vec![(SYS_setsid, Error(0)), (SYS_setpgid, Error(0))];
     if !layers.scopes_signals() {
         let own = OWN_ID as c_int;
         rules.extend(
@@ -82,14 +96,6 @@ pub fn rules(layers: Layers) -> Vec<(c_long, Answer)> {
             (SYS_pidfd_send_signal, Error(ENOSYS)),
             (SYS_fcntl, masked(1, !0, &[F_SETOWN, F_SETOWN_EX], Error(EPERM), Allow)),
         ]);
-    }
-    // Landlock covers truncation from its third version.
-    if layers.landlock.is_some_and(|version| version < 3) {
-        let only_for_writing =
-            |flags| masked(flags, O_TRUNC | O_ACCMODE, &[O_TRUNC, O_TRUNC | O_ACCMODE], Error(EACCES), Allow);
-        rules.extend([(SYS_truncate, Error(EPERM)), (SYS_openat, only_for_writing(2))]);
-        #[cfg(target_arch = "x86_64")]
-        rules.push((SYS_open, only_for_writing(1)));
     }
     rules
 }
@@ -105,12 +111,12 @@ fn only(argument: u32, values: &[c_int]) -> Answer {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Layers, filter};
+    use super::super::{Filters, Layers};
     use crate::run::shared::entry::LONGEST_FILTER;
 
     #[test]
     fn the_filter_for_the_oldest_kernel_fits() {
         let layers = Layers { landlock: Some(1), seccomp: true, own_user: false };
-        assert!(filter::compile(super::rules(layers)).len() <= LONGEST_FILTER);
+        assert!(Filters::new(layers).whole.len() <= LONGEST_FILTER);
     }
 }

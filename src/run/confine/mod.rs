@@ -34,10 +34,26 @@ impl Layers {
     }
 }
 
+/// Installing a filter costs by its length, so a warm runtime takes most of it once, for all its forks.
+#[derive(Default)]
+pub struct Filters {
+    pub whole: Vec<Instruction>,
+    pub for_runtime: Vec<Instruction>,
+    pub for_fork: Vec<Instruction>,
+}
+
+impl Filters {
+    fn new(layers: Layers) -> Self {
+        let (lasting, own) = (calls::lasting_rules(layers), calls::process_rules(layers));
+        let whole = filter::compile([&lasting[..], &own].concat());
+        Self { whole, for_runtime: filter::compile(lasting), for_fork: filter::compile(own) }
+    }
+}
+
 #[derive(Default)]
 pub struct Confinement {
     pub layers: Layers,
-    pub filter: Vec<Instruction>,
+    pub filters: Filters,
     secrets: Vec<PathBuf>,
     system: Vec<Grant>,
 }
@@ -63,7 +79,7 @@ impl Confinement {
             rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o077));
         }
         let system = if layers.landlock.is_some() { files::system(&secrets) } else { Vec::new() };
-        Ok(Self { layers, filter: filter::compile(calls::rules(layers)), secrets, system })
+        Ok(Self { layers, filters: Filters::new(layers), secrets, system })
     }
 
     /// Leave to read these folders, but for any secret inside them.

@@ -65,6 +65,11 @@ pub fn checked(result: impl Into<c_long>) -> Result<c_long, c_int> {
 }
 
 impl Entry {
+    pub fn with_filter(mut self, filter: &[Instruction]) -> Self {
+        self.filter[..filter.len()].copy_from_slice(filter);
+        Self { filter_length: filter.len(), ..self }
+    }
+
     /// Gives the error number of the first step that fails, after which the process must exit.
     pub fn enter(&mut self) -> Result<(), c_int> {
         // SAFETY: these calls take only numbers, and pointers to locals that outlive them.
