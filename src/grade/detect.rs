@@ -7,8 +7,9 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use super::hangs::Leash;
 use super::launch::Way;
-use super::sweep::{Sweep, short_leash};
+use super::sweep::Sweep;
 use super::{GradeError, Grader, trial_of};
 use crate::exercise::{Check, Content, Exercise};
 use crate::judge::{NEVER_READ, Verdict, lacks_function};
@@ -69,7 +70,7 @@ impl Grader<'_> {
         let mut closeness = Vec::new();
         for &(case, trial) in &trials {
             let prepared = self.prepared(case, trial, 0)?;
-            let limits = short_leash(self.exercise.cases[case].limits);
+            let limits = Leash::Short.limits(self.exercise.cases[case].limits);
             let run = |way| {
                 Sweep { grader: self, program, way }.try_once(trial, prepared.input(trial), &prepared.expected, limits)
             };

@@ -6,6 +6,7 @@
 mod checker;
 mod detect;
 mod expectation;
+mod hangs;
 mod launch;
 mod own;
 mod parallel;

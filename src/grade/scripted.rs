@@ -5,9 +5,10 @@ use std::collections::HashSet;
 
 use rust_decimal::Decimal;
 
+use super::hangs::Leash;
 use super::launch::Way;
 use super::score::{self, Verdicts};
-use super::sweep::{Entry, Outcome, Sweep, short_leash};
+use super::sweep::{Entry, Outcome, Sweep};
 use super::{GradeError, Grader};
 use crate::exercise::{Input, ProgramRef, Trial};
 use crate::judge::{Finding, NEVER_READ, Status, Verdict, WRONG_ANSWER, WRONG_PARAMETERS, lacks_function};
@@ -72,7 +73,9 @@ impl Grader<'_> {
         let Some(sample) = sample.filter(|_| program.source().language.has_callable_functions()) else {
             return Ok(rated(Way::Typed, typed.run(cases)?));
         };
-        if let Some(lack) = called.try_input(sample, 0)?.finding().filter(|finding| lacks_function(finding)) {
+        if let Some(lack) =
+            called.try_input(sample, 0, Leash::Full)?.finding().filter(|finding| lacks_function(finding))
+        {
             let mut best = rated(Way::Typed, typed.run(cases)?);
             let never_reads =
                 |outcome: &Outcome| outcome.finding().is_some_and(|finding| finding.mistake == NEVER_READ);
@@ -87,7 +90,7 @@ impl Grader<'_> {
         let first = rated(Way::Called, called.run(cases)?);
         let mut flexible = cases.iter().zip(&first.outcomes).filter(|((_, trial), _)| may_be_typed(trial));
         if flexible.all(|(_, outcome)| outcome.verdicts[first.reading].0.passed())
-            || !typed.try_input(sample, 0)?.has_read
+            || !typed.try_input(sample, 0, Leash::Full)?.has_read
         {
             return Ok(first);
         }
@@ -147,7 +150,8 @@ impl Grader<'_> {
         };
         let mut hangs = 0;
         let still_fails = |input: &Input| {
-            let outcome = if hangs < HANGS_PER_SHRINK { try_with(input, short_leash(case.limits))? } else { None };
+            let outcome =
+                if hangs < HANGS_PER_SHRINK { try_with(input, Leash::Short.limits(case.limits))? } else { None };
             hangs += usize::from(outcome.as_ref().is_some_and(Outcome::hung));
             Ok(outcome.is_some_and(|outcome| outcome.finding().is_some()))
         };

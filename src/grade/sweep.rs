@@ -1,21 +1,18 @@
 //! Runs a program on many cases at once, and judges each run under every reading.
 //!
-//! Start at [`Sweep::run`]. Its results are the same whatever the number of jobs.
+//! Start at [`Sweep::until_hangs`]. Its results are the same whatever the number of jobs.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
+use std::sync::{Mutex, PoisonError};
 
 use super::expectation::input_count;
+use super::hangs::Leash;
 use super::launch::{Setup, Way};
 use super::parallel::in_parallel;
 use super::{GradeError, Grader};
 use crate::exercise::{Expected, Input, Limits, Trial};
 use crate::judge::{Finding, NEVER_FINISHED, RAN_TOO_LONG, Verdict};
 use crate::run::Program;
-
-/// How many more cases a program gets, on a short leash, after hanging on its first two.
-const SHORT_TRIES: usize = 10;
 
 /// A case's index in the exercise, and what it runs.
 pub type Entry<'a> = (usize, &'a Trial);
@@ -38,7 +35,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    fn of_all_readings(verdict: &Verdict, readings: usize) -> Self {
+    pub fn of_all_readings(verdict: &Verdict, readings: usize) -> Self {
         Self { verdicts: vec![(verdict.clone(), 0); readings], has_read: false, output: 0 }
     }
 
@@ -47,90 +44,93 @@ impl Outcome {
     }
 
     pub fn hung(&self) -> bool {
-        self.finding().is_some_and(|finding| [RAN_TOO_LONG, NEVER_FINISHED].contains(&&*finding.mistake))
+        let mut findings = self.verdicts.iter().filter_map(|(verdict, _)| verdict.finding.as_ref());
+        findings.any(|finding| [RAN_TOO_LONG, NEVER_FINISHED].contains(&&*finding.mistake))
     }
 }
 
-/// Enough for a program that is not stuck.
-pub fn short_leash(limits: Limits) -> Limits {
-    let shorter = |time: Duration, share| (time / share).max(Duration::from_millis(250)).min(time);
-    Limits { cpu: shorter(limits.cpu, 8), idle: shorter(limits.idle, 50), ..limits }
+/// The results so far of runs that finish in any order.
+struct Progress {
+    outcomes: Vec<Option<Outcome>>,
+    most_hangs: usize,
+    /// No case from this position on is started, as those before it may use up the hangs.
+    end: usize,
+}
+
+impl Progress {
+    fn new(cases: usize, most_hangs: usize) -> Self {
+        Self { outcomes: vec![None; cases], most_hangs, end: cases }
+    }
+
+    /// An input is not needed once an earlier one has failed under every reading.
+    fn needs(&self, position: usize, index: usize) -> bool {
+        let is_open = |(verdict, first): &(Verdict, usize)| verdict.passed() || *first > index;
+        position < self.end && self.outcomes[position].as_ref().is_none_or(|so_far| so_far.verdicts.iter().any(is_open))
+    }
+
+    /// Keeps, for each reading, the failure with the lowest input.
+    fn record(&mut self, position: usize, index: usize, mut outcome: Outcome) {
+        if outcome.hung() {
+            self.end = self.end.min(position.saturating_add(self.most_hangs));
+        }
+        outcome.verdicts.iter_mut().for_each(|(_, input)| *input = index);
+        let Some(so_far) = &mut self.outcomes[position] else { return self.outcomes[position] = Some(outcome) };
+        if index == 0 {
+            (so_far.has_read, so_far.output) = (outcome.has_read, outcome.output);
+        }
+        for (kept, new) in so_far.verdicts.iter_mut().zip(outcome.verdicts) {
+            if (new.0.passed(), new.1) < (kept.0.passed(), kept.1) {
+                *kept = new;
+            }
+        }
+    }
+
+    fn take_outcomes(&mut self) -> Vec<Outcome> {
+        self.outcomes.drain(..self.end).flatten().collect()
+    }
 }
 
 impl Sweep<'_> {
-    /// One outcome for each case, in their order.
-    pub fn run(&self, cases: &[Entry<'_>]) -> Result<Vec<Outcome>, GradeError> {
-        let readings = self.grader.exercise.readings.len();
-        let mut outcomes: Vec<Option<Outcome>> = vec![None; cases.len()];
-        let probes = self.probes(cases);
-        let probed = in_parallel(self.grader.jobs, &probes, |&position| self.try_input(cases[position], 0))?;
-        let always_hangs =
-            !probed.is_empty() && probed.iter().all(Outcome::hung) && self.hangs_elsewhere(cases, &probes)?;
-        probes.iter().zip(probed).for_each(|(&position, outcome)| outcomes[position] = Some(outcome));
-        if always_hangs {
-            let name = &self.grader.exercise.cases[cases[probes[0]].0].name;
-            let message = format!("Not run, since your program finished neither \"{name}\" nor any other case tried.");
-            let skipped = Outcome::of_all_readings(&Verdict::skipped(Finding::new("not run", message)), readings);
-            return Ok(outcomes.into_iter().map(|outcome| outcome.unwrap_or_else(|| skipped.clone())).collect());
-        }
-
-        // For each case and reading, the lowest input known to fail. Higher ones need no run.
-        let first_failures: Vec<_> = (0..cases.len() * readings).map(|_| AtomicUsize::new(usize::MAX)).collect();
-        let failures_of = |position: usize| &first_failures[position * readings..][..readings];
-        let record = |position, outcome: &Outcome| {
-            for (first, (verdict, index)) in failures_of(position).iter().zip(&outcome.verdicts) {
-                first.fetch_min(if verdict.passed() { usize::MAX } else { *index }, Ordering::Relaxed);
+    /// The outcomes of the cases in their order, up to the one with which `most_hangs` of them have hung.
+    pub fn until_hangs(
+        &self,
+        cases: &[Entry<'_>],
+        leash: Leash,
+        most_hangs: usize,
+    ) -> Result<Vec<Outcome>, GradeError> {
+        let (mut outcomes, mut hangs) = (Vec::new(), 0);
+        while outcomes.len() < cases.len() && hangs < most_hangs {
+            for outcome in self.some(&cases[outcomes.len()..], leash, most_hangs - hangs)? {
+                if hangs < most_hangs {
+                    hangs += usize::from(outcome.hung());
+                    outcomes.push(outcome);
+                }
             }
-        };
-        let mut runs = Vec::new();
-        for (position, (_, trial)) in cases.iter().enumerate() {
-            outcomes[position].iter().for_each(|outcome| record(position, outcome));
-            runs.extend((outcomes[position].is_some().into()..input_count(trial)).map(|index| (position, index)));
         }
-        let results = in_parallel(self.grader.jobs, &runs, |&(position, index)| {
-            if failures_of(position).iter().all(|first| first.load(Ordering::Relaxed) < index) {
-                return Ok(None);
+        Ok(outcomes)
+    }
+
+    /// The outcomes of one or more of the first cases. How many depends on which runs were quickest.
+    fn some(&self, cases: &[Entry<'_>], leash: Leash, most_hangs: usize) -> Result<Vec<Outcome>, GradeError> {
+        let progress = Mutex::new(Progress::new(cases.len(), most_hangs));
+        let progress = || progress.lock().unwrap_or_else(PoisonError::into_inner);
+        let inputs =
+            |(position, (_, trial)): (usize, &Entry<'_>)| (0..input_count(trial)).map(move |index| (position, index));
+        let runs: Vec<_> = cases.iter().enumerate().flat_map(inputs).collect();
+        in_parallel(self.grader.jobs, &runs, |&(position, index)| {
+            if progress().needs(position, index) {
+                let outcome = self.try_input(cases[position], index, leash)?;
+                progress().record(position, index, outcome);
             }
-            self.try_input(cases[position], index).inspect(|outcome| record(position, outcome)).map(Some)
+            Ok::<_, GradeError>(())
         })?;
-        for (&(position, _), later) in runs.iter().zip(results) {
-            let (Some(outcome), Some(later)) = (&mut outcomes[position], &later) else {
-                outcomes[position] = outcomes[position].take().or(later);
-                continue;
-            };
-            let passing = outcome.verdicts.iter_mut().zip(&later.verdicts).filter(|((so_far, _), _)| so_far.passed());
-            passing.for_each(|(verdict, later)| verdict.clone_from(later));
-        }
-        Ok(outcomes.into_iter().flatten().collect())
+        Ok(progress().take_outcomes())
     }
 
-    /// The positions of two cases far apart, whose failure the student could see.
-    fn probes(&self, cases: &[Entry<'_>]) -> Vec<usize> {
-        if cases.len() <= 3 {
-            return Vec::new();
-        }
-        let first = cases.iter().position(|(case, _)| !self.grader.exercise.cases[*case].hidden).unwrap_or(0);
-        vec![first, if first == cases.len() - 1 { 0 } else { cases.len() - 1 }]
-    }
-
-    fn hangs_elsewhere(&self, cases: &[Entry<'_>], probes: &[usize]) -> Result<bool, GradeError> {
-        let others = (0..cases.len()).filter(|position| !probes.contains(position));
-        let sample: Vec<_> = others.step_by(cases.len().div_ceil(SHORT_TRIES)).collect();
-        let outcomes = in_parallel(self.grader.jobs, &sample, |&position| {
-            let (case, trial) = cases[position];
-            let prepared = self.grader.prepared(case, trial, 0)?;
-            let limits = short_leash(self.grader.exercise.cases[case].limits);
-            self.try_once(trial, prepared.input(trial), &prepared.expected, limits)
-        })?;
-        Ok(outcomes.iter().all(Outcome::hung))
-    }
-
-    pub fn try_input(&self, (case, trial): Entry<'_>, index: usize) -> Result<Outcome, GradeError> {
+    pub fn try_input(&self, (case, trial): Entry<'_>, index: usize, leash: Leash) -> Result<Outcome, GradeError> {
         let prepared = self.grader.prepared(case, trial, index)?;
-        let limits = self.grader.exercise.cases[case].limits;
-        let mut outcome = self.try_once(trial, prepared.input(trial), &prepared.expected, limits)?;
-        outcome.verdicts.iter_mut().for_each(|(_, input)| *input = index);
-        Ok(outcome)
+        let limits = leash.limits(self.grader.exercise.cases[case].limits);
+        self.try_once(trial, prepared.input(trial), &prepared.expected, limits)
     }
 
     /// Runs the program once, and judges the run against each expectation.

@@ -123,6 +123,16 @@ fn program_that_sometimes_hangs_keeps_its_other_points() {
     needs!("python3");
     let run = slow_exercise().grade("main.py", &format!("n = int(input())\nif n in (0, 1, 39):\n    {SPIN}\nprint(n)"));
     assert_eq!(run.exits(1).json()["score"], 37);
+    assert!(!run.statuses().contains(&"skipped".to_owned()));
+}
+
+#[test]
+fn slow_case_after_two_hangs_still_gets_the_full_limit() {
+    needs!("python3");
+    let cases: String = ["a", "b", "c", "slow", "d"].map(|name| case(name, name, name, "")).concat();
+    let folder = Folder::with_cases(&format!("[limits]\ncpu_seconds = 0.2\n{cases}"));
+    let program = format!("import time\nw = input()\nif w in 'ab':\n    {SPIN}\ntime.sleep(w == 'slow')\nprint(w)");
+    assert_eq!(folder.grade("main.py", &program).statuses(), ["fail", "fail", "pass", "pass", "pass"]);
 }
 
 #[test]

@@ -103,7 +103,7 @@ impl Dialogue<'_> {
             let mut rest = &*turn.text;
             for _ in 0..unseen {
                 let line = rest.split_inclusive('\n').next().unwrap_or_default();
-                let may_ask = is_blank(&before.text) || !line.contains('?');
+                let may_ask = is_blank(&before.text) || !line.contains(['?', '>']) || starts_asking(line);
                 match after_instruction(line).filter(|_| may_ask && !known.resemble(line)) {
                     // What stands before the cursor is the prompt of the next wait.
                     Some("") | None => break,

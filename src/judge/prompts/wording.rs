@@ -97,5 +97,6 @@ pub fn menu_key(line: &str) -> Option<&str> {
 pub fn after_instruction(line: &str) -> Option<&str> {
     let end = line.find([':', '?', '>'])?;
     let instructs = words(&line[..end]).any(|word| is_one_of(word, &["enter", "type", "input"]));
-    (instructs || line[end..].starts_with('?')).then(|| line[end + 1..].trim_start_matches(' '))
+    let points = line[end..].starts_with("> ") && line[..end].ends_with(char::is_alphabetic);
+    (instructs || points || line[end..].starts_with('?')).then(|| line[end + 1..].trim_start_matches(' '))
 }
