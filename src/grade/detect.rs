@@ -89,6 +89,9 @@ impl Grader<'_> {
             closeness
                 .extend(run(Way::Typed)?.verdicts.iter().filter_map(|(verdict, _)| likeness(verdict)).reduce(f64::max));
         }
+        // A faulty program shows what it is after in the cases where it comes closest.
+        closeness.sort_by(|one, other| other.total_cmp(one));
+        closeness.truncate(2);
         Ok(closeness.iter().sum::<f64>() / closeness.len().max(1) as f64)
     }
 
