@@ -8,7 +8,7 @@ use super::compare::{Wanted, readable};
 use super::ending::{WANTED_MORE_INPUT, abnormal_ending, wrong_status};
 use super::excerpt::{head, last_exchanges, tail};
 use super::prompts::{Answers, Dialogue, LastWait};
-use super::{Finding, Verdict, call, mismatch};
+use super::{Finding, Verdict, call, leftovers, mismatch};
 use crate::exercise::{Call, Compare, Content, ContentError, ExitStatus, Expected, Input, Limits, Trial};
 use crate::run::{Ending, Limit, Transcript};
 use crate::submission::Source;
@@ -114,7 +114,7 @@ impl Attempt<'_> {
         if let Some(finding) = output_fault {
             return Ok(Some(finding));
         }
-        let finding = self.side_fault(expected)?;
+        let finding = leftovers::fault(self.transcript, expected, self.compare())?;
         Ok(finding.or_else(|| bad_status.filter(|_| !excused)))
     }
 
@@ -240,41 +240,6 @@ impl Attempt<'_> {
             );
             Finding { expected: Some(head(&wanted.text)), ..Finding::new(call::RETURNS_INSTEAD, message) }
         })
-    }
-
-    /// A fault in standard error, or in a file that the program had to leave.
-    fn side_fault(&self, expected: &Expected) -> Result<Option<Finding>, ContentError> {
-        if expected.stderr.is_none() && expected.files.is_empty() {
-            return Ok(None);
-        }
-        let compare = Compare { select: None, ..self.compare().clone() };
-        let differs = |place: &str, content: &Content, actual: &[u8]| -> Result<_, ContentError> {
-            let expected = content.read()?;
-            let wanted = Wanted::new(&expected, &compare);
-            let finding = if matches!(content, Content::DataFile(_)) && str::from_utf8(&expected).is_err() {
-                (*expected != *actual).then(|| Finding::new(mismatch::WRONG_ANSWER, "The bytes are not as expected."))
-            } else {
-                wanted.mismatch(&readable(actual, &compare)).map(|mismatch| mismatch::finding(&wanted, &mismatch))
-            };
-            Ok(finding.map(|finding| Finding { message: format!("In {place}: {}", finding.message), ..finding }))
-        };
-        if let Some(content) = &expected.stderr
-            && let Some(finding) = differs("standard error", content, &self.transcript.stderr())?
-        {
-            return Ok(Some(finding));
-        }
-        for (path, content) in &expected.files {
-            let place = format!("the file `{}`", path.display());
-            let finding = match (self.transcript.files.iter().find(|(left, _)| left == path), content) {
-                (None, _) => Some(Finding::new("file missing", format!("Your program did not write {place}."))),
-                (Some((_, bytes)), Some(content)) => differs(&place, content, bytes)?,
-                (Some(_), None) => None,
-            };
-            if finding.is_some() {
-                return Ok(finding);
-            }
-        }
-        Ok(None)
     }
 
     /// Adds what was expected, and a short stretch of what was printed.

@@ -9,6 +9,7 @@ mod call;
 mod compare;
 mod ending;
 pub mod excerpt;
+mod leftovers;
 mod mismatch;
 mod pieces;
 mod prompts;

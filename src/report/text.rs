@@ -20,7 +20,8 @@ pub const FORMAT: Format =
 
 /// Later mistakes get a line each.
 const MISTAKES_IN_FULL: usize = 6;
-const NAMES_OF_PASSED: usize = 60;
+/// More passed cases than this are only counted.
+const NAMES_IN_A_LIST: usize = 15;
 const NAMES_OF_REPEATS: usize = 6;
 const BOLD: Style = Style::new().bold();
 
@@ -32,7 +33,9 @@ fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let (passed, others): (Vec<_>, Vec<_>) = grade.cases.iter().partition(|case| case.status == Status::Pass);
     if !passed.is_empty() {
         writeln!(out, "\n{}  {} of {}", label(Status::Pass), passed.len(), counted(grade.cases.len(), "case"))?;
-        write!(out, "{}", wrapped(&names(&passed, NAMES_OF_PASSED), "  "))?;
+    }
+    if passed.len() <= NAMES_IN_A_LIST {
+        write!(out, "{}", wrapped(&names(&passed, NAMES_IN_A_LIST), "  "))?;
     }
     let mut mistakes = grouped(others, |case| (case.status as u8, case.mistake()));
     mistakes.sort_by_key(|cases| (cases[0].finding.is_none(), cases[0].status as u8));
@@ -40,9 +43,13 @@ fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
         write_mistake(report, cases, index < MISTAKES_IN_FULL, out)?;
     }
 
-    let remarks = grouped(passed.iter().filter_map(|case| case.finding.as_ref()), |finding| &finding.message);
+    let remarked = passed.iter().filter_map(|case| Some((&case.name, &case.finding.as_ref()?.message)));
+    let remarks = grouped(remarked, |(_, message)| *message).into_iter().map(|same| match same[0] {
+        (name, message) if same.len() == 1 => format!("\"{name}\": {message}"),
+        (name, message) => format!("\"{name}\" and {} more: {message}", same.len() - 1),
+    });
     let reading = grade.reading.iter().map(|name| format!("Graded under the reading `{name}` of the assignment."));
-    let notes = grade.notes.iter().cloned().chain(remarks.iter().map(|same| same[0].message.clone())).chain(reading);
+    let notes = grade.notes.iter().cloned().chain(remarks).chain(reading);
     for note in notes {
         write!(out, "\n{}", wrapped(&format!("Note: {note}"), ""))?;
     }
@@ -61,7 +68,7 @@ fn write_mistake(report: &Report<'_>, cases: &[&CaseResult], in_full: bool, out:
         if shown.status == Status::Review { format!("{worth} {unit} pending") } else { format!("0 of {worth} {unit}") };
     let Some(finding) = &shown.finding else {
         writeln!(out, "\n{status}  {}  ({points})", counted(cases.len(), "hidden case"))?;
-        return write!(out, "{}", wrapped(&names(cases, NAMES_OF_PASSED), "  "));
+        return write!(out, "{}", wrapped(&names(cases, NAMES_IN_A_LIST), "  "));
     };
     if finding.mistake == DID_NOT_COMPILE {
         return write!(out, "\n{status}  every case  ({points})\n{}", describe(finding, None));
