@@ -50,6 +50,7 @@ fn compile_error(errors: &str, files: &[File]) -> Option<Diagnosis> {
 }
 
 fn crash(errors: &str, files: &[File]) -> Option<Diagnosis> {
+    // The second wording is the JVM's when it has no memory left to print a trace with.
     let (_, trace) = errors.rsplit_once("Exception in thread \"").or_else(|| errors.rsplit_once("Exception: java"))?;
     let trace = trace.split_once("\" ").filter(|(thread, _)| !thread.contains('\n')).map_or(trace, |(_, rest)| rest);
     // The innermost cause is where things went wrong.

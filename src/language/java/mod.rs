@@ -19,7 +19,9 @@ const SUPPORT: &[(&str, &str)] = runtime_files![
     "Json.java",
     "Launcher.java",
     "Program.java",
+    "Rehearsal.java",
     "Rewriter.java",
+    "Schedule.java",
     "Sleeps.java",
     "SteeredRandom.java",
     "Steering.java",
@@ -28,6 +30,7 @@ const SUPPORT: &[(&str, &str)] = runtime_files![
 ];
 
 const OLDEST_VERSION: u32 = 11;
+const ARCHIVE: &str = "classes.jsa";
 
 /// Few threads, and no files of the JVM's own outside the program's folder.
 const FRUGAL: &[&str] = &["-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xlog:disable"];
@@ -54,9 +57,11 @@ const LIKE_A_TERMINAL: &[&str] = &[
 const IN_THE_CURRENT_FOLDER: &[&str] =
     &["-Duser.dir=/proc/self/cwd", "-Duser.home=/proc/self/cwd", "-Djava.io.tmpdir=/proc/self/cwd"];
 
-/// `Launcher` fixes the order of `Set.of` and `Map.of`, so no compiled code may have the old one built in.
 const STEERED: &[&str] = &[
     "-Dgrader.steered=true",
+    // A game is over before the optimising JIT could repay its cost.
+    "-XX:TieredStopAtLevel=1",
+    // `Launcher` fixes the order of `Set.of` and `Map.of`, so no compiled code may have the old one built in.
     "-Dsun.misc.unsafe.memory.access=allow",
     "-XX:CompileCommand=quiet",
     "-XX:CompileCommand=exclude,java.util.ImmutableCollections$SetN$*::*",
@@ -67,6 +72,9 @@ const STEERED: &[&str] = &[
 /// What the JVM needs beside its heap.
 const OVERHEAD_MB: u64 = 80;
 const SMALLEST_HEAP_MB: u64 = 16;
+/// Reporting an overflow takes several times the stack's own size.
+const MEMORY_PER_STACK: u64 = 32;
+const LARGEST_STACK_MB: u64 = 256;
 
 #[derive(Debug)]
 pub struct Java;
@@ -107,7 +115,8 @@ impl Language for Java {
         for source in &sources {
             workshop.write(&source.path, &source.bytes)?;
         }
-        let mut command = compiler(&java, &support, OUTPUT_FOLDER);
+        let mut command = jvm(&java, &support, SHORT_LIVED, "Compiler");
+        command.args.extend([&[OUTPUT_FOLDER], JAVAC_OPTIONS].concat().into_iter().map(OsString::from));
         command.args.extend(workshop.flags().iter().map(OsString::from));
         command.args.push("--".into());
         command.args.extend(sources.into_iter().map(|source| source.path.into()));
@@ -118,14 +127,11 @@ impl Language for Java {
     /// Names nothing of the student's, so that one warm JVM serves a whole class.
     fn start(&self, start: &Start<'_>) -> CommandLine {
         let heap_mb = start.memory_mb.saturating_sub(OVERHEAD_MB).max(SMALLEST_HEAP_MB);
-        let mut command =
-            CommandLine::new(&start.toolchain.program, [FRUGAL, LIKE_A_TERMINAL, IN_THE_CURRENT_FOLDER].concat());
-        command.args.extend(
-            [format!("-Xmx{heap_mb}m"), format!("-Xms{SMALLEST_HEAP_MB}m"), "-Xss16m".into()].map(OsString::from),
-        );
-        command.args.extend(STEERED.iter().filter(|_| start.steered).map(OsString::from));
-        command.args.extend(["-cp".into(), start.support.into(), "grader.runtime.Launcher".into()]);
-        CommandLine { warm: true, ..command }
+        let stack_mb = (start.memory_mb / MEMORY_PER_STACK).clamp(1, LARGEST_STACK_MB);
+        let sizes = [format!("-Xmx{heap_mb}m"), format!("-Xms{SMALLEST_HEAP_MB}m"), format!("-Xss{stack_mb}m")];
+        let steered = if start.steered { STEERED } else { &[] };
+        let options = [IN_THE_CURRENT_FOLDER, steered, &sizes.each_ref().map(String::as_str)].concat();
+        CommandLine { warm: true, ..jvm(&start.toolchain.program, start.support, &options, "Launcher") }
     }
 
     fn explain(&self, errors: &str, files: &[File]) -> Option<Diagnosis> {
@@ -137,18 +143,43 @@ impl Language for Java {
     }
 }
 
-fn compiler(java: &Path, support: &Path, output: &str) -> CommandLine {
-    let mut command = CommandLine::new(java, [FRUGAL, SHORT_LIVED, LIKE_A_TERMINAL].concat());
-    command.args.extend(["-cp".into(), support.into(), "grader.runtime.Compiler".into(), output.into()]);
-    command.args.extend(JAVAC_OPTIONS.iter().map(OsString::from));
+/// A JVM that runs one of the classes in `support`.
+fn jvm(java: &Path, support: &Path, options: &[&str], class: &str) -> CommandLine {
+    let mut command = CommandLine::new(java, [FRUGAL, LIKE_A_TERMINAL, options].concat());
+    let archive = Some(support.join(ARCHIVE)).filter(|archive| archive.exists());
+    command.args.extend(
+        archive.map(|archive| OsString::from_iter(["-XX:SharedArchiveFile=".into(), archive.into_os_string()])),
+    );
+    command.args.extend(["-cp".into(), support.into(), format!("grader.runtime.{class}").into()]);
     command
 }
 
+/// Compiles our classes, and archives the library's classes that compiling and running take, ready parsed.
 fn support_commands(java: &Path) -> Vec<CommandLine> {
+    let names: Vec<_> = SUPPORT.iter().map(|(name, _)| *name).collect();
     let javac = ["-m", "jdk.compiler/com.sun.tools.javac.Main", "-d", "."];
-    let mut compile = CommandLine::new(java, [FRUGAL, SHORT_LIVED, &javac, JAVAC_OPTIONS].concat());
-    compile.args.extend(SUPPORT.iter().map(|(name, _)| name.into()));
-    vec![compile]
+    let rehearsal = ["-XX:DumpLoadedClassList=classes.txt", "-cp", ".", "grader.runtime.Rehearsal", OUTPUT_FOLDER];
+    let archive = format!("-XX:SharedArchiveFile={ARCHIVE}");
+    let dump = [
+        "-Xshare:dump",
+        "-XX:-UsePerfData",
+        "-Xmx128m",
+        "-XX:SharedClassListFile=classes.txt",
+        &archive,
+        "-Djava.class.path=",
+    ];
+    // Where the JVM cannot make an archive or use it, as Java 11 cannot this one, runs go without.
+    let script = format!(r#""$0" "$@" && "$0" -Xshare:on {archive} -cp . -version || rm -f {ARCHIVE}"#);
+    let mut optional_dump = CommandLine::new("/bin/sh", ["-c", &script]);
+    optional_dump.args.extend([java.into()].into_iter().chain(dump.map(OsString::from)));
+    vec![
+        CommandLine::new(java, [FRUGAL, SHORT_LIVED, &javac, JAVAC_OPTIONS, &names].concat()),
+        CommandLine::new(
+            java,
+            [FRUGAL, SHORT_LIVED, &rehearsal, JAVAC_OPTIONS, &["--", "Json.java", "Steering.java"]].concat(),
+        ),
+        optional_dump,
+    ]
 }
 
 fn read_probe(_command: &Path, description: &str) -> Option<Toolchain> {

@@ -80,6 +80,9 @@ impl Language for JavaScript {
         let features = [("steered", start.steered), ("calling", start.calling), ("raw", start.raw_input)];
         let features: Vec<_> = features.into_iter().filter_map(|(name, wanted)| wanted.then_some(name)).collect();
         let mut command = CommandLine::new(&start.toolchain.program, [format!("--max-old-space-size={heap_mb}")]);
+        // The memory reducer sets a timer, and a wait with a timer is not plainly a wait for input.
+        command.args.push("--no-memory-reducer".into());
+        command.args.push("--v8-pool-size=1".into());
         command.args.extend(["--require".into(), start.support.join(SUPPORT[0].0).into(), "/program".into()]);
         // V8's memory reducer keeps a timer running, under which a wait for input looks like a pause.
         command.args.insert(0, "--no-memory-reducer".into());

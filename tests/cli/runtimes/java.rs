@@ -102,19 +102,21 @@ fn crashes_are_explained_at_the_students_own_line() {
                 if (mode.equals("index")) mode.charAt(9);
                 if (mode.equals("stack")) down(0);
                 if (mode.equals("static")) System.out.println(Broken.value);
-                List<long[]> kept = new ArrayList<>();
-                if (mode.equals("memory")) while (kept.size() < 200) kept.add(new long[1 << 17]);
+                if (mode.equals("links")) while (links.size() < 5_000_000) links.add(0);
+                if (mode.equals("memory")) for (List<long[]> kept = new ArrayList<>(); kept.size() < 200;) kept.add(new long[1 << 17]);
                 in.nextLine();
             }
+            static List<Integer> links = new LinkedList<>();
         }"#;
     let case = |mode| json!({"stdin": [mode], "stdout": "x\n", "limits": {"memory_mb": 128}});
-    let found = findings("hw2.java", program, &["index", "stack", "static", "memory", "more"].map(case));
+    let found = findings("hw2.java", program, &["index", "stack", "static", "memory", "more", "links"].map(case));
     assert_explained(&found[0], "StringIndexOutOfBoundsException", Some(8), "past the end");
     assert_eq!(found[0]["diagnosis"]["place"]["file"], "hw2.java");
     assert_explained(&found[1], "StackOverflowError", Some(3), "keeps calling itself");
     assert_explained(&found[2], "NumberFormatException", Some(4), "not a number");
     assert_explained(&found[3], "OutOfMemoryError", Some(12), "more memory");
     assert_eq!(found[4]["diagnosis"]["out_of_input"], true);
+    assert!(found[5].to_string().contains("memory"), "{:#}", found[5]);
 }
 
 #[test]

@@ -75,24 +75,31 @@ fn every_clock_and_a_ticking_thread_measure_the_wait() {
     needs!("javac", "python3");
     let program = r#"import java.time.*; import java.util.*; import java.util.function.*;
         class Main extends Thread {
-            static volatile int ticks;
+            static volatile int ticks, timed, pooled;
             public void run() { try { while (true) { sleep(1000); ticks++; } } catch (InterruptedException end) { } }
             public static void main(String[] args) {
                 List<LongSupplier> clocks = List.of(System::currentTimeMillis, () -> System.nanoTime() / 1000000,
                     () -> new Date().getTime(), () -> Calendar.getInstance().getTimeInMillis(), () -> new GregorianCalendar().getTimeInMillis(),
                     () -> Instant.now().toEpochMilli(), () -> LocalDateTime.now().toInstant(ZoneOffset.UTC).toEpochMilli(),
-                    () -> ZonedDateTime.now(ZoneId.of("UTC")).toInstant().toEpochMilli(), Clock.systemUTC()::millis, () -> ticks * 1000L);
+                    () -> ZonedDateTime.now(ZoneId.of("UTC")).toInstant().toEpochMilli(), Clock.systemUTC()::millis, () -> ticks * 1000L,
+                    () -> timed * 1000L, () -> pooled * 500L);
                 Scanner in = new Scanner(System.in);
                 in.nextLine();
                 Main ticker = new Main();
                 ticker.start();
+                Timer timer = new Timer();
+                timer.scheduleAtFixedRate(new TimerTask() { public void run() { timed++; } }, 1000, 1000);
+                var pool = java.util.concurrent.Executors.newSingleThreadScheduledExecutor();
+                pool.scheduleAtFixedRate(() -> pooled++, 500, 500, java.util.concurrent.TimeUnit.MILLISECONDS);
                 long[] starts = clocks.stream().mapToLong(LongSupplier::getAsLong).toArray();
                 in.nextLine();
                 for (int i = 0; i < starts.length; i++) System.out.println(i + "=" + (clocks.get(i).getAsLong() - starts[i] + 500) / 1000);
                 ticker.interrupt();
+                timer.cancel();
+                pool.shutdown();
             }
         }"#;
-    assert_measures_the_wait("Main.java", program, 10);
+    assert_measures_the_wait("Main.java", program, 12);
 }
 
 #[test]

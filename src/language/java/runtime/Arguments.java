@@ -24,7 +24,8 @@ import java.util.TreeSet;
 final class Arguments {
     /** Among overloads, a number goes to the earliest of these that holds it. */
     private static final List<Class<?>> NUMBERS = List.of(
-        Integer.class, Long.class, Double.class, Float.class, Short.class, Byte.class, BigInteger.class, BigDecimal.class);
+        Integer.class, Long.class, Double.class, Float.class,
+        Short.class, Byte.class, BigInteger.class, BigDecimal.class);
 
     final Method method;
     final Object[] values;
@@ -130,8 +131,8 @@ final class Arguments {
     }
 
     private Object collection(List<?> items, Type type) {
-        Collection<Object> collection =
-            firstOf(rawOf(type), List.of(new ArrayList<>(), new LinkedList<>(), new LinkedHashSet<>(), new TreeSet<>()));
+        Collection<Object> collection = firstOf(
+            rawOf(type), List.of(new ArrayList<>(), new LinkedList<>(), new LinkedHashSet<>(), new TreeSet<>()));
         for (Object item : items) {
             collection.add(convert(item, parameterOf(type, 0)));
         }
@@ -143,7 +144,8 @@ final class Arguments {
     }
 
     private static Type parameterOf(Type type, int index) {
-        Type[] parameters = type instanceof ParameterizedType ? ((ParameterizedType) type).getActualTypeArguments() : null;
+        Type[] parameters =
+            type instanceof ParameterizedType ? ((ParameterizedType) type).getActualTypeArguments() : null;
         return parameters != null && index < parameters.length ? parameters[index] : Object.class;
     }
 

@@ -54,7 +54,9 @@ final class Call {
             }
         }
         if (best == null) {
-            return signatures.isEmpty() ? Map.of("missing", names) : Map.of("wrong_arguments", String.join(" or ", signatures));
+            return signatures.isEmpty()
+                ? Map.of("missing", names)
+                : Map.of("wrong_arguments", String.join(" or ", signatures));
         }
         Class.forName(best.method.getDeclaringClass().getName(), true, program);
         best.method.setAccessible(true);

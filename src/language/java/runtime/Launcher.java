@@ -11,11 +11,15 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Starts a student's program as {@code java} would, in a fresh or a forked JVM. */
 public final class Launcher {
     /** The group that the program's threads belong to. */
     static final ThreadGroup THREADS = Thread.currentThread().getThreadGroup();
+
+    /** Given up when the program fails, so that there is room to say so even if it has filled the heap. */
+    private static byte[] reserve = new byte[1 << 19];
 
     private Launcher() {}
 
@@ -28,7 +32,7 @@ public final class Launcher {
             run(steered, WarmStart.isWanted() ? WarmStart.awaitRun(steered) : arguments);
         } catch (InvocationTargetException thrown) {
             throw withoutOurFrames(thrown.getCause());
-        } catch (LinkageError thrown) {
+        } catch (LinkageError | OutOfMemoryError thrown) {
             throw withoutOurFrames(thrown);
         }
     }
@@ -88,6 +92,7 @@ public final class Launcher {
     }
 
     private static Throwable withoutOurFrames(Throwable thrown) {
+        reserve = null;
         Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         for (Throwable cause = thrown; cause != null && seen.add(cause); cause = cause.getCause()) {
             StackTraceElement[] frames = cause.getStackTrace();
@@ -95,7 +100,8 @@ public final class Launcher {
             while (end > 0 && (isOurs(frames[end - 1]) || frames[end - 1].getModuleName() != null)) {
                 end--;
             }
-            cause.setStackTrace(Arrays.stream(frames, 0, end).filter(frame -> !isOurs(frame)).toArray(StackTraceElement[]::new));
+            Stream<StackTraceElement> kept = Arrays.stream(frames, 0, end).filter(frame -> !isOurs(frame));
+            cause.setStackTrace(kept.toArray(StackTraceElement[]::new));
         }
         return thrown;
     }

@@ -27,9 +27,13 @@ final class Rewriter {
 
     private static final String RANDOM = "java/util/Random";
     private static final String STEERED_RANDOM = "grader/runtime/SteeredRandom";
-    /** Generators that are final or keep their own source, and so give way to ours altogether. */
-    private static final List<String> RENAMED =
-        List.of("java/util/concurrent/ThreadLocalRandom", "java/util/SplittableRandom", "java/security/SecureRandom");
+    private static final String SUBSTITUTES = "grader/runtime/Substitutes";
+    /** Classes that give way to ours altogether. The last name also starts that of TimerTask. */
+    private static final Map<String, String> RENAMED = Map.of(
+        "java/util/concurrent/ThreadLocalRandom", STEERED_RANDOM + "$ThreadLocalRandom",
+        "java/util/SplittableRandom", STEERED_RANDOM + "$SplittableRandom",
+        "java/security/SecureRandom", STEERED_RANDOM + "$SecureRandom",
+        "java/util/Timer", "grader/runtime/Schedule$Timer");
 
     private final ClassLoader program;
     /** By the owner, name and parameters of what each replaces. */
@@ -59,9 +63,9 @@ final class Rewriter {
             } else if (tag == ClassFile.METHOD || tag == ClassFile.INTERFACE_METHOD) {
                 Method substitute = substituteFor(file.ownerOf(index), file.nameOf(index), file.descriptorOf(index));
                 if (substitute != null) {
-                    String descriptor = MethodType.methodType(substitute.getReturnType(), substitute.getParameterTypes())
-                        .toMethodDescriptorString();
-                    substituted.put(index, file.addMethod("grader/runtime/Substitutes", substitute.getName(), descriptor));
+                    MethodType type = MethodType.methodType(substitute.getReturnType(), substitute.getParameterTypes());
+                    String descriptor = type.toMethodDescriptorString();
+                    substituted.put(index, file.addMethod(SUBSTITUTES, substitute.getName(), descriptor));
                 } else if (file.ownerOf(index).equals(RANDOM) && file.nameOf(index).equals("<init>")) {
                     subclassed.put(index, file.addMethod(STEERED_RANDOM, "<init>", file.descriptorOf(index)));
                 }
@@ -76,16 +80,16 @@ final class Rewriter {
                     handle.put(1, (byte) MethodHandleInfo.REF_invokeStatic);
                 }
             } else if (file.tag(index) == ClassFile.UTF8) {
-                for (String name : RENAMED) {
-                    String ours = STEERED_RANDOM + "$" + name.substring(name.lastIndexOf('/') + 1);
-                    file.setText(index, file.text(index).replace(name, ours));
+                for (Map.Entry<String, String> name : RENAMED.entrySet()) {
+                    file.setText(index, file.text(index).replace(name.getKey(), name.getValue()));
                 }
             }
         }
         return file.toBytes();
     }
 
-    private static void rewriteCode(ClassFile file, Map<Integer, Integer> substituted, Map<Integer, Integer> subclassed) {
+    private static void rewriteCode(
+            ClassFile file, Map<Integer, Integer> substituted, Map<Integer, Integer> subclassed) {
         ByteBuffer body = file.body;
         redirect(body, SUPERCLASS_OFFSET, subclassed);
         for (int at : file.instructions()) {
@@ -123,7 +127,9 @@ final class Rewriter {
                 return null;
             }
             type = declared.getDeclaringClass();
-            signature = Modifier.isStatic(declared.getModifiers()) ? signature : signature.insertParameterTypes(0, type);
+            if (!Modifier.isStatic(declared.getModifiers())) {
+                signature = signature.insertParameterTypes(0, type);
+            }
         }
         return substitutes.get(type.getName() + "." + name + signature.parameterList());
     }

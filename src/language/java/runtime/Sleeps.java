@@ -16,11 +16,12 @@ import java.util.concurrent.TimeUnit;
 final class Sleeps {
     private static final long POLL_MILLIS = 2;
     private static final long LONGEST_NANOS = TimeUnit.DAYS.toNanos(365);
-    /** How long a line is held back for threads that neither sleep again nor end. */
-    private static final long CATCH_UP_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+    /** How long input is held up, once, for a thread that neither sleeps nor ends. */
+    private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private static final List<Sleeper> SLEEPERS = new ArrayList<>();
     private static boolean reading;
+    private static boolean hasTirelessThread;
 
     private Sleeps() {}
 
@@ -44,7 +45,7 @@ final class Sleeps {
             me.asleep = true;
             try {
                 while (Steering.peekClock() < me.deadline) {
-                    if (!reading && isNext(me)) {
+                    if (!reading && isNext(me) && !me.thread.isInterrupted()) {
                         Steering.spend(me.deadline - Steering.peekClock());
                     } else {
                         SLEEPERS.wait(reading ? 0 : POLL_MILLIS);
@@ -64,39 +65,32 @@ final class Sleeps {
             public int read(byte[] bytes, int offset, int length) throws IOException {
                 synchronized (SLEEPERS) {
                     reading = true;
+                    awaitOthers();
                 }
                 try {
                     return super.read(bytes, offset, length);
                 } finally {
-                    catchUp();
+                    synchronized (SLEEPERS) {
+                        SLEEPERS.notifyAll();
+                        awaitOthers();
+                        reading = false;
+                        SLEEPERS.notifyAll();
+                    }
                 }
             }
         };
     }
 
-    private static void catchUp() {
-        synchronized (SLEEPERS) {
-            SLEEPERS.notifyAll();
-            long start = System.nanoTime();
-            try {
-                while (anyBehind() && System.nanoTime() - start < CATCH_UP_NANOS) {
-                    SLEEPERS.wait(POLL_MILLIS);
-                }
-            } catch (InterruptedException interrupted) {
-                Thread.currentThread().interrupt();
+    private static void awaitOthers() {
+        long start = System.nanoTime();
+        try {
+            while (!hasTirelessThread && anotherIsBusy()) {
+                SLEEPERS.wait(POLL_MILLIS);
+                hasTirelessThread = System.nanoTime() - start > PATIENCE_NANOS;
             }
-            reading = false;
-            SLEEPERS.notifyAll();
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
         }
-    }
-
-    private static boolean anyBehind() {
-        for (Sleeper sleeper : SLEEPERS) {
-            if (sleeper.thread != Thread.currentThread() && isBusy(sleeper.thread)) {
-                return true;
-            }
-        }
-        return false;
     }
 
     private static boolean isNext(Sleeper me) {
@@ -105,20 +99,25 @@ final class Sleeps {
                 return false;
             }
         }
+        return !anotherIsBusy();
+    }
+
+    private static boolean anotherIsBusy() {
         Thread[] threads = new Thread[2 * Launcher.THREADS.activeCount()];
         for (int index = Launcher.THREADS.enumerate(threads) - 1; index >= 0; index--) {
+            Thread thread = threads[index];
             // The JVM's last thread seems to run while it waits for the others to end.
-            if (!threads[index].getName().equals("DestroyJavaVM") && isBusy(threads[index])) {
-                return false;
+            if (thread != Thread.currentThread() && !thread.getName().equals("DestroyJavaVM") && isBusy(thread)) {
+                return true;
             }
         }
-        return true;
+        return false;
     }
 
     private static boolean isBusy(Thread thread) {
         for (Sleeper sleeper : SLEEPERS) {
             if (sleeper.thread == thread && sleeper.asleep) {
-                return sleeper.deadline <= Steering.peekClock();
+                return sleeper.deadline <= Steering.peekClock() || thread.isInterrupted();
             }
         }
         Thread.State state = thread.getState();

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.TimeZone;
 import java.util.UUID;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /** What a steered program calls in place of the library's randomness, clocks and sleeps. */
@@ -89,6 +90,16 @@ public final class Substitutes {
     @Replaces("java.util.concurrent.TimeUnit.sleep")
     public static void sleep(TimeUnit unit, long length) throws InterruptedException {
         Sleeps.sleep(Math.max(0, unit.toNanos(length)));
+    }
+
+    @Replaces("java.util.concurrent.Executors.newScheduledThreadPool")
+    public static ScheduledExecutorService scheduler(int threads) {
+        return new Schedule.Pool(threads);
+    }
+
+    @Replaces("java.util.concurrent.Executors.newSingleThreadScheduledExecutor")
+    public static ScheduledExecutorService scheduler() {
+        return scheduler(1);
     }
 
     @Replaces("java.util.Date.<init>")

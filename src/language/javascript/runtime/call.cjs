@@ -69,7 +69,11 @@ async function load(entry, built) {
     offer(holder?.name, holder);
     for (const [name, value] of Object.entries(Object(holder))) offer(name, value);
   }
-  for (const name of built.names) offer(name, loading.attempt(() => loading.lookUp(name)));
+  for (const name of built.names)
+    offer(
+      name,
+      loading.attempt(() => loading.lookUp(name)),
+    );
   functions.delete("");
   return functions;
 }

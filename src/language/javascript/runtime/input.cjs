@@ -8,8 +8,7 @@ const questionOf = (lines) =>
   lines[Object.getOwnPropertySymbols(lines).find((key) => key.description === "_questionCallback")];
 
 /** Node's own loop will go on waiting for the terminal. */
-exports.isOpen = () =>
-  Boolean(stdin?.readable && (stdin.readableFlowing || stdin.listenerCount("readable")));
+exports.isOpen = () => Boolean(stdin?.readable && (stdin.readableFlowing || stdin.listenerCount("readable")));
 
 /** A question has been put and not yet answered. */
 exports.isAsking = () => [...interfaces].some(questionOf);

@@ -28,7 +28,10 @@ function hideOurFrames() {
   const { toString } = Error.prototype;
   const prepare = Error.prepareStackTrace ?? ((error, frames) => [toString.call(error), ...frames].join("\n    at "));
   Error.prepareStackTrace = (error, frames) =>
-    prepare(error, frames.filter((frame) => !frame.getFileName()?.startsWith(__dirname)));
+    prepare(
+      error,
+      frames.filter((frame) => !frame.getFileName()?.startsWith(__dirname)),
+    );
 }
 
 function prepare(features) {
@@ -36,7 +39,7 @@ function prepare(features) {
   const calling = features.includes("calling") && require("./call.cjs");
   if (features.includes("raw")) disableLineEditor();
   if (steering || calling) hideOurFrames();
-  const args = process.env.GRADER_WARM ? require("./warm.cjs").awaitRun(Boolean(steering)) : process.argv.slice(2);
+  const args = process.env.GRADER_WARM ? require("./warm.cjs").awaitRun(steering) : process.argv.slice(2);
 
   const built = JSON.parse(fs.readFileSync(`${process.env.GRADER_BUILT}/program.json`, "utf8"));
   const entry = path.resolve(built.entry);
@@ -44,7 +47,9 @@ function prepare(features) {
   if (built.isModule && entry.endsWith(".js") && !process.features.require_module) declareModule(entry);
   if (steering) steering.begin(process.env.GRADER_STEER);
   // A bound function leaves no frame.
-  Module.runMain = calling ? () => calling.answer(process.env.GRADER_CALL, entry, built) : Module.runMain.bind(Module, entry);
+  Module.runMain = calling
+    ? () => calling.answer(process.env.GRADER_CALL, entry, built)
+    : Module.runMain.bind(Module, entry);
 }
 
 // Workers and child processes load this too, and are left as they are.

@@ -23,6 +23,8 @@ exports.begin = (path) => {
   clock.begin(start.seed);
 };
 
+exports.end = words.close;
+
 const natural = (bound) => Math.floor(fraction() * bound);
 const draw = (bound) => words.draw(bound, natural(bound));
 

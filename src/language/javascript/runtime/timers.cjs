@@ -27,6 +27,7 @@ let lastId = 0;
 let lastStep = 0;
 let lastLine = 0;
 let lastText = 0;
+let printed = false;
 let firing;
 let scheduled = false;
 
@@ -92,6 +93,8 @@ function step() {
   scheduled = false;
   firing = undefined;
   lastStep = clock.peek();
+  if (printed) lastText = lastStep;
+  printed = false;
   const timers = [...pending.values()];
   const next = timers.reduce((earliest, timer) => (timer.due < earliest.due ? timer : earliest), timers[0]);
   if (arrivals.length && !(next?.due <= arrivals[0].time)) {
@@ -135,7 +138,7 @@ function watchScreen() {
   const redraws = /\r(?!\n)|[\b]|\x1b\[[0-9;]*[A-HJK]/;
   WriteStream.prototype.write = function (text, ...rest) {
     if (firing?.repeats && redraws.test(text)) firing.redraws = true;
-    if (!firing?.redraws) lastText = clock.peek();
+    printed ||= !firing?.redraws;
     return write.call(this, text, ...rest);
   };
 }

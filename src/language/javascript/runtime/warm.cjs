@@ -4,22 +4,38 @@
 "use strict";
 
 const { Console } = require("console");
-const { EventEmitter } = require("events");
 const fs = require("fs");
 const readline = require("readline");
-const { Writable } = require("stream");
+const tty = require("tty");
 
 const generator = require("./generator.cjs");
 
-/** Does what beginners' programs do, so that no fork has to load or compile it. */
-function rehearse() {
-  for (const name of ["tty", "net", "readline/promises", "timers/promises"]) require(name);
-  const input = Object.assign(new EventEmitter(), { resume() {}, pause() {}, isTTY: true });
-  const output = Object.assign(new Writable({ write: (chunk, encoding, done) => done() }), { isTTY: true, columns: 80 });
+/** Enough for the baseline compiler to take what every line of a dialogue goes through. */
+const TURNS = 40;
+
+/** Holds a dialogue with no one, so that no fork has to load or compile what that takes. */
+function rehearse(steering) {
+  for (const name of ["readline/promises", "timers/promises"]) require(name);
+  if (steering) steering.begin("/dev/zero");
+  const [input, output] = [new tty.ReadStream(0), new tty.WriteStream(1)];
+  input.setRawMode = input._read = () => {};
+  output._write = (text, encoding, done) => tty.WriteStream.prototype._write.call(output, "", encoding, done);
+  const screen = new Console(output);
   const lines = readline.createInterface({ input, output });
-  lines.question("Name: ", (line) => new Console(output).log(line, 1, [1]));
-  input.emit("data", Buffer.from("Some words\n"));
+  for (let turn = 0; turn < TURNS; turn++) {
+    lines.question(`Word ${turn}: `, (line) => screen.log(line));
+    input.push(Buffer.from("Words 12\r"));
+    process._tickCallback();
+  }
+  screen.log(Math.random(), [1]);
+  for (const stream of [input, output]) stream.destroy();
   lines.close();
+  process._tickCallback();
+  if (steering) steering.end();
+  // Left to the forks, each would collect the same garbage.
+  require("v8").setFlagsFromString("--expose-gc");
+  require("vm").runInNewContext("gc")();
+  require("v8").setFlagsFromString("--no-expose-gc");
 }
 
 /** Node noted these when it started. */
@@ -35,10 +51,26 @@ function renewIdentity(isSteered) {
   }
 }
 
+/** Once a script has ended by itself, taking V8 apart piece by piece would only cost time. */
+function leaveQuickly() {
+  const { emit } = process;
+  let ranDry = false;
+  process.emit = function (event, ...args) {
+    if (event === "beforeExit" || event === "uncaughtExceptionMonitor") ranDry = event === "beforeExit";
+    const heard = emit.call(this, event, ...args);
+    if (event === "exit" && ranDry && process.mainModule) process.reallyExit(Number(process.exitCode ?? 0));
+    return heard;
+  };
+}
+
 /** Returns once in each fork, with that run's arguments. */
-exports.awaitRun = (isSteered) => {
-  rehearse();
+exports.awaitRun = (steering) => {
+  rehearse(steering);
   const run = fs.readlinkSync("/grader/next-run-with-threads");
-  renewIdentity(isSteered);
-  return run.slice(run.indexOf("\x1e") + 1).split("\x1f").slice(0, -1);
+  renewIdentity(Boolean(steering));
+  leaveQuickly();
+  return run
+    .slice(run.indexOf("\x1e") + 1)
+    .split("\x1f")
+    .slice(0, -1);
 };

@@ -1,7 +1,7 @@
 // The file of words through which the grader supplies a seed, a clock and single draws.
 "use strict";
 
-const { openSync, readSync, writeSync } = require("fs");
+const { closeSync, openSync, readSync, writeSync } = require("fs");
 
 const [SEED, TIME_AT_START, TIME_PASSED, TIME_SPENT, DRAW_COUNT] = [0, 1, 2, 3, 4];
 const [FIRST_SLOT, SLOTS, SLOT_WORDS] = [8, 256, 3];
@@ -10,7 +10,7 @@ const words = new BigUint64Array(FIRST_SLOT + SLOTS * SLOT_WORDS);
 const bytes = Buffer.from(words.buffer);
 
 let file;
-let draws = 0;
+let draws;
 
 const read = (word, count) => readSync(file, bytes, word * WORD, count * WORD, word * WORD);
 const write = (word, count) => writeSync(file, bytes, word * WORD, count * WORD, word * WORD);
@@ -18,9 +18,12 @@ const write = (word, count) => writeSync(file, bytes, word * WORD, count * WORD,
 /** Gives the seed, and the time of day at the start in milliseconds. */
 exports.open = (path) => {
   file = openSync(path, "r+");
+  draws = 0;
   read(0, words.length);
   return { seed: words[SEED], timeAtStart: Number(words[TIME_AT_START] / 1000000n) };
 };
+
+exports.close = () => closeSync(file);
 
 /** Milliseconds since the start. */
 exports.elapsed = () => {
