@@ -22,7 +22,10 @@ impl Grader<'_> {
             return Ok(program.clone());
         }
         let fault = |problem: String| GradeError::OwnProgram(format!("the exercise's {role} {program} {problem}"));
-        let ProgramRef::Path(path) = program else { return Err(fault(format!("is not a {role}"))) };
+        let ProgramRef::Path(path) = program else {
+            let names = reference::names().join(", ");
+            return Err(fault(format!("is no built-in {role}. The built-in programs are: {names}")));
+        };
         let source = Source::open(path).map_err(|error| fault(format!("cannot be used: {}", error.problem)))?;
         let result = self.runner.build(&source, self.exercise.flags_for(source.language.name()))?;
         let result = Arc::new(

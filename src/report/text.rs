@@ -76,8 +76,8 @@ fn write_mistake(report: &Report<'_>, cases: &[&CaseResult], in_full: bool, out:
     let more = if cases.len() > 1 { format!(", and {} more like it", cases.len() - 1) } else { String::new() };
     writeln!(out, "\n{status}  {BOLD}{}{BOLD:#}{more}  ({points})", safe_line(&shown.name))?;
     if in_full && shown.status != Status::Skipped {
-        // One case's hint would mislead about a crash that cuts across requirements.
-        let is_general = finding.diagnosis.is_some() && cases.iter().any(|case| case.requirement != shown.requirement);
+        // One case's hint would mislead about a mistake that cuts across requirements.
+        let is_general = cases.iter().any(|case| case.requirement != shown.requirement);
         let fits = !is_general && !gave_no_answer(finding);
         write!(out, "{}", describe(finding, shown.hint.as_deref().filter(|_| fits)))?;
     } else {

@@ -6,7 +6,7 @@
 use std::fs;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
-use std::sync::Once;
+use std::sync::{LazyLock, Once};
 use std::time::Duration;
 
 use super::tree;
@@ -94,4 +94,10 @@ fn discard(entry: &Path) {
     if let Some(Ok(bin)) = entry.parent().map(tempfile::tempdir_in) {
         let _ = fs::rename(entry, bin.path().join("old"));
     }
+}
+
+/// Changes with the grader's own binary.
+pub fn own_stamp() -> impl std::hash::Hash {
+    static STAMP: LazyLock<Option<(u64, u64, i64, i64)>> = LazyLock::new(|| stamp(Path::new("/proc/self/exe")));
+    *STAMP
 }

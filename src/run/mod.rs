@@ -10,6 +10,7 @@ mod confine;
 mod error;
 mod forking;
 mod group;
+mod kit;
 mod launch;
 mod live;
 mod meter;
@@ -31,22 +32,23 @@ mod watch;
 use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
 use rustix::process::{PidfdFlags, Resource, Rlimit};
 
 use self::cache::Cache;
 use self::cell::{Cells, Lease};
+use self::confine::Confinement;
 pub use self::confine::Layers;
-use self::confine::{Confinement, Grant};
 pub use self::error::{BuildFailure, RunError};
+use self::kit::Kit;
 pub use self::launch::{Call, Draw, Launch, Steering};
 use self::scratch::Scratch;
 pub use self::session::Session;
 use self::start::Job;
 pub use self::transcript::{CallOutcome, Ending, Limit, Transcript, Turn, Typed};
-use crate::language::{Artifact, BuildError, File, Language, Start, Tool, Toolchain};
+use crate::language::{Artifact, BuildError, File, Language, Start, Toolchain};
 use crate::submission::Source;
 
 const PRELOAD: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libpreload.so"));
@@ -75,19 +77,6 @@ pub struct Runner {
     kits: Mutex<HashMap<&'static str, Arc<Kit>>>,
     /// The languages' helpers that are ready in the scratch folder.
     support: Mutex<HashSet<String>>,
-}
-
-/// A toolchain, with what a confined program needs in order to use it.
-struct Kit {
-    toolchain: Toolchain,
-    /// Changes with the toolchain or the grader.
-    stamp: String,
-    grants: Vec<Grant>,
-    needs_passage: bool,
-    /// Its runtime is not to be forked.
-    cold: AtomicBool,
-    /// What went wrong with its example, once that has been tried.
-    fault: OnceLock<Option<String>>,
 }
 
 /// A built program, ready for any number of runs at once.
@@ -149,23 +138,6 @@ impl Runner {
         Ok(built)
     }
 
-    /// Builds and runs a program that is known to be right, once for each language.
-    pub fn try_toolchain(&self, language: &'static dyn Language) -> Result<(), RunError> {
-        let (kit, Some(Tool { example: (name, text), .. })) = (self.kit(language)?, language.tool()) else {
-            return Ok(());
-        };
-        let attempt = || {
-            let files = vec![File { path: name.into(), bytes: text.into() }];
-            let program = self.build_trusting(&Source { language, files, entry: 0, notes: Vec::new() }, &[])??;
-            let run = self.run(&program, &Launch::default(), &[])?;
-            let said = format!("{:?} {}", run.ending, String::from_utf8_lossy(&run.stderr()));
-            if run.ending == Ending::Exited(0) { Ok(()) } else { Err(said.into()) }
-        };
-        let fault =
-            kit.fault.get_or_init(|| attempt().err().map(|error: Box<dyn std::error::Error>| error.to_string()));
-        fault.clone().map_or(Ok(()), |reason| Err(RunError::BrokenToolchain { language: language.name(), reason }))
-    }
-
     fn build_trusting(&self, source: &Source, flags: &[String]) -> Result<Result<Program, BuildFailure>, RunError> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let kit = self.kit(source.language)?;
@@ -186,6 +158,12 @@ impl Runner {
 
     /// Types `input` a line at each wait, then end of input, and records the run to its end.
     pub fn run(&self, program: &Program, launch: &Launch, input: &[u8]) -> Result<Transcript, RunError> {
+        let transcript = self.run_trusting(program, launch, input)?;
+        self.vouch(program, transcript.turns.len(), Some(transcript.ending))?;
+        Ok(transcript)
+    }
+
+    fn run_trusting(&self, program: &Program, launch: &Launch, input: &[u8]) -> Result<Transcript, RunError> {
         let raw_input =
             input.len() > LONGEST_TYPED || input.iter().any(|byte| byte.is_ascii_control() && *byte != b'\n');
         let mut session = self.open(program, launch, raw_input)?;
@@ -197,6 +175,7 @@ impl Runner {
     pub fn start<'a>(&'a self, program: &'a Program, launch: &Launch) -> Result<Session<'a>, RunError> {
         let mut session = self.open(program, launch, false)?;
         session.live.settle(&[])?;
+        self.vouch(program, session.turns().len(), session.ending())?;
         Ok(session)
     }
 
@@ -221,36 +200,4 @@ impl Runner {
     fn lease(&self, program: Option<&Program>) -> io::Result<Lease<'_>> {
         self.cells.lease(self.scratch.path(), self.layers(), program)
     }
-
-    fn kit(&self, language: &'static dyn Language) -> Result<Arc<Kit>, RunError> {
-        let mut kits = self.kits.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(kit) = kits.get(language.name()) {
-            return Ok(kit.clone());
-        }
-        let needs_passage = |toolchain: &Toolchain| {
-            self.confinement
-                .needs_passage(&[&toolchain.folders[..], &[toolchain.program.clone(), self.preload.clone()]].concat())
-        };
-        let toolchain = match language.tool() {
-            Some(tool) => toolchain::candidates(&tool, &self.cache)
-                .find(|toolchain| self.layers().landlock.is_some() || !needs_passage(toolchain))
-                .ok_or(RunError::MissingToolchain { language: language.name(), install: tool.install })?,
-            None => Toolchain::default(),
-        };
-        let kit = Kit {
-            stamp: cache::key((&toolchain.program, &toolchain.version, cache::stamp(&toolchain.program), own_stamp())),
-            grants: self.confinement.readable(&toolchain.folders),
-            needs_passage: needs_passage(&toolchain),
-            cold: self.cold.into(),
-            fault: OnceLock::new(),
-            toolchain,
-        };
-        Ok(kits.entry(language.name()).or_insert(kit.into()).clone())
-    }
-}
-
-/// Changes with the grader's own binary.
-fn own_stamp() -> impl std::hash::Hash {
-    static STAMP: LazyLock<Option<(u64, u64, i64, i64)>> = LazyLock::new(|| cache::stamp(Path::new("/proc/self/exe")));
-    *STAMP
 }

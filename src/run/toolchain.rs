@@ -24,7 +24,7 @@ pub fn candidates<'a>(tool: &'a Tool, cache: &'a Cache) -> impl Iterator<Item = 
 fn remembered_or_probed(tool: &Tool, command: &Path, cache: &Cache) -> Option<Toolchain> {
     let chooses = |name: &str| VERSION_MANAGERS.iter().any(|prefix| name.starts_with(prefix));
     let choices: Vec<_> = std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(chooses)).collect();
-    let key = cache::key((command, cache::stamp(command), tool.probe, choices, super::own_stamp()));
+    let key = cache::key((command, cache::stamp(command), tool.probe, choices, cache::own_stamp()));
     cache.find(&key).and_then(|entry| remembered(&entry, command)).or_else(|| {
         let toolchain = probe(tool, command)?;
         let bytes = serde_json::to_vec(&(&toolchain, cache::stamp(&toolchain.program))).ok()?;

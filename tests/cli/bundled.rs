@@ -126,3 +126,29 @@ fn hard_coding_every_visible_case_does_not_earn_full_marks() {
     folder.grader(&["run", "a.py", "--exercise", "copy"]).exits(0);
     folder.grader(&["run", "a.py", "--exercise", "exercise"]).exits(1);
 }
+
+#[test]
+fn generated_inputs_are_only_what_the_assignments_allow() {
+    use grader::exercise::{Check, Exercise};
+    for (name, may_have_spaces) in [("mariokart", true), ("pacman", false)] {
+        let cases = Exercise::bundled(name).unwrap().cases.into_iter();
+        let generators =
+            cases.filter_map(|case| if let Check::Run(trial) = case.check { trial.generator } else { None });
+        let lines: Vec<_> = generators
+            .flat_map(|generator| (0..500).map(move |draw| generator.draw(draw / 5, draw as usize % 5, |_, _| Err(()))))
+            .map(|drawn| drawn.unwrap().input)
+            .map(|input| {
+                input
+                    .call
+                    .and_then(|call| call.as_stdin())
+                    .map_or(input.stdin.read().unwrap().into(), String::into_bytes)
+            })
+            .collect();
+
+        assert!(lines.len() > 1000);
+        for line in lines.iter().map(|line| line.strip_suffix(b"\n").unwrap()) {
+            let is_allowed = |byte: &u8| byte.is_ascii_alphabetic() || (may_have_spaces && *byte == b' ');
+            assert!(line.len() <= 80 && !line.trim_ascii().is_empty() && line.iter().all(is_allowed), "{line:?}");
+        }
+    }
+}

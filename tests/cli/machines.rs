@@ -175,6 +175,20 @@ fn a_missing_toolchain_is_no_grade() {
 }
 
 #[test]
+fn a_runtime_that_starts_nothing_is_not_the_students_zero() {
+    let folder = Folder::with_cases(GREETING);
+    folder.write("main.js", "console.log('hello');");
+    let node =
+        folder.write("tools/bin/node", "#!/bin/sh\n[ \"$1\" = -p ] && echo 20.0.0 && echo \"$0\" && exit\nexit 9");
+    fs::set_permissions(&node, Permissions::from_mode(0o755)).unwrap();
+
+    let mut command = folder.command();
+    let run = Run::of(command.args(["run", "main.js", "--exercise", "exercise"]).env("PATH", node.parent().unwrap()));
+
+    run.exits(2).says("does not work here");
+}
+
+#[test]
 fn a_compiler_that_rejects_everything_is_not_the_students_zero() {
     let folder = Folder::with_cases(GREETING);
     folder.write("main.c", "#include <stdio.h>\nint main(void) { puts(\"hello\"); }");

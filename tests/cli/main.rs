@@ -28,4 +28,5 @@ mod student_report;
 mod submissions;
 mod support;
 mod terminal;
+mod usage;
 mod warm_python;

@@ -87,9 +87,9 @@ impl<'a> Inspection<'a> {
         let source = match &self.exercise.reference {
             None => return Ok(Err("there is no reference")),
             Some(ProgramRef::Path(path)) => return Ok(Ok(Source::open(path)?)),
-            Some(ProgramRef::Builtin(name)) => match crate::reference::solution(name) {
+            Some(reference @ ProgramRef::Builtin(name)) => match crate::reference::solution(name) {
                 Some(solution) => self.grader(self.exercise).builtin_source(solution)?.clone(),
-                None => return Err(AuthorError::NoReference),
+                None => self.grader(self.exercise).own_program("reference", reference)?.source().clone(),
             },
         };
         Ok(match self.runner.toolchain(source.language) {

@@ -12,7 +12,7 @@ use crate::exercise::{Check, Exercise, MAIN_FILE, seeded_properties};
 
 fn generator(case: &str) -> Generator {
     let folder = tempfile::tempdir().unwrap();
-    let text = format!("reference = 'builtin:pacman'\n[[case]]\nname = 'a'\n{case}");
+    let text = format!("reference = 'builtin:any'\n[[case]]\nname = 'a'\n{case}");
     std::fs::write(folder.path().join(MAIN_FILE), text).unwrap();
     let exercise = Exercise::open(folder.path()).unwrap_or_else(|error| panic!("{error}"));
     generators(exercise).remove(0)
@@ -116,17 +116,6 @@ proptest! {
         let lines: HashSet<_> = texts(&generator, seed).iter().flat_map(|text| text.lines().map(String::from)).collect();
 
         prop_assert!(["g", "h", "o", "s", "t", "-900", "0", "900"].iter().all(|&line| lines.contains(line)), "{lines:?}");
-    }
-
-    #[test]
-    fn bundled_exercises_draw_only_what_their_assignments_allow(seed: u64) {
-        for (name, may_have_spaces) in [("mariokart", true), ("pacman", false)] {
-            for text in generators(Exercise::bundled(name).unwrap()).iter().flat_map(|generator| texts(generator, seed)) {
-                let line = text.strip_suffix('\n').unwrap();
-                let is_allowed = |letter: char| letter.is_ascii_alphabetic() || (may_have_spaces && letter == ' ');
-                prop_assert!(line.len() <= 80 && !line.trim().is_empty() && line.chars().all(is_allowed), "{line:?}");
-            }
-        }
     }
 }
 

@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use serde_json::Value;
 
 use super::MAX_DATA_FILE_MB;
-use super::problem::{Place, Problem, choose_from};
+use super::problem::{Place, Problem};
 use crate::exercise::format::Text;
 use crate::exercise::{Content, ProgramRef};
 
@@ -52,10 +52,6 @@ impl Scope<'_> {
             self.findings.paths.borrow_mut().insert(path.clone());
             return ProgramRef::Path(path);
         };
-        let names = crate::reference::names();
-        if !names.contains(&builtin) {
-            self.report(place, format!("no program called `{builtin}` is built in"), choose_from(builtin, names));
-        }
         ProgramRef::Builtin(builtin.into())
     }
 

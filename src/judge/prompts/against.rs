@@ -184,14 +184,7 @@ impl<'a> Prompts<'a> {
         let mid_question = (index < self.preamble || !back_at_start) && !is_blank(turn.tail());
         let mut reprint = Reprint { remaining: &self.opening };
         let (mut asked, mut in_menu) = (false, false);
-        let mut length = turn.text.len();
-        let mut offset = length;
-        for line in turn.lines().rev() {
-            offset -= line.len();
-            if is_blank(line) {
-                length = if length < turn.text.len() || !line.ends_with('\n') { offset } else { length };
-                continue;
-            }
+        turn.length_before(|line| {
             let is_answer = self.known.resemble(line);
             let is_item = menu_key(line).is_some() && (!self.known.has_lists || self.menus.contains(line.trim()));
             let is_prompt = if (favour == Favour::Opening || !is_answer) && reprint.continues_with(&shape(line)) {
@@ -210,13 +203,9 @@ impl<'a> Prompts<'a> {
                 let instructs = starts_asking(line) && self.opening.last() != Some(&question);
                 heads_menu || instructs || mid_question
             };
-            if !is_prompt {
-                break;
-            }
             asked |= has_words(line);
             in_menu |= is_item;
-            length = offset;
-        }
-        length
+            is_prompt
+        })
     }
 }

@@ -67,14 +67,7 @@ impl<'a> Prompts<'a> {
         let prompts_at_all = !is_blank(&self.opening.text);
         let mut reprint = Reprint { remaining: &self.opening_lines };
         let (mut asked, mut in_menu) = (false, false);
-        let mut length = turn.text.len();
-        let mut offset = length;
-        for line in turn.lines().rev() {
-            offset -= line.len();
-            if is_blank(line) {
-                length = if length < turn.text.len() || !line.ends_with('\n') { offset } else { length };
-                continue;
-            }
+        turn.length_before(|line| {
             let is_item = menu_key(line).is_some() && self.menus.contains(line.trim());
             let is_question = !asked
                 && if line.ends_with('\n') {
@@ -83,13 +76,9 @@ impl<'a> Prompts<'a> {
                     asks(line) || (!is_blank(self.opening.tail()) && !is_numbers(line))
                 };
             let heads_menu = in_menu && (is_title(line) || ends_asking(line) || !has_words(line));
-            if !(reprint.continues_with(line.trim()) || is_item || is_question || heads_menu) {
-                break;
-            }
             asked |= has_words(line);
             in_menu = is_item || heads_menu;
-            length = offset;
-        }
-        length
+            reprint.continues_with(line.trim()) || is_item || is_question || heads_menu
+        })
     }
 }

@@ -149,6 +149,22 @@ impl Turn<'_> {
         self.text.split_inclusive('\n')
     }
 
+    /// The length of the text without its last lines, as far back as they are blank or pass the test.
+    fn length_before(&self, mut is_prompt: impl FnMut(&str) -> bool) -> usize {
+        let mut length = self.text.len();
+        let mut offset = length;
+        for line in self.lines().rev() {
+            offset -= line.len();
+            if !is_blank(line) && !is_prompt(line) {
+                break;
+            }
+            if !is_blank(line) || length < self.text.len() || !line.ends_with('\n') {
+                length = offset;
+            }
+        }
+        length
+    }
+
     /// What stands before the cursor.
     fn tail(&self) -> &str {
         &self.text[self.text.rfind('\n').map_or(0, |end| end + 1)..]
