@@ -21,6 +21,7 @@ final class Sleeps {
 
     private static final List<Sleeper> SLEEPERS = new ArrayList<>();
     private static boolean reading;
+    private static boolean graderMayMoveClock;
     private static boolean hasTirelessThread;
 
     private Sleeps() {}
@@ -44,7 +45,7 @@ final class Sleeps {
             me.deadline = Steering.peekClock() - me.late + Math.min(nanos, LONGEST_NANOS);
             me.asleep = true;
             try {
-                while (Steering.peekClock() < me.deadline) {
+                while (graderMayMoveClock || Steering.peekClock() < me.deadline) {
                     if (!reading && isNext(me) && !me.thread.isInterrupted()) {
                         Steering.spend(me.deadline - Steering.peekClock());
                     } else {
@@ -66,11 +67,13 @@ final class Sleeps {
                 synchronized (SLEEPERS) {
                     reading = true;
                     awaitOthers();
+                    graderMayMoveClock = true;
                 }
                 try {
                     return super.read(bytes, offset, length);
                 } finally {
                     synchronized (SLEEPERS) {
+                        graderMayMoveClock = false;
                         SLEEPERS.notifyAll();
                         awaitOthers();
                         reading = false;
