@@ -71,7 +71,7 @@ impl Language for JavaScript {
         let program = serde_json::json!({ "entry": main, "isModule": outline.is_module, "names": outline.names });
         workshop.write(&Path::new(OUTPUT_FOLDER).join("program.json"), program.to_string().as_bytes())?;
         workshop.write(&Path::new(OUTPUT_FOLDER).join("callable"), &outline.callable)?;
-        Ok(Artifact { main, ..Artifact::default() })
+        Ok(Artifact { main, imports: outline.is_module.then(|| "module".into()).into_iter().collect() })
     }
 
     /// Names nothing of the student's, so that one warm Node serves a whole class.
@@ -83,7 +83,13 @@ impl Language for JavaScript {
         // The memory reducer sets a timer, and a wait with a timer is not plainly a wait for input.
         command.args.push("--no-memory-reducer".into());
         command.args.push("--v8-pool-size=1".into());
-        command.args.extend(["--require".into(), start.support.join(SUPPORT[0].0).into(), "/program".into()]);
+        let launcher = start.support.join(SUPPORT[0].0).into();
+        if start.artifact.imports.is_empty() {
+            command.args.extend(["--require".into(), launcher, "/program".into()]);
+        } else {
+            // With `--require`, Node 18 would note that there is no package.json before the launcher writes one.
+            command.args.push(launcher);
+        }
         // V8's memory reducer keeps a timer running, under which a wait for input looks like a pause.
         command.args.insert(0, "--no-memory-reducer".into());
         // A fork could not be given an io_uring of its own.

@@ -186,3 +186,31 @@ fn a_call_that_cannot_be_made_says_why() {
     }
     assert_explained(&found[3], "ArithmeticException", Some(13), "divided by zero");
 }
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn a_run_is_a_fork_and_the_threads_that_it_inherits_are_confined() {
+    needs!("javac");
+    let program = r#"class Main {
+        static final java.util.concurrent.CountDownLatch DONE = new java.util.concurrent.CountDownLatch(1);
+        static String path;
+        // Runs on one of the JVM's own threads.
+        protected void finalize() {
+            try { new java.io.FileReader(path).close(); System.out.println("read"); } catch (Exception e) { System.out.println("refused"); }
+            DONE.countDown();
+        }
+        public static void main(String[] args) throws Exception {
+            path = args[0];
+            System.out.println(System.getenv("LD_PRELOAD") == null ? "cold" : "forked");
+            new Main();
+            System.gc();
+            DONE.await(10, java.util.concurrent.TimeUnit.SECONDS);
+        }
+    }"#;
+    let outside =
+        tempfile::Builder::new().permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644)).tempfile().unwrap();
+    let folder = exercise("", &[json!({"args": [outside.path()], "stdout": "forked\nrefused\n"})]);
+    folder.report("Main.java", program).exits(0);
+    folder.grader(&["run", "Main.java", "--exercise", "exercise", "--no-sandbox"]).exits(1).says("| read");
+    folder.grader(&["run", "Main.java", "--exercise", "exercise", "--cold"]).exits(1).says("| cold");
+}

@@ -166,3 +166,14 @@ fn a_call_that_cannot_be_made_says_why() {
     assert!(found[0]["message"].as_str().unwrap().contains("Rename `addUp`"), "{:#}", found[0]);
     assert_explained(&found[1], "TypeError", Some(3), "missing");
 }
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn a_run_is_a_fork() {
+    needs!("node");
+    let folder = exercise("", &[json!({"stdout": "forked\n"})]);
+    for name in ["main.js", "main.mjs"] {
+        folder.report(name, "console.log(process.env.LD_PRELOAD ? 'forked' : 'cold');").exits(0);
+    }
+    folder.grader(&["run", "main.js", "--exercise", "exercise", "--cold"]).exits(1).says("| cold");
+}

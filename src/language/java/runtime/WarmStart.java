@@ -12,11 +12,15 @@ import java.util.Arrays;
 final class WarmStart {
     private WarmStart() {}
 
-    /** Reads the variable without {@code System.getenv}, which would keep this environment for every fork. */
-    static boolean isWanted() {
+    /** Avoids {@code System.getenv} where it can, since that would keep this environment for every fork. */
+    static boolean isWanted() throws IOException {
         try (InputStream variables = new FileInputStream("/proc/self/environ")) {
-            return new String(variables.readAllBytes(), StandardCharsets.ISO_8859_1).contains("\0GRADER_WARM=");
+            return new String(variables.readAllBytes(), StandardCharsets.ISO_8859_1).contains("GRADER_WARM=");
         } catch (IOException unreadable) {
+            if (System.getenv("GRADER_WARM") != null) {
+                // This JVM is not confined, and must never go on to run the program itself.
+                throw unreadable;
+            }
             return false;
         }
     }

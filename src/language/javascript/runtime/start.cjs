@@ -1,6 +1,7 @@
 // Starts a student's program as `node main.js` would, in a fresh or a forked process.
 //
-// Node loads this ahead of a main script that does not exist, and is then pointed at the real one.
+// For a script, Node loads this ahead of a main file that does not exist, and is then pointed at the real
+// one, so that the stack is the program's own. For a module, this is the main file.
 "use strict";
 
 const fs = require("fs");
@@ -56,3 +57,4 @@ function prepare(features) {
 const { GRADER_FEATURES } = process.env;
 delete process.env.GRADER_FEATURES;
 if (GRADER_FEATURES !== undefined) prepare(GRADER_FEATURES.split(","));
+if (require.main === module) Module.runMain();

@@ -83,13 +83,15 @@ function steerStopwatches() {
   process.uptime = os.uptime = () => clock.read() / 1000;
 
   const { mark, measure } = performance;
-  performance.now = clock.read;
-  performance.mark = (name, options) => mark.call(performance, name, { startTime: clock.read(), ...options });
-  performance.measure = (name, start, end) => {
+  // Node 18 refuses a plain assignment to these.
+  const define = (name, value) => Object.defineProperty(performance, name, { value, writable: true });
+  define("now", clock.read);
+  define("mark", (name, options) => mark.call(performance, name, { startTime: clock.read(), ...options }));
+  define("measure", (name, start, end) => {
     const span = typeof start === "object" ? start : { start, end };
     const isOpen = span.end === undefined && span.duration === undefined;
     return measure.call(performance, name, isOpen ? { ...span, end: clock.read() } : span);
-  };
+  });
   Object.defineProperty(performance, "timeOrigin", { get: () => timeAtStart });
 }
 
