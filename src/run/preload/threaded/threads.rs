@@ -62,8 +62,10 @@ impl Parked {
             checked(syscall(RT_SIGACTION, PARK, &raw const action, &raw mut before, size_of::<u64>())).ok()?;
             retry(|| {
                 let parked = PARKED.load(Acquire);
-                others().map(|thread| syscall(TGKILL, c_long::from(getpid()), c_long::from(thread), PARK)).count()
-                    == parked
+                for thread in others() {
+                    syscall(TGKILL, c_long::from(getpid()), c_long::from(thread), PARK);
+                }
+                others().count() == parked
             })?;
             checked(syscall(RT_SIGACTION, PARK, &raw const before, 0_usize, size_of::<u64>())).ok()?;
         }
