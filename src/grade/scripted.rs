@@ -70,9 +70,13 @@ impl Grader<'_> {
         // What a hidden case shows must not reach the notes.
         let flexible = cases.iter().copied().filter(|(_, trial)| may_be_typed(trial));
         let sample = flexible.min_by_key(|(case, _)| self.exercise.cases[*case].hidden);
-        let Some(sample) = sample.filter(|_| program.source().language.has_callable_functions()) else {
+        let language = program.source().language;
+        let Some(sample) = sample.filter(|_| language.has_callable_functions()) else {
             return Ok(rated(Way::Typed, typed.run(cases)?));
         };
+        if !language.functions_stand_alone() && typed.try_input(sample, 0, Leash::Full)?.has_read {
+            return Ok(rated(Way::Typed, typed.run(cases)?));
+        }
         if let Some(lack) =
             called.try_input(sample, 0, Leash::Full)?.finding().filter(|finding| lacks_function(finding))
         {

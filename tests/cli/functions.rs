@@ -64,3 +64,15 @@ fn returned_value_is_compared_by_type_and_value() {
     returning("print([0.3, 2])").exits(1).says("prints, but returns nothing");
     returning("import os; print('{\"returned\": [0.3, 2]}', flush=True); os._exit(0)").exits(1);
 }
+
+#[test]
+fn outside_python_a_right_function_does_not_excuse_the_program_around_it() {
+    needs!("node");
+    let folder = Folder::with_cases(SHOUT);
+    let function = "function shout(word) { console.log(word.toUpperCase()); }";
+    let read = "require('fs').readFileSync(0, 'utf8').trim()";
+
+    folder.report("main.js", function).exits(0);
+    folder.report("main.js", &format!("{function}\nshout({read});")).exits(0);
+    folder.report("main.js", &format!("{function}\nshout({read}.slice(1));")).exits(1);
+}

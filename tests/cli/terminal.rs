@@ -39,6 +39,16 @@ fn a_pause_is_not_taken_for_a_wait() {
 }
 
 #[test]
+fn python_shows_an_unflushed_prompt_before_it_waits() {
+    needs!("python3");
+    for read in ["readline()", "read()", "buffer.readline().decode()"] {
+        let program = format!("import sys\nsys.stdout.write('Mot ')\nprint(sys.stdin.{read})");
+
+        with_input("word\n", "word\n").report("main.py", &program).exits(0);
+    }
+}
+
+#[test]
 fn a_line_editors_echo_is_not_output() {
     needs!("node");
     let line = "a long line ".repeat(20) + "end\n";

@@ -16,6 +16,10 @@ import os  # noqa: E402
 import grader_call  # noqa: E402
 import grader_steer  # noqa: E402
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 SUPPORT_FOLDER = sys.path[0]
 FOLDER = os.environ["GRADER_FOLDER"]
 CODE = os.environ["GRADER_BUILT"] + "/code"
@@ -31,6 +35,17 @@ def input(prompt: object = "", /) -> str:
     if not line:
         raise EOFError("EOF when reading a line")
     return line[:-1] if line.endswith("\n") else line
+
+
+def flush_before(read: "Callable[..., object]") -> "Callable[..., object]":
+    """As C does, show a prompt that was written without a flush before waiting for its answer."""
+
+    def flushing(*arguments: object) -> object:
+        if not STDOUT.closed:
+            STDOUT.flush()
+        return read(*arguments)
+
+    return flushing
 
 
 def build(folder: str) -> None:
@@ -71,6 +86,8 @@ class Launcher:
         vars(self.main).update(__cached__=None, __builtins__=builtins, __annotations__={})
         self.own_main, sys.modules["__main__"] = sys.modules["__main__"], self.main
         builtins.input = input
+        keyboard = sys.stdin.buffer.raw  # type: ignore[attr-defined]
+        keyboard.readinto, keyboard.readall = flush_before(keyboard.readinto), flush_before(keyboard.readall)
 
     def await_run(self) -> "tuple[dict[str, str], list[str]]":
         """Return once in each fork, with its variables and arguments. The preloaded library answers this path."""

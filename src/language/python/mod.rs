@@ -90,6 +90,10 @@ impl Language for Python {
     fn has_callable_functions(&self) -> bool {
         true
     }
+
+    fn functions_stand_alone(&self) -> bool {
+        true
+    }
 }
 
 /// Names nothing of the student's, so that one warm interpreter builds and runs for a whole class.
