@@ -86,7 +86,7 @@ class Launcher:
         vars(self.main).update(__cached__=None, __builtins__=builtins, __annotations__={})
         self.own_main, sys.modules["__main__"] = sys.modules["__main__"], self.main
         builtins.input = input
-        keyboard = sys.stdin.buffer.raw  # type: ignore[attr-defined]
+        keyboard = sys.stdin.buffer.raw  # type: ignore[union-attr]
         keyboard.readinto, keyboard.readall = flush_before(keyboard.readinto), flush_before(keyboard.readall)
 
     def await_run(self) -> "tuple[dict[str, str], list[str]]":

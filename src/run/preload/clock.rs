@@ -139,7 +139,11 @@ extern "C" fn clock_nanosleep(clock: c_int, absolute: c_int, length: &Time, left
 
 #[unsafe(no_mangle)]
 extern "C" fn nanosleep(length: &Time, left: *mut Time) -> c_int {
-    if words().is_some() { clock_nanosleep(MONOTONIC, 0, length, left) } else { real!(nanosleep(length, left) -> c_int) }
+    if words().is_some() {
+        clock_nanosleep(MONOTONIC, 0, length, left)
+    } else {
+        real!(nanosleep(length, left) -> c_int)
+    }
 }
 
 #[unsafe(no_mangle)]

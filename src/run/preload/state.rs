@@ -3,6 +3,7 @@
 use core::ffi::{c_char, c_int};
 use core::sync::atomic::{AtomicPtr, AtomicU64, Ordering::Relaxed};
 
+pub use crate::shared::entry::close;
 use crate::shared::steering::{self, WORDS};
 
 pub type Words = [AtomicU64; WORDS];
@@ -13,7 +14,6 @@ unsafe extern "C" {
     fn getenv(name: *const c_char) -> *const c_char;
     fn openat(folder: c_int, path: *const c_char, flags: c_int, ...) -> c_int;
     fn mmap(at: usize, length: usize, access: c_int, flags: c_int, file: c_int, offset: i64) -> *mut Words;
-    pub safe fn close(descriptor: c_int) -> c_int;
 }
 
 #[used]
