@@ -23,13 +23,15 @@ struct Sample {
     seen: BTreeMap<u64, Walk>,
     /// An amount that is drawn once for a whole game counts once.
     draws: usize,
+    /// Smaug can be paid, so an amount that he was not may have been misread.
+    is_proved: bool,
 }
 
 impl Sample {
     fn add(&mut self, game: &Played) {
         let mut own = Vec::new();
-        // The amount of a round that was not got through may have been misread.
-        let paid = game.walk.rounds.iter().take(game.count().saturating_sub(usize::from(!game.has_ended())));
+        let paid =
+            game.walk.rounds.iter().take(game.count().saturating_sub(usize::from(self.is_proved && !game.has_ended())));
         for (round, amount) in paid.filter_map(|round| Some((round, round.amount?))) {
             self.seen.entry(amount).or_insert_with(|| {
                 // Only the screen is kept, so that thousands of games take little memory.
@@ -76,25 +78,38 @@ pub fn judge(study: &mut Study<'_>) -> Result<Verdict, Halt> {
     if study.fixed_order.is_some() || study.missing().contains(&Character::Smaug) {
         return Ok(blocked(study));
     }
-    if study.player.proof(Character::Smaug) == Proof::None {
-        let cause = "This could not be tried, because no payment shows which number is Smaug's amount.";
-        let is_broken = study.player.lab.repeatable && blame::unreadable_amount(study).is_none();
-        return Ok(if is_broken {
-            Verdict::skipped(Finding::new("could not be tried", cause))
-        } else {
-            blocked(study)
-        });
+    if let Some(verdict) = blame::unreadable_amount(study) {
+        return Ok(verdict);
     }
-    let mut sample = Sample::default();
+    let is_proved = study.player.proof(Character::Smaug) > Proof::None;
+    let verdict = survey(study, is_proved)?;
+    let cause = "This could not be tried, because no payment shows which number is Smaug's amount.";
+    Ok(match study.player.lab.repeatable {
+        _ if is_proved || verdict.passed() => verdict,
+        true => Verdict::skipped(Finding::new("could not be tried", cause)),
+        false => Verdict::review(Finding::new("could not be tried", cause)),
+    })
+}
+
+fn survey(study: &mut Study<'_>, is_proved: bool) -> Result<Verdict, Halt> {
+    let mut sample = Sample { is_proved, ..Sample::default() };
     study.games.iter().for_each(|game| sample.add(game));
-    // Amounts that repeat from game to game can still follow a draw that is forced.
+    while sample.draws < ENOUGH && !sample.comes_within(MOST_AMOUNT / 3) && study.games.len() < ENOUGH {
+        study.play_another()?;
+        study.games.last().into_iter().for_each(|game| sample.add(game));
+    }
+    // A draw that is badly seeded follows its forced values like any other, so the sample must look fair too.
+    let looks_fair = 3 * sample.seen.len() > 2 * sample.draws && sample.comes_within(MOST_AMOUNT / 3);
     if sample.fault().is_none()
-        && 3 * sample.seen.len() > 2 * sample.draws
+        && looks_fair
         && let Some(verdict) = by_steering(study, &sample)?
     {
         return Ok(verdict);
     }
     for number in study.games.len()..MOST_GAMES {
+        if sample.draws == 0 && number > ENOUGH {
+            break;
+        }
         if let Some(finding) = sample.fault() {
             return Ok(Verdict::fail(finding));
         }

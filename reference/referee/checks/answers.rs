@@ -3,7 +3,7 @@
 use super::dial::Dial;
 use super::outcome::{Model, Outcome};
 use super::{blame, blocked, loss, outside, pass_noting, shown};
-use crate::judge::Verdict;
+use crate::judge::{Status, Verdict};
 use crate::reference::referee::character::{Character, total};
 use crate::reference::referee::playing::{Finish, Halt, Played, Proof, Round, Study, Walk};
 use crate::reference::referee::reading::vocabulary::LOST;
@@ -39,7 +39,19 @@ pub fn judge(study: &mut Study<'_>, scenario: &Scenario) -> Result<Verdict, Halt
         let game = Dial::game_asking_for(study, amount)?;
         study.games.extend(game);
     }
-    let Some((game, parts)) = find_game(study, scenario)? else { return Ok(blocked(study)) };
+    let Some((game, parts)) = find_game(study, scenario)? else {
+        let verdict = blocked(study);
+        if scenario.between.is_none() || verdict.status != Status::Skipped {
+            return Ok(verdict);
+        }
+        // Another fault rules out that order of rounds, which should not cost this requirement.
+        let verdict = judge(study, &Scenario { between: None, ..scenario.clone() })?;
+        return Ok(if verdict.passed() {
+            pass_noting("No game had these rounds in the order wanted, so another order was used.")
+        } else {
+            verdict
+        });
+    };
     let (first, last) = (parts[0].0, parts[parts.len() - 1].0);
     let mut spot = Model { game: &game, index: first }.spot();
     let from = spot.here();
@@ -161,9 +173,12 @@ fn merits(study: &Study<'_>, scenario: &Scenario, game: &Played, parts: &[Part])
     let character = model.round().character;
     let payments = parts.iter().map(|&(index, nth)| (&game.walk.rounds[index], nth));
     let mut payments = payments.filter(|(round, _)| round.character == Character::Smaug);
+    let is_suited = payments.all(|(round, nth)| scenario.smaug[nth].suits(round.amount.unwrap_or(0)));
+    let is_dialled = is_suited && scenario.smaug.iter().any(|payment| payment.amount.is_some());
     [
-        model.next().is_some(),
-        payments.all(|(round, nth)| scenario.smaug[nth].suits(round.amount.unwrap_or(0))),
+        // A chosen amount may be the very thing that a game is stuck on.
+        model.next().is_some() || (is_dialled && game.finish == Finish::Stuck),
+        is_suited,
         // Else moving on would look like asking again.
         scenario.expect == Expect::Pass || model.next().is_some_and(|next| next.character != character),
         // Else asking again would look like a new game.
@@ -182,6 +197,7 @@ fn find_game(study: &mut Study<'_>, scenario: &Scenario) -> Result<Option<(Playe
             let more = match &best {
                 Some(([true, ..], ..)) if is_dialled => 0,
                 Some(_) => GAMES_TO_FIT_WELL,
+                None if scenario.between.is_some() && blocked(study).status == Status::Skipped => GAMES_TO_FIT_WELL,
                 None => GAMES_TO_FIT,
             };
             if number >= known + more || !is_varied {

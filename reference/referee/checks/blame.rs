@@ -51,11 +51,14 @@ fn blame(study: &Study<'_>, game: &Played, winning: &HashSet<u64>) -> Option<Bla
             // The next character may have been shown, and the game lost or crashed before he asked.
             let mid_game = study.mid_game_lines();
             let is_shown = |it: &Character| {
-                walk.aftermath().any(|line| it.has_task_in(line) && !winning.contains(&shape(line)))
+                let is_other = walk.characters().last() != Some(*it);
+                let mut lines = walk.aftermath().filter(|line| !winning.contains(&shape(line)));
+                lines.any(|line| it.has_task_in(line) || (is_other && it.is_named_in(line)))
                     || (walk.trouble().is_some() && study.missing().contains(it))
             };
             let has_loss = walk.aftermath().any(|it| !winning.contains(&shape(it)) && !mid_game.contains(&shape(it)));
-            let next = suggested.into_iter().chain(Character::ALL).find(is_shown);
+            let others = Character::ALL.into_iter().filter(|&it| Some(it) != walk.characters().last());
+            let next = suggested.into_iter().chain(others).find(is_shown);
             match next.or(walk.characters().last()) {
                 _ if looks_won && !(has_loss && next.is_some()) => (!has_other_rounds(game)).then_some(Blame::Rounds),
                 Some(character) => Some(Blame::Character(character)),

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::reference::referee::character::{Character, MOST_AMOUNT};
-use crate::reference::referee::playing::{Halt, Next, Played, Proof, Study, Walk};
+use crate::reference::referee::playing::{Halt, Next, Played, Study, Walk};
 use crate::run::{Draw, Steering};
 
 /// A draw among fewer values than this picks a character or a taunt.
@@ -44,13 +44,15 @@ impl Dial {
     /// In the game that meets Smaug soonest, or the one that does so next for a `rank` of 1.
     pub fn find(study: &mut Study<'_>, rank: usize) -> Result<Option<Self>, Halt> {
         let first_smaug = |game: &Played| {
-            let round = game.walk.rounds.split_last()?.1.iter().find(|round| round.character == Character::Smaug)?;
+            let round = game.walk.rounds.iter().find(|round| round.character == Character::Smaug)?;
             Some((game.walk.until(round.asked), round.amount?))
         };
         let mut spots: Vec<_> = study.games.iter().filter_map(first_smaug).collect();
         spots.sort_by_key(|(spot, _)| spot.rounds.len());
-        let can_be_turned = study.player.lab.repeatable && study.player.proof(Character::Smaug) > Proof::None;
-        let Some((spot, amount)) = spots.into_iter().nth(rank).filter(|_| can_be_turned) else { return Ok(None) };
+
+        let Some((spot, amount)) = spots.into_iter().nth(rank).filter(|_| study.player.lab.repeatable) else {
+            return Ok(None);
+        };
         let draws = study.player.lab.draws(&spot)?.into_iter().enumerate().rev();
         let mut draws: Vec<_> = draws.filter(|(_, draw)| draw.bound >= SMALLEST_BOUND).collect();
         let by_remainder =

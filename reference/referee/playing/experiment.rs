@@ -9,6 +9,7 @@ use super::player::{Player, Question};
 use super::walk::Walk;
 use crate::reference::referee::character::Character;
 use crate::reference::referee::reading::screen::{Words, differ, words};
+use crate::reference::referee::reading::vocabulary::{AGAIN, PAUSE};
 
 const MOST_CANDIDATES: usize = 24;
 /// A pause or two may come between an answer and its result.
@@ -237,7 +238,8 @@ impl Player<'_> {
     /// Looks for a prompt that follows the wrong answer every time, and the right one never.
     fn contrast_from_outside(&mut self, spot: &Walk, right: &Move, wrong: &Move, typed: &str) -> Result<Proof, Halt> {
         let Some(first) = self.attempt(spot, wrong)? else { return Ok(Proof::None) };
-        for _ in 0..TRIES_FROM_OUTSIDE {
+        let is_closing = first.screen().prompt().is_some_and(|prompt| AGAIN.within(prompt) || PAUSE.within(prompt));
+        for _ in 0..if is_closing { 1 } else { TRIES_FROM_OUTSIDE } {
             for (answer, is_wrong) in [(right, false), (wrong, true)] {
                 let Some(walk) = self.attempt(spot, answer)? else { return Ok(Proof::None) };
                 if differ(&asked(&walk), &asked(&first), typed) == is_wrong {

@@ -18,7 +18,7 @@ use crate::run::{Draw, Ending, Limit, RunError, Steering};
 
 const MOST_GAMES_KEPT: usize = 500;
 /// The sleeps of a program that cannot be steered are real, so only the clock bounds its grading.
-const LONGEST_FROM_OUTSIDE: Duration = Duration::from_secs(60);
+const LONGEST_FROM_OUTSIDE: Duration = Duration::from_secs(90);
 
 /// Why playing cannot go on.
 #[derive(Debug)]

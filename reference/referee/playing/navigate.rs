@@ -25,6 +25,9 @@ impl Player<'_> {
         if self.lab.repeatable {
             return Ok(Some(spot.clone()));
         }
+        if spot.rounds.len() >= self.length {
+            return Ok(None);
+        }
         let look = |walk: &Walk| {
             let screen = walk.screen();
             (screen.prompt().map(shape), Character::suggested_by(screen).first().copied())

@@ -166,7 +166,10 @@ impl<'a> Study<'a> {
         let is_proved = |game: &Played| game.finish == Finish::Ended { proved: true } && is_full(game);
         let is_likely = || {
             let last = game.walk.characters().last();
+            let is_stuck_there =
+                |other: &Played| other.finish == Finish::Stuck && other.walk.characters().last() == last;
             (!self.checks_answers() || last.is_some_and(|last| self.player.proof(last) > Proof::None))
+                && !self.games.iter().any(is_stuck_there)
                 && (!self.player.lab.repeatable || !self.games.iter().any(is_proved))
         };
         is_proved(game) || (game.has_ended() && is_full(game) && is_likely())

@@ -9,8 +9,22 @@ use super::numbers::{Number, numbers};
 use super::vocabulary::{MINUTES, SECONDS};
 
 /// What each of a run of numbers could be worth, in seconds. The likeliest come first.
-const FORMATS: [&[f64]; 9] =
-    [&[1.0], &[60.0, 1.0], &[3600.0, 60.0, 1.0], &[1.0, 1e-3], &[60.0], &[1e-3], &[1e-6], &[1e-9], &[3600.0]];
+const FORMATS: [&[f64]; 12] = [
+    &[1.0],
+    &[60.0, 1.0],
+    &[3600.0, 60.0, 1.0],
+    &[1.0, 1e-3],
+    &[60.0],
+    &[1e-3],
+    &[1e-6],
+    &[1e-9],
+    &[3600.0],
+    &[0.1],
+    &[0.01],
+    &[86_400.0],
+];
+/// The formats from here on are too rare to be what was meant by a number that is called seconds.
+const FIRST_RARE: usize = 9;
 /// A time given more coarsely than this, in seconds, tells nothing about a game.
 const COARSEST: f64 = 360.0;
 
@@ -49,6 +63,9 @@ fn readings(text: &str) -> Vec<Reading> {
             }
             let label = text[last.span.end..].trim_start();
             let mislabelled = (unit != 1.0 && SECONDS.start(label)) || (unit != 60.0 && MINUTES.start(label));
+            if mislabelled && format >= FIRST_RARE {
+                continue;
+            }
             readings.extend(last.values.iter().filter(|value| value.step * unit <= COARSEST).map(|value| Reading {
                 format,
                 seconds: f64::mul_add(value.size, unit, sum),
@@ -106,7 +123,8 @@ pub(super) mod tests {
         ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
     }
 
-    const RIGHT: [fn(f64) -> String; 16] = [
+    const RIGHT: [fn(f64) -> String; 17] = [
+        |time| format!("{} centièmes de seconde", (time * 100.0) as u64),
         |time| format!("{time} seconds"),
         |time| format!("10 rounds in {time:.0}s!"),
         |time| format!("zeit: {time:.3} sekunden").replace('.', ","),

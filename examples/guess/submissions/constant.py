@@ -1,0 +1,6 @@
+secret = 7
+guess = int(input("Your guess: "))
+while guess != secret:
+    print("Higher." if secret > guess else "Lower.")
+    guess = int(input("Your guess: "))
+print("Correct!")
