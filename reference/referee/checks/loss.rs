@@ -90,11 +90,9 @@ pub fn message(study: &Study<'_>, walk: &Walk) -> Verdict {
         ordinary.extend(ending.lines.iter().map(|line| shape(line.text)));
     }
     let said = Ending::of(walk, &HashSet::new());
-    let is_own = |text: &str, is_prompt: bool| {
-        has_words(text) && !ordinary.contains(&shape(text)) && !(is_prompt && AGAIN.start(text))
-    };
+    let is_own = |text: &str| has_words(text) && !ordinary.contains(&shape(text));
     if said.is_picture(&ordinary)
-        || said.lines.iter().any(|line| LOST.within(line.text) || is_own(line.text, line.is_prompt))
+        || said.lines.iter().any(|line| LOST.within(line.text) || is_own(line.text))
     {
         return Verdict::PASS;
     }

@@ -13,16 +13,20 @@ use crate::reference::referee::scenario::{Expect, Scenario};
 const MOST_GAMES: usize = 400;
 /// When no other character ever follows an answer, in so many games, it is being asked for again.
 const GAMES_TO_BE_SURE: usize = 40;
+/// A wait that is not recognised may be a rare question, but not in so many games.
+const GAMES_AT_AN_UNKNOWN_WAIT: usize = 5;
 const MOST_PAUSES: usize = 4;
 
 pub fn judge(study: &mut Study<'_>, scenario: &Scenario) -> Result<Verdict, Halt> {
-    let mut unclear = 0;
+    let (mut unclear, mut unknown) = (0, 0);
     for game in 0..MOST_GAMES {
         let Some(attempt) = attempt(study, scenario, game)? else { continue };
         let Attempt { outcome, walk, from } = &attempt;
         let is_proved = walk.characters().last().is_some_and(|it| study.player.proof(it) >= Proof::Parted);
         unclear += usize::from(*outcome == Outcome::Unclear);
-        return Ok(match (scenario.expect, outcome) {
+        unknown += usize::from(*outcome == Outcome::Refused && walk.is_waiting());
+return Ok(match (scenario.expect, outcome) {
+(_, Outcome::Refused) if walk.is_waiting() && unknown < GAMES_AT_AN_UNKNOWN_WAIT => continue,
             (Expect::Lose | Expect::End, Outcome::Unclear) if unclear < GAMES_TO_BE_SURE => continue,
             (Expect::End, Outcome::Unclear) => loss::went_on(walk),
             _ if !is_proved => {

@@ -8,6 +8,7 @@ use crate::reference::referee::playing::{Finish, Halt, Played, Round, Study, Wal
 use crate::reference::referee::reading::screen::{Screen, Words};
 
 const MOST_RECOUNTS: usize = 3;
+const WORDS_IN_THE_RULES: usize = 15;
 
 pub fn ten_rounds(study: &mut Study<'_>) -> Result<Verdict, Halt> {
     let is_miscounted = |game: &&Played| game.count() > ROUNDS || (study.is_won(game) && game.count() < ROUNDS);
@@ -56,7 +57,9 @@ pub fn shown(study: &Study<'_>) -> Verdict {
         let says_what_to_do = character == Character::Smaug
             || mostly(&|text| character.has_task_in(text))
             || own_words(&own, &others).iter().any(|word| !character.is_named_in(word));
-        if !says_what_to_do {
+        // A long text that is the same in every round may hold the rules for all three.
+let is_brief = walk.lead_up(round).flat_map(Screen::words).count() < WORDS_IN_THE_RULES;
+if !says_what_to_do && is_brief {
             let message =
                 format!("Each round should say what to do, but {character}'s has no words of its own for that.");
             return Verdict::fail(told("a round does not say what to do", message, dialogue));

@@ -79,7 +79,8 @@ impl Player<'_> {
     /// What kind of wait this is, given that it is no question.
     pub(super) fn navigate(&mut self, spot: &Walk) -> Result<Kind, Halt> {
         let (screen, passed) = (spot.screen(), spot.rounds.len());
-        if passed > 0 && screen.prompt().is_some_and(|prompt| AGAIN.within(prompt)) {
+        // A pause that follows every round has been met by then.
+if passed > Character::ALL.len() && screen.prompt().is_some_and(|prompt| AGAIN.within(prompt)) {
             return Ok(Kind::Closing);
         }
         let (mut way, mut circular) = (None, None);

@@ -239,7 +239,8 @@ impl<'a> Player<'a> {
                 }
                 None => {
                     let is_pause = !is_late && self.is_plain_pause(walk)?;
-                    if !is_pause && let Some(question) = self.discover(walk)? {
+// While a character is missing, what looks like a pause may be his question.
+if (!is_pause || !self.assumed.is_empty()) && let Some(question) = self.discover(walk)? {
                         return Ok(Some(Next::Asked(question)));
                     }
                     let kind = match is_pause {
