@@ -190,14 +190,14 @@ fn merits(study: &Study<'_>, scenario: &Scenario, game: &Played, parts: &[Part])
 fn find_game(study: &mut Study<'_>, scenario: &Scenario) -> Result<Option<(Played, Vec<Part>)>, Halt> {
     let is_dialled = scenario.smaug.iter().any(|payment| payment.amount.is_some());
     let is_varied = study.fixed_order.is_none() || study.is_stirred();
-    let known = study.games.len();
+    let (known, has_other_fault) = (study.games.len(), blocked(study).status == Status::Skipped);
     let mut best: Option<([bool; 5], usize, Vec<Part>)> = None;
     for number in 0.. {
         if number == study.games.len() {
             let more = match &best {
                 Some(([true, ..], ..)) if is_dialled => 0,
                 Some(_) => GAMES_TO_FIT_WELL,
-                None if scenario.between.is_some() && blocked(study).status == Status::Skipped => GAMES_TO_FIT_WELL,
+                None if has_other_fault => 2 * GAMES_TO_FIT_WELL,
                 None => GAMES_TO_FIT,
             };
             if number >= known + more || !is_varied {

@@ -9,7 +9,7 @@ use crate::reference::referee::character::Character;
 use crate::reference::referee::playing::{Halt, Proof, Question, Study, Walk};
 use crate::reference::referee::reading::numbers::numbers;
 use crate::reference::referee::reading::screen::{has_words, shape};
-use crate::reference::referee::reading::vocabulary::{MINUTES, SECONDS, SUCCEEDED, WON};
+use crate::reference::referee::reading::vocabulary::{FAREWELL, LOST, MINUTES, SECONDS, SUCCEEDED, WON};
 
 /// So many different lines without words are a picture, or large letters.
 pub const PICTURE_LINES: usize = 3;
@@ -62,6 +62,17 @@ impl<'a> Ending<'a> {
         endings
     }
 
+    /// Whether a loser, who is shown the lines of these shapes, gets this ending's winning message.
+    ///
+    /// With nothing that only a winner is told, either the loss or the win is at fault. Words only say which.
+    pub fn shares_its_message(&self, lost: &HashSet<u64>) -> bool {
+        let (shared, own): (Vec<_>, Vec<_>) = self.lines.iter().partition(|line| lost.contains(&shape(line.text)));
+        let is_message =
+            |line: &Line<'_>| line.could_announce_a_win() && !FAREWELL.within(line.text) && !LOST.within(line.text);
+        own.iter().all(|line| !line.could_announce_a_win())
+            && shared.iter().any(|line| WON.within(line.text) || (own.is_empty() && is_message(line)))
+    }
+
     pub fn is_picture(&self, left_out: &HashSet<u64>) -> bool {
         let strokes = self.lines.iter().filter(|line| !has_words(line.text)).map(|line| shape(line.text));
         strokes.filter(|shape| !left_out.contains(shape)).collect::<HashSet<_>>().len() >= PICTURE_LINES
@@ -90,9 +101,9 @@ pub fn losers_lines(study: &mut Study<'_>) -> Result<HashSet<u64>, Halt> {
 pub fn win(study: &mut Study<'_>) -> Result<Verdict, Halt> {
     let losing = losers_lines(study)?;
     let status = |ending: &Ending<'_>| {
-        let (shared, own): (Vec<_>, Vec<_>) = ending.lines.iter().partition(|line| losing.contains(&shape(line.text)));
+        let own: Vec<_> = ending.lines.iter().filter(|line| !losing.contains(&shape(line.text))).collect();
         // When a loser is told of a win too, that is charged to the loss.
-        let is_said = shared.iter().any(|line| WON.within(line.text)) || own.iter().any(|it| it.could_announce_a_win());
+        let is_said = ending.shares_its_message(&losing) || own.iter().any(|it| it.could_announce_a_win());
         match own.iter().any(|line| has_words(line.text) || line.is_time) {
             _ if is_said || ending.is_picture(&losing) => Status::Pass,
             true => Status::Review,

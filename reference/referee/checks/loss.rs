@@ -9,7 +9,7 @@ use super::{blocked, pass_noting, shown};
 use crate::judge::Verdict;
 use crate::reference::referee::playing::{Halt, Kind, Proof, Study, Walk};
 use crate::reference::referee::reading::screen::{differ, has_words, shape};
-use crate::reference::referee::reading::vocabulary::{AGAIN, LOST, WON};
+use crate::reference::referee::reading::vocabulary::{AGAIN, LOST};
 
 const MOST_WAITS: usize = 4;
 
@@ -17,6 +17,9 @@ pub fn judge(study: &mut Study<'_>, model: Model<'_>, attempt: &Attempt) -> Resu
     let answered = attempt.walk.opened();
     let mut walk = attempt.walk.until(answered);
     if asks_again(study, model, &walk)? {
+        return Ok(went_on(&walk));
+    }
+    if offers_to_resume(study, &walk)? {
         return Ok(went_on(&walk));
     }
     let mut ending = walk.clone();
@@ -57,6 +60,17 @@ fn asks_again(study: &Study<'_>, model: Model<'_>, walk: &Walk) -> Result<bool, 
     Ok(gets_through(model.round().answer.clone())? && !gets_through(model.wrong_answer(study))?)
 }
 
+/// Whether a yes leads to a win without a new game.
+fn offers_to_resume(study: &mut Study<'_>, walk: &Walk) -> Result<bool, Halt> {
+    if !walk.is_waiting() || !walk.screen().prompt().is_some_and(|prompt| prompt.contains("y/n")) {
+        return Ok(false);
+    }
+    let mut onward = walk.clone();
+    study.player.lab.say(&mut onward, "y")?;
+    let is_asked = onward.is_waiting() && matches!(study.player.recognise(&onward), Some(Kind::Question(_)));
+    Ok(is_asked && study.play(onward).map(|rest| study.is_won(&rest))?)
+}
+
 fn is_question(study: &mut Study<'_>, model: Model<'_>, walk: &Walk) -> Result<bool, Halt> {
     let character = match study.player.recognise(walk) {
         Some(Kind::Question(character)) => Some(character),
@@ -82,18 +96,14 @@ pub fn message(study: &Study<'_>, walk: &Walk) -> Verdict {
     let lost: HashSet<_> = walk.aftermath().map(shape).collect();
     let mut ordinary = study.mid_game_lines();
     for ending in Ending::of_wins(study) {
-        let (shared, own): (Vec<_>, Vec<_>) = ending.lines.iter().partition(|line| lost.contains(&shape(line.text)));
-        // With nothing that only a winner is told, either this or the winning message is at fault.
-        if shared.iter().any(|line| WON.within(line.text)) && own.iter().all(|line| !line.could_announce_a_win()) {
+        if ending.shares_its_message(&lost) {
             return shown("a loser is told of a win", "After a wrong answer the game also shows its winning message.");
         }
         ordinary.extend(ending.lines.iter().map(|line| shape(line.text)));
     }
     let said = Ending::of(walk, &HashSet::new());
     let is_own = |text: &str| has_words(text) && !ordinary.contains(&shape(text));
-    if said.is_picture(&ordinary)
-        || said.lines.iter().any(|line| LOST.within(line.text) || is_own(line.text))
-    {
+    if said.is_picture(&ordinary) || said.lines.iter().any(|line| LOST.within(line.text) || is_own(line.text)) {
         return Verdict::PASS;
     }
     shown("no losing message", "The game ends after a wrong answer, but nothing tells the player that it was lost.")

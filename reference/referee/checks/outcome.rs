@@ -62,7 +62,13 @@ impl<'a> Model<'a> {
         let is_next_prompt = walk.screen().prompt().map(shape) == prompt(next.asked);
         match study.player.recognise(walk) {
             Some(Kind::Question(character)) => character == next.character || character != self.round().character,
-            _ => is_next_prompt && prompt(next.asked) != prompt(self.round().asked),
+            _ if prompt(next.asked) != prompt(self.round().asked) => is_next_prompt,
+            // Where all questions share a prompt, the rest of the next one must be there too.
+            _ => {
+                let mut question = self.game.walk.steps[next.asked].screen.lines().rev().map(shape).take(3);
+                let shown: Vec<_> = walk.screen().lines().map(shape).collect();
+                is_next_prompt && next.character != self.round().character && question.all(|line| shown.contains(&line))
+            }
         }
     }
 

@@ -25,8 +25,8 @@ pub fn judge(study: &mut Study<'_>, scenario: &Scenario) -> Result<Verdict, Halt
         let is_proved = walk.characters().last().is_some_and(|it| study.player.proof(it) >= Proof::Parted);
         unclear += usize::from(*outcome == Outcome::Unclear);
         unknown += usize::from(*outcome == Outcome::Refused && walk.is_waiting());
-return Ok(match (scenario.expect, outcome) {
-(_, Outcome::Refused) if walk.is_waiting() && unknown < GAMES_AT_AN_UNKNOWN_WAIT => continue,
+        return Ok(match (scenario.expect, outcome) {
+            (_, Outcome::Refused) if walk.is_waiting() && unknown < GAMES_AT_AN_UNKNOWN_WAIT => continue,
             (Expect::Lose | Expect::End, Outcome::Unclear) if unclear < GAMES_TO_BE_SURE => continue,
             (Expect::End, Outcome::Unclear) => loss::went_on(walk),
             _ if !is_proved => {

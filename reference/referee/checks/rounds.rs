@@ -58,8 +58,8 @@ pub fn shown(study: &Study<'_>) -> Verdict {
             || mostly(&|text| character.has_task_in(text))
             || own_words(&own, &others).iter().any(|word| !character.is_named_in(word));
         // A long text that is the same in every round may hold the rules for all three.
-let is_brief = walk.lead_up(round).flat_map(Screen::words).count() < WORDS_IN_THE_RULES;
-if !says_what_to_do && is_brief {
+        let is_brief = walk.lead_up(round).flat_map(Screen::words).count() < WORDS_IN_THE_RULES;
+        if !says_what_to_do && is_brief {
             let message =
                 format!("Each round should say what to do, but {character}'s has no words of its own for that.");
             return Verdict::fail(told("a round does not say what to do", message, dialogue));

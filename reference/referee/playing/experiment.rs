@@ -144,10 +144,10 @@ impl Player<'_> {
         let mut candidates = self.memory.candidates(spot);
         candidates.truncate(MOST_CANDIDATES);
         let usual = self.habits.purse;
-        let is_routine = thorough && !spot.rounds.is_empty() && self.proof(Character::Smaug) > Proof::None;
+
         let purses = if candidates.is_empty() {
             return Ok(None);
-        } else if is_routine || self.takes_six_counts(spot)? {
+        } else if self.takes_six_counts(spot)? {
             [usual, Purse { fewest: !usual.fewest, ..usual }]
         } else if thorough {
             // Small numbers are the keys of menus.

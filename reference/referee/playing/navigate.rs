@@ -80,21 +80,26 @@ impl Player<'_> {
     pub(super) fn navigate(&mut self, spot: &Walk) -> Result<Kind, Halt> {
         let (screen, passed) = (spot.screen(), spot.rounds.len());
         // A pause that follows every round has been met by then.
-if passed > Character::ALL.len() && screen.prompt().is_some_and(|prompt| AGAIN.within(prompt)) {
+        if passed > Character::ALL.len() && screen.prompt().is_some_and(|prompt| AGAIN.within(prompt)) {
             return Ok(Kind::Closing);
         }
-        let (mut way, mut circular) = (None, None);
+        let (mut way, mut circular, mut crashes) = (None, Vec::new(), false);
         for key in keys(screen, passed == 0) {
             let Some(walk) = self.press(spot, &key)? else { break };
+            crashes |= key.is_empty() && walk.trouble().is_some();
             if walk.is_waiting() && !walk.screen().is_blank() {
+                let asks_the_same = walk.screen().prompt() == screen.prompt();
                 if !self.leads_back(spot, walk, &key)? {
                     way = Some(key);
                     break;
                 }
-                circular.get_or_insert(key);
+                circular.push((asks_the_same, key));
             }
         }
-        Ok(match way.or(circular) {
+        // What lies behind the start or a pause can end one game and not the next.
+        let is_passable = spot.here() == 0 || (crashes && asks_for_enter(screen));
+        let way = way.or_else(|| Some(circular.into_iter().min_by_key(|(asks_the_same, _)| *asks_the_same)?.1));
+        Ok(match way.or(is_passable.then(String::new)) {
             None => Kind::DeadEnd,
             Some(key) if passed == 0 => Kind::Opening(key),
             Some(key) if key.is_empty() => Kind::Pause(key),
@@ -115,7 +120,7 @@ if passed > Character::ALL.len() && screen.prompt().is_some_and(|prompt| AGAIN.w
     fn leads_back(&mut self, spot: &Walk, pressed: Walk, key: &str) -> Result<bool, Halt> {
         let mut again = pressed.clone();
         self.lab.say(&mut again, key)?;
-        if again.is_waiting() && again.screen().features() == pressed.screen().features() {
+        if again.is_waiting() && again.screen().text() == pressed.screen().text() {
             return Ok(true);
         }
         let Some(mut after) = (if key.is_empty() { None } else { self.press(spot, key)? }) else { return Ok(false) };

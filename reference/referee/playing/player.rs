@@ -13,7 +13,7 @@ use super::lab::{Halt, Lab};
 use super::memory::{Kind, Memory};
 use super::navigate::asks_for_enter;
 use super::walk::{Round, Walk};
-use crate::reference::referee::character::{Character, ROUNDS};
+use crate::reference::referee::character::{BILLS, Character, MOST_AMOUNT, ROUNDS};
 use crate::reference::referee::reading::screen::shape;
 
 const MOST_ROUNDS: usize = 32;
@@ -111,7 +111,11 @@ impl<'a> Player<'a> {
                 return memory.by_signature(walk).or_else(|| memory.by_prompt(walk));
             }
             memory.by_signature(walk).filter(|kind| match kind {
-                Kind::Question(own) => Character::suggested_by(walk.screen()).first().is_none_or(|it| it == own),
+                Kind::Question(own) => {
+                    let suggested = Character::suggested_by(walk.screen());
+                    suggested.first().is_none_or(|it| it == own)
+                        || (self.assumed.contains(own) && suggested.contains(own))
+                }
                 _ => true,
             })
         });
@@ -212,7 +216,13 @@ impl<'a> Player<'a> {
                 }
                 // A character that takes any answer cannot be proved, though the game goes on after it.
                 let onward = if !is_over && self.is_plain_pause(walk)? { self.open(walk)? } else { Next::DeadEnd };
-                Ok(if matches!(onward, Next::Asked(_)) { onward } else { Next::Finished(Finish::Stuck) })
+                if matches!(onward, Next::Asked(_)) {
+                    return Ok(onward);
+                }
+                if walk.is_waiting() && is_hopeless {
+                    self.memory.learn(walk, Kind::Closing);
+                }
+                Ok(Next::Finished(Finish::Stuck))
             }
         }
     }
@@ -239,8 +249,10 @@ impl<'a> Player<'a> {
                 }
                 None => {
                     let is_pause = !is_late && self.is_plain_pause(walk)?;
-// While a character is missing, what looks like a pause may be his question.
-if (!is_pause || !self.assumed.is_empty()) && let Some(question) = self.discover(walk)? {
+                    // While a character is missing, what looks like a pause may be his question.
+                    if (!is_pause || !self.assumed.is_empty())
+                        && let Some(question) = self.discover(walk)?
+                    {
                         return Ok(Some(Next::Asked(question)));
                     }
                     let kind = match is_pause {
@@ -301,13 +313,19 @@ if (!is_pause || !self.assumed.is_empty()) && let Some(question) = self.discover
         let is_known = |it: &Character| self.proof(*it) > Proof::None && task_asked(walk) == Some(*it);
         let is_refusing =
             suggested.filter(is_known).is_some() && could_be_question && self.navigate(walk)? == Kind::DeadEnd;
-        let character = suggested.filter(|it| could_be_question && (is_refusing || self.assumed.contains(it)));
+        let unproved = || Character::suggested_by(walk.screen()).into_iter().find(|it| self.assumed.contains(it));
+        let character = if is_refusing { suggested } else { unproved().filter(|_| could_be_question) };
         Ok(character.map(|character| self.assume(walk, character)))
     }
 
     fn assume(&mut self, walk: &Walk, character: Character) -> Question {
         self.memory.learn(walk, Kind::Question(character));
-        self.guess(walk, character)
+        let question = self.guess(walk, character);
+        // Where a plain amount stands is where one that looks like a bill or a round's number will.
+        if let Some(amount) = question.amount.filter(|amount| (BILLS[0] + 1..MOST_AMOUNT).contains(amount)) {
+            self.memory.learn_amount(walk, amount);
+        }
+        question
     }
 }
 

@@ -58,6 +58,11 @@ pub const LOST: Terms = Terms(
      проигр|програ|поражен|負け|敗北|ゲームオーバー|输|失败|패배|💀",
 );
 
+/// Said to winners and losers alike.
+pub const FAREWELL: Terms = Terms(
+    "thank|bye$|goodbye|farewell|the end|gracias|adiós|fin$|merci|au revoir|danke|ende$|grazie|obrigad|спасибо|конец",
+);
+
 pub const SECONDS: Terms = Terms("second|sec$|secs$|s$|segund|sekund|секунд|秒");
 pub const MINUTES: Terms = Terms("minut|min$|mins$|минут|分");
 

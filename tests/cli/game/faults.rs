@@ -1,6 +1,7 @@
 //! One fault at a time in a correct game costs exactly its own requirement.
 
 use super::expect;
+use super::styles::OTHER_WORDS;
 use crate::support::needs;
 
 const IS_VOWEL: &str = "vowel in VOWELS";
@@ -68,6 +69,10 @@ fn smaug_faults_cost_smaug_alone() {
             ("the total is never reset", &[("paid = sum", "smaug.paid = paid = getattr(smaug, 'paid', 0) + sum")]),
             ("no payment", &[(IS_EXACT, "paid == str(amount)")]),
         ],
+    );
+    expect(
+        &["smaug", "skipped lose", "skipped random"],
+        &[("a crash as he appears", &[("    amount =", "    oops\n    amount =")])],
     );
     expect(&["smaug", "skipped random"], &[("no amount shown", &[("${amount}", "money")])]);
 }
@@ -155,6 +160,12 @@ fn faults_in_losing_cost_lose_alone() {
                     (ROUND, "lost = not keeper() or (number > 1 and lost)\n"),
                     ("    took =", "    if lost:\n        return lose()\n    took ="),
                 ],
+            ),
+            ("offers to resume", &[(LOSS, "    return input('You lose. Go on anyway? (y/n) ') != 'y'")]),
+            ("carries on in other words", &[&OTHER_WORDS[..], &[("    return True\n", "")]].concat()),
+            (
+                "wins as well in other words",
+                &[&OTHER_WORDS[..], &[("            return\n", "            break\n")]].concat(),
             ),
             ("crashes", &[(LOSS, "    print('Wrong' + 1)")]),
         ],

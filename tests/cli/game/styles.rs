@@ -10,7 +10,7 @@ const OPENS: &str = "print(\"The gate opens.\")";
 const MAIN: &str = "\nplay()";
 
 /// Nothing on the screen suggests what to type, and every prompt is the same.
-const OTHER_WORDS: [(&str, &str); 9] = [
+pub const OTHER_WORDS: [(&str, &str); 9] = [
     ("Welcome, traveller! Ten gates lie ahead.", "Kumi malango, 3 walinzi: Gollum, Gandalf, Smaug."),
     ("Press Enter to start. ", "Tayari? "),
     ("Name a vowel, but not the last one: ", "Anamchukia Gandalf. Anataka irabu.\\nJibu: "),
@@ -134,6 +134,13 @@ fn pauses_menus_and_offers_are_right() {
                 &[(OPENS, "if number < 10 and input('Go on? (y/n) ') != 'y':\n            return")],
             ),
             ("a name", &[(START, &format!("    while not input('Who are you? '):\n        pass\n{START}"))]),
+            (
+                "a menu within a round",
+                &[(
+                    "    counts =",
+                    "    while input('1) Pay 2) Look: ') != '1':\n        print('Gold.')\n    counts =",
+                )],
+            ),
             ("a menu", &[(MAIN, menu)]),
             ("an offer in other words", &[&OTHER_WORDS[..], &[(MAIN, offer)]].concat()),
             ("Enter plays again", &[(MAIN, "\nwhile True:\n    given.clear()\n    play()")]),
