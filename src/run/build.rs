@@ -142,7 +142,7 @@ impl Workshop for Bench<'_> {
         self.runner.warm_other_cells(&job);
         let transcript = self.runner.begin(&mut self.cell, &job).and_then(|mut live| {
             script::play(&mut live, &[])?;
-            live.finish(&self.cell, &[])
+            live.finish(&mut self.cell, &[])
         });
         let transcript = transcript.map_err(io::Error::other)?;
         self.cpu += transcript.cpu;

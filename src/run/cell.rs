@@ -12,6 +12,7 @@ use std::time::{Duration, SystemTime};
 use walkdir::WalkDir;
 
 use super::confine::{Identity, Layers, User};
+use super::pace::Habit;
 use super::warm::Runtime;
 use super::{Program, tree};
 use crate::language::{CommandLine, File};
@@ -36,6 +37,8 @@ pub struct Cell {
     entries: Vec<PathBuf>,
     /// How much of `work` we filled ourselves.
     pub given_bytes: u64,
+    /// How the last program here began.
+    pub habit: Habit,
 }
 
 impl Cell {
@@ -45,7 +48,19 @@ impl Cell {
         chown(&root, None, user.as_ref().map(|user| user.id))?;
         let (work, built) = (root.join("work"), root.join("built"));
         let (runtimes, entries) = (Vec::new(), Vec::new());
-        Ok(Self { root, work, built, user, runtimes, layers, in_work: None, in_built: None, entries, given_bytes: 0 })
+        Ok(Self {
+            root,
+            work,
+            built,
+            user,
+            runtimes,
+            layers,
+            in_work: None,
+            in_built: None,
+            entries,
+            given_bytes: 0,
+            habit: Habit::default(),
+        })
     }
 
     pub fn owner(&self) -> Option<u32> {

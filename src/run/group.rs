@@ -1,6 +1,7 @@
 //! What `/proc` says about the processes of one run.
 
 use std::fs;
+use std::io::Read;
 use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
@@ -42,8 +43,9 @@ pub fn members(leader: Pid, thorough: bool) -> Vec<i32> {
 
 /// The fields of a `stat` file from the state on, which is field 3 in proc(5).
 pub fn stat_fields(path: &str) -> Vec<String> {
-    let stat = fs::read(path).unwrap_or_default();
-    let after_name = stat.rsplit(|byte| *byte == b')').next().unwrap_or_default();
+    let mut stat = [0; 512];
+    let length = fs::File::open(path).and_then(|mut file| file.read(&mut stat)).unwrap_or(0);
+    let after_name = stat[..length].rsplit(|byte| *byte == b')').next().unwrap_or_default();
     String::from_utf8_lossy(after_name).split_whitespace().take(22).map(String::from).collect()
 }
 

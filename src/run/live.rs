@@ -11,6 +11,7 @@ use tempfile::TempPath;
 use super::cell::Cell;
 use super::confine::User;
 use super::meter::Meter;
+use super::pace::{Habit, Pace};
 use super::process::Process;
 use super::steer::Steerer;
 use super::terminal::{self, Terminal};
@@ -18,8 +19,6 @@ use super::watch::{State, Watcher};
 use super::{Ending, Limit, RunError, Transcript, Turn, Typed};
 use crate::exercise::Limits;
 
-/// Nothing announces that a program has begun to wait, so we look: often at first, then less so.
-const LOOKS_APART: (Duration, Duration) = (Duration::from_micros(40), Duration::from_millis(2));
 /// How long a program may watch both the terminal and a timer in silence before it counts as waiting:
 /// the first time, and once it is known to wait in that way.
 const PATIENCE: (Duration, Duration) = (Duration::from_secs(5), Duration::from_millis(100));
@@ -47,6 +46,9 @@ pub struct Live {
     owner: Option<u32>,
     printed: usize,
     patience: Duration,
+    habit: Habit,
+    /// For the next run's first turn.
+    first_habit: Habit,
     pub shared: SharedFiles,
     pub turns: Vec<Turn>,
     pub ending: Option<Ending>,
@@ -66,6 +68,8 @@ impl Live {
             owner: cell.owner(),
             printed: 0,
             patience: PATIENCE.0,
+            habit: cell.habit,
+            first_habit: cell.habit,
             turns: vec![Turn::default()],
             ending: None,
             process,
@@ -124,19 +128,21 @@ impl Live {
 
     /// Presses `keys`, and follows the program until it has taken them all and waits, or has ended.
     pub fn settle(&mut self, mut keys: &[u8]) -> Result<(), RunError> {
-        let mut last_sign = Instant::now();
+        let mut pace = Pace::new(self.habit);
         let mut listening_since = None;
         loop {
             if !keys.is_empty() {
                 keys = self.terminal.press(keys)?;
             }
-            let (printing, exited) = self.await_sign(!keys.is_empty(), last_sign.elapsed())?;
+            let (printing, exited) = self.await_sign(!keys.is_empty(), pace.pause())?;
             if exited {
                 return self.conclude(None);
             }
             if printing {
                 self.drain();
-                last_sign = Instant::now();
+                pace.printed();
+                // Its output may have woken us on its own core, a moment before it reads.
+                std::thread::yield_now();
             }
 
             let thorough = self.meter.is_due();
@@ -161,18 +167,22 @@ impl Live {
                 _ => {}
             }
         }
+        self.habit = pace.habit();
+        if self.turns.len() == 1 {
+            self.first_habit = self.habit;
+        }
         self.drain();
         if self.printed > self.meter.limits.output_bytes { self.conclude(None) } else { Ok(()) }
     }
 
     /// Gives whether there is output, and whether the program has exited.
-    fn await_sign(&self, typing: bool, quiet: Duration) -> io::Result<(bool, bool)> {
+    fn await_sign(&self, typing: bool, pause: Duration) -> io::Result<(bool, bool)> {
         let exit = self.process.exit_handle();
         let readable = |descriptor| PollFd::from_borrowed_fd(descriptor, PollFlags::IN);
         let mut watched: Vec<_> = exit.into_iter().chain(self.terminal.outputs()).map(readable).collect();
         let outputs = usize::from(exit.is_some())..watched.len();
         watched.extend(typing.then(|| PollFd::new(&self.terminal.keyboard, PollFlags::OUT)));
-        let pause = Timespec::try_from((quiet / 4).clamp(LOOKS_APART.0, LOOKS_APART.1)).unwrap_or_default();
+        let pause = Timespec::try_from(pause).unwrap_or_default();
         rustix::io::retry_on_intr(|| rustix::event::poll(&mut watched, Some(&pause)))?;
         let ready = |watched: &PollFd<'_>| !watched.revents().is_empty();
         let exited = if exit.is_some() { ready(&watched[0]) } else { self.process.has_exited() };
@@ -223,8 +233,9 @@ impl Live {
         Ok(())
     }
 
-    pub fn finish(mut self, cell: &Cell, collect: &[std::path::PathBuf]) -> Result<Transcript, RunError> {
+    pub fn finish(mut self, cell: &mut Cell, collect: &[std::path::PathBuf]) -> Result<Transcript, RunError> {
         self.conclude(Some(Ending::Stopped))?;
+        cell.habit = self.first_habit;
         let filled = !cell.is_untouched() && self.meter.folder_is_over(0);
         let ending = if filled { Ending::Exceeded(Limit::Disk) } else { self.ending.unwrap_or(Ending::Stopped) };
         // The folder's name differs from run to run, and means nothing to the student.

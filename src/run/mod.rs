@@ -14,6 +14,7 @@ mod kit;
 mod launch;
 mod live;
 mod meter;
+mod pace;
 mod process;
 mod scratch;
 mod script;

@@ -53,7 +53,7 @@ impl Session<'_> {
     }
 
     /// Ends the program if it still runs. Dropping the session does that too.
-    pub fn finish(self) -> Result<Transcript, RunError> {
-        self.live.finish(&self.cell, &self.collect)
+    pub fn finish(mut self) -> Result<Transcript, RunError> {
+        self.live.finish(&mut self.cell, &self.collect)
     }
 }
