@@ -3,6 +3,7 @@
 //! A [`Lab`] runs the program and a [`Walk`] is one path through one game. A [`Player`] finds out by
 //! experiment what each wait takes, and remembers it. A [`Study`] is a player with the games it played.
 
+mod advance;
 mod answers;
 mod experiment;
 mod lab;

@@ -6,7 +6,7 @@ use rand::Rng;
 
 use super::lab::Halt;
 use super::memory::Kind;
-use super::player::{Next, Player};
+use super::player::Player;
 use super::walk::Walk;
 use crate::reference::referee::character::{Character, PHRASE};
 use crate::reference::referee::reading::screen::{Screen, differ, shape};
@@ -155,11 +155,6 @@ impl Player<'_> {
             *walk = onward;
         }
         Ok(())
-    }
-
-    /// Starts a game and goes as far as its first question.
-    pub fn open(&mut self, walk: &mut Walk) -> Result<Next, Halt> {
-        Ok(self.advance(walk, true)?.unwrap_or(Next::DeadEnd))
     }
 }
 
