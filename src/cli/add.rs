@@ -24,7 +24,7 @@ pub struct Arguments {
     #[arg(conflicts_with = "stdin")]
     file: Option<PathBuf>,
     /// The input, with `\n` between lines; without TEXT, or with `-`, all of standard input
-    #[arg(long, value_name = "TEXT", num_args = 0..=1, default_missing_value = "-", allow_negative_numbers = true)]
+    #[arg(long, value_name = "TEXT", num_args = 0..=1, default_missing_value = "-")]
     stdin: Vec<String>,
     /// Call a function, as in `area(3, 4.5)`
     #[arg(long, value_name = "CALL")]
@@ -33,7 +33,7 @@ pub struct Arguments {
     #[arg(long = "arg", value_name = "ARG", allow_hyphen_values = true)]
     args: Vec<String>,
     /// What students see it called [default: made from the input]
-    #[arg(long)]
+    #[arg(long, allow_hyphen_values = true)]
     name: Option<String>,
     /// The requirement that it tests
     #[arg(long, value_name = "NAME")]

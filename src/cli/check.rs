@@ -6,8 +6,8 @@ use std::process::ExitCode;
 
 use clap::Args;
 
-use super::Global;
 use super::output::{Error, say};
+use super::{Global, slips};
 use crate::author::AuthorError;
 use crate::author::check::{CHECKS, Inspection, Outcome};
 use crate::exercise::Exercise;
@@ -33,7 +33,8 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: Arguments, global: &Global) -> Result<ExitCode, Error> {
-    let exercise = Exercise::open(&arguments.exercise)?;
+    let exercise = Exercise::open(&arguments.exercise)
+        .map_err(|error| slips::program_for_exercise(&arguments.exercise).unwrap_or_else(|| error.into()))?;
     let inspection = Inspection {
         runner: &global.runner(exercise.folders.clone())?,
         exercise: &exercise,

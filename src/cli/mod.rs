@@ -12,6 +12,7 @@ mod new;
 mod output;
 mod play;
 mod run;
+mod slips;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -114,8 +115,11 @@ impl Global {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
-    cli.command.execute(&cli.global).unwrap_or_else(|error| {
+    let outcome = match Cli::try_parse_from(slips::with_texts_attached(std::env::args_os())) {
+        Ok(cli) => cli.command.execute(&cli.global),
+        Err(error) => Err(slips::program_for_command(&error).unwrap_or_else(|| error.exit())),
+    };
+    outcome.unwrap_or_else(|error| {
         error.draw();
         ExitCode::from(NO_GRADE)
     })

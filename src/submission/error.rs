@@ -18,6 +18,8 @@ pub struct SubmissionError {
 pub enum Problem {
     #[error("does not exist")]
     Missing,
+    #[error("does not exist: did you mean {}?", quoted(.0))]
+    MissingExtension(PathBuf),
     #[error("cannot be read: {0}")]
     Unreadable(#[from] io::Error),
     #[error("is empty")]
@@ -27,7 +29,7 @@ pub enum Problem {
     #[error("is a device or a pipe, not a program")]
     NotAFile,
     /// The files that were there, each with what it is where that shows.
-    #[error("has no program, only {}: hand in a source file ({})", described(.0), extensions())]
+    #[error("has no program, only {}: {} ({})", described(.0), remedy(.0), extensions())]
     NoProgram(Vec<(PathBuf, Option<&'static str>)>),
     #[error("holds several programs, {}: hand in only one, or name the one to start `main`", listed(.0))]
     SeveralPrograms(Vec<PathBuf>),
@@ -59,6 +61,14 @@ fn described(files: &[(PathBuf, Option<&str>)]) -> String {
     first_few(
         files.iter().map(|(path, kind)| quoted(path) + &kind.map(|kind| format!(" ({kind})")).unwrap_or_default()),
     )
+}
+
+fn remedy(files: &[(PathBuf, Option<&str>)]) -> &'static str {
+    if files.iter().any(|(path, kind)| kind.is_none() && path.extension().is_none()) {
+        "if that is source code, give the file its extension"
+    } else {
+        "hand in a source file"
+    }
 }
 
 fn first_few(names: impl ExactSizeIterator<Item = String>) -> String {

@@ -79,7 +79,9 @@ impl Upload {
             Ok(found) if !found.is_file() => Err(Problem::NotAFile),
             Ok(found) if found.len() > MAX_BYTES => Err(Problem::TooLarge),
             Ok(_) => self.add(Path::new(path.file_name().unwrap_or_default()), fs::File::open(path)?),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(Problem::Missing),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                Err(with_its_extension(path).map_or(Problem::Missing, Problem::MissingExtension))
+            }
             Err(error) => Err(error.into()),
         }
     }
@@ -153,4 +155,15 @@ fn is_zip(path: &Path, bytes: &[u8]) -> bool {
         "" => bytes.starts_with(b"PK\x03\x04"),
         _ => false,
     }
+}
+
+/// The source file or zip that is there under this name and an extension.
+fn with_its_extension(path: &Path) -> Option<PathBuf> {
+    let extensions = crate::language::ALL.iter().flat_map(|language| language.signs().extensions).chain(&["zip"]);
+    let extended = |extension| {
+        let mut name = path.as_os_str().to_owned();
+        name.push(format!(".{extension}"));
+        PathBuf::from(name)
+    };
+    extensions.map(extended).find(|path| path.is_file())
 }
