@@ -12,7 +12,7 @@ pub struct Mistakes(BTreeMap<(String, Vec<String>), Mistake>);
 
 pub struct Mistake {
     pub label: String,
-    /// The requirements that it costs, or else the first case that it fails.
+    /// The requirements that it costs, or else the case of its example.
     pub topics: Vec<String>,
     /// Indices among the class's rows.
     pub students: Vec<usize>,
@@ -23,11 +23,14 @@ pub struct Mistake {
 impl Mistakes {
     pub fn add(&mut self, student: usize, grade: &Grade) {
         for cases in by_mistake(grade).into_iter().filter(|cases| cases[0].status == Status::Fail) {
-            let Some(&example) = cases.iter().min_by_key(|case| size(case)) else { continue };
-            let Some(finding) = &example.finding else { continue };
             let requirements: BTreeSet<_> = cases.iter().filter_map(|case| case.requirement.clone()).collect();
+            // The example lies within what the heading names. What was printed must not sway which case it is, or
+            // students with one mistake would be split up.
+            let named = cases.iter().filter(|case| requirements.is_empty() || case.requirement.is_some());
+            let Some(&example) = named.min_by_key(|case| (size(case).0, size(case).1)) else { continue };
+            let Some(finding) = &example.finding else { continue };
             let topics =
-                if requirements.is_empty() { vec![cases[0].name.clone()] } else { requirements.into_iter().collect() };
+                if requirements.is_empty() { vec![example.name.clone()] } else { requirements.into_iter().collect() };
             let label = shared_label(finding);
             let mistake = self.0.entry((label.clone(), topics.clone())).or_insert_with(|| Mistake {
                 label,

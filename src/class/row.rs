@@ -49,6 +49,8 @@ pub struct Row {
     pub unchecked: Vec<String>,
     /// Each adjustment, in words.
     pub adjustments: Vec<String>,
+    /// For the instructor, about an adjustment that has no effect.
+    pub warning: Option<String>,
 }
 
 impl Row {
@@ -82,6 +84,8 @@ impl Row {
             reason,
             unchecked: if adjusted.words.is_empty() { record.choices.clone() } else { Vec::new() },
             adjustments: adjusted.words.clone(),
+            warning: (matches!(standing, Standing::NoProgram | Standing::Missing) && !adjusted.added.is_zero())
+                .then(|| "`add` has no effect, as there is no grade to add to: use `score`.".into()),
         }
     }
 
@@ -91,7 +95,7 @@ impl Row {
 
     /// All that a reader of the score should know, on one line.
     pub fn remarks(&self) -> String {
-        let remarks = [&self.reason].into_iter().chain(&self.unchecked).chain(&self.adjustments);
+        let remarks = [&self.reason].into_iter().chain(&self.unchecked).chain(&self.adjustments).chain(&self.warning);
         remarks.flat_map(|remark| remark.split_whitespace()).collect::<Vec<_>>().join(" ")
     }
 }

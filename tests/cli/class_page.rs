@@ -67,3 +67,17 @@ fn the_page_groups_mistakes_sorts_and_shows_output_as_text() {
     assert!(seen["details"].as_str().unwrap().contains(markup));
     assert_eq!((&seen["intruders"], &seen["fits"]), (&json!(0), &json!(true)));
 }
+
+#[test]
+fn a_mistake_is_headed_with_the_case_that_it_shows() {
+    let case = |name, n: u32| format!("[[case]]\nname = '{name}'\nstdin = '{n}'\nstdout = '{}'\n", 2 * n);
+    let folder = Folder::with_cases(&(case("long", 1234) + &case("short", 7)));
+    folder.write("class/a.py", SQUARES);
+    folder.class("class", &[]).exits(0);
+
+    let page = folder.read("out/index.html");
+
+    let (_, mistake) = page.split_once("fails “short”").expect("the heading names the smallest case");
+    let (example, _) = mistake.split_once("The smallest example").unwrap();
+    assert!(example.contains("<b>short</b>"), "{example}");
+}

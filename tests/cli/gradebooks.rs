@@ -152,3 +152,40 @@ fn a_mistake_in_the_adjustments_is_named_with_its_line() {
         folder.class("class", &["--adjustments", "mine.csv"]).exits(2).says("mine.csv, line 3:").says(message);
     }
 }
+
+#[test]
+fn numbers_may_have_an_exponent() {
+    let folder = canvas_class();
+    let book = CANVAS.replace("4.00", "1.00E+01");
+    folder.write("book.csv", filled(&book, ["", ""]));
+    folder.write("mine.csv", "student,case,score,add,comment\n11,,,-5E-01,\n12,,2e0,,\n");
+    folder.class("class", &["--gradebook", "book.csv", "--adjustments", "mine.csv"]).exits(3);
+    assert_eq!(gradebook(&folder), filled(&book, ["8.75", "5"]).as_bytes());
+}
+
+#[test]
+fn the_adjustments_may_have_columns_of_the_instructors_own() {
+    let folder = canvas_class();
+    folder.write("mine.csv", "row,student,case,score,add,comment,marker\n1,11,,3,,,TA\n");
+    folder.class("class", &["--adjustments", "mine.csv"]).exits(3);
+    assert_eq!(folder.row("doesamace (11)")["score"], "3");
+    folder.write("mine.csv", "student,case,score,ad,comment\n11,,,1,Bonus\n");
+    folder.class("class", &["--adjustments", "mine.csv"]).exits(2).says("the column `ad` is unknown");
+}
+
+#[test]
+fn a_columns_id_may_be_in_full_width_brackets() {
+    let folder = canvas_class();
+    let book = CANVAS.replace("Test (9)", "Test（9）");
+    folder.write("book.csv", filled(&book, ["", ""]));
+    folder.class("class", &["--gradebook", "book.csv"]).exits(3);
+    assert_eq!(gradebook(&folder), filled(&book, ["4", "1"]).as_bytes());
+}
+
+#[test]
+fn adding_to_no_grade_is_pointed_to_score() {
+    let folder = canvas_class();
+    folder.write("mine.csv", "student,case,score,add,comment\n13,,,2,\n");
+    folder.class("class", &["--adjustments", "mine.csv"]).exits(3).says("no grade to add to: use `score`");
+    assert_eq!(folder.row("threeélève")["score"], "");
+}

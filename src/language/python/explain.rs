@@ -9,7 +9,11 @@ const MEANINGS: &[(&str, &str)] = &[
     ("UnboundLocalError", "A variable is used before it has a value. Check that every path sets it."),
     ("RecursionError", "A function keeps calling itself. Check that the recursion has a way to stop."),
     ("MemoryError", "The program asked for more memory than it may use."),
-    ("ModuleNotFoundError", "If that module is a file of yours, hand in the whole folder, not one file."),
+    (
+        "ModuleNotFoundError",
+        "Only Python's standard library is available, and any packages in the grader's virtual environment. \
+         If that module is a file of yours, hand in the whole folder, not one file.",
+    ),
     ("FileNotFoundError", "If that file is one of yours, hand in the whole folder, not one file."),
     ("IndentationError", "The lines of one block must all start with the same indentation."),
     ("TabError", "The file mixes tabs and spaces. Indent with spaces only."),
