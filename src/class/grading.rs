@@ -58,11 +58,13 @@ impl Grading<'_> {
                 {
                     return Ok(Settled { row: self.row(saved), record_digest, was_reused: true });
                 }
-                match self.grader.grade(&source) {
-                    Ok(grade) => Record { basis, ..Record::new(student.clone(), Outcome::Graded(Box::new(grade))) },
-                    Err(fault) => Record::new(student.clone(), Outcome::Fault(fault.to_string())),
+                match self.grader.grade_best(&source) {
+                    Ok((chosen, grade)) => {
+                        Record { basis, ..Record::new(student.clone(), Outcome::Graded(Box::new(grade))) }
+                            .with_source(&chosen)
+                    }
+                    Err(fault) => Record::new(student.clone(), Outcome::Fault(fault.to_string())).with_source(&source),
                 }
-                .with_source(&source)
             }
         };
         let record_digest = self.store.save_record(&record)?;

@@ -50,7 +50,12 @@ pub fn execute(arguments: Arguments, global: &Global) -> Result<ExitCode, Error>
     let source = Source::open_with(&arguments.submission, &wanted)?;
     let runner = global.runner(wanted.excluded)?;
     let grader = Grader::new(&runner, &exercise, arguments.seed.unwrap_or(exercise.seed)).jobs(global.jobs());
-    let grade = if cases.is_empty() { grader.grade(&source)? } else { grader.grade_cases(&source, &cases)? };
+    let grade = match (cases.is_empty(), source.rivals.is_empty()) {
+        (true, _) => grader.grade_best(&source)?.1,
+        (false, true) => grader.grade_cases(&source, &cases)?,
+        // All cases together settle which file is the program.
+        (false, false) => grader.grade_cases(&grader.grade_best(&source)?.0, &cases)?,
+    };
     let grade = grade.for_student();
 
     let report = Report { grade: &grade, submission: &arguments.submission.to_string_lossy(), exercise: &named };
@@ -66,15 +71,17 @@ fn work_out_exercise(submission: &Path, global: &Global) -> Result<(String, Exer
         remark(format!("Using the {MAIN_FILE} in this folder. To choose another, add --exercise."));
         return Ok((".".into(), Exercise::open(".")?));
     }
-    let source = Source::open(submission)?;
+    let source = Source::open_with(submission, &Wanted { tries_several: true, ..Wanted::default() })?;
     let mut names = Exercise::bundled_names();
-    let by_name = grade::by_name(submission, &names).or_else(|| grade::by_name(&source.entry().path, &names));
+    let by_name = grade::by_name(submission, &names)
+        .or_else(|| source.programs().find_map(|program| grade::by_name(&program.entry().path, &names)));
     let (name, exercise, clue) = if let Some(name) = by_name {
         (name.clone(), Exercise::bundled(&name)?, "the file's name")
     } else {
         let mut exercises = names.iter().map(|name| Exercise::bundled(name)).collect::<Result<Vec<_>, _>>()?;
         let runner = global.runner(Vec::new())?;
-        let Some(index) = grade::by_behaviour(&runner, &exercises, &source, global.jobs())? else {
+        let detect = |program: &Source| grade::by_behaviour(&runner, &exercises, program, global.jobs());
+        let Some(index) = source.programs().find_map(|program| detect(&program).transpose()).transpose()? else {
             let (path, names) = (submission.display(), names.join(", "));
             let fix = format!("Add `--exercise` with an exercise's folder, or one of: {names}");
             return Err(Error::new(format!("cannot tell which exercise {path} is meant for. {fix}")));

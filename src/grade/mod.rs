@@ -3,6 +3,7 @@
 //! Start at [`Grader`]. A grade depends on the submission, the exercise and the seed, and never on
 //! the number of jobs.
 
+mod best;
 mod checker;
 mod detect;
 mod expectation;

@@ -56,7 +56,8 @@ impl Runner {
         };
         let attempt = || {
             let files = vec![File { path: name.into(), bytes: text.into() }];
-            let program = self.build_trusting(&Source { language, files, entry: 0, notes: Vec::new() }, &[])??;
+            let program = self
+                .build_trusting(&Source { language, files, entry: 0, rivals: Vec::new(), notes: Vec::new() }, &[])??;
             let run = self.run_trusting(&program, &Launch::default(), &[])?;
             let said = format!("{:?} {}", run.ending, String::from_utf8_lossy(&run.stderr()));
             if run.ending == Ending::Exited(0) { Ok(()) } else { Err(said.into()) }

@@ -1,14 +1,13 @@
-//! Picks the file where the program starts.
+//! Picks the file where the program starts, and the others that could be meant.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
 
 use bstr::ByteSlice;
 
-use super::error::{listed, quoted};
 use super::recognise::{foreign_kind, is_executable, is_header, is_library, language_of};
 use super::references::{References, defines_function, reads_input};
-use super::{Problem, Wanted, extension_of, name_of, stem_of};
+use super::{MAX_PROGRAMS, Problem, Start, Wanted, extension_of, name_of, stem_of};
 use crate::language::{self, File, Language};
 
 #[derive(Clone, Copy)]
@@ -18,12 +17,8 @@ struct Candidate<'a> {
     language: &'static dyn Language,
 }
 
-/// The index of that file, and its language.
-pub fn choose(
-    files: &[File],
-    wanted: &Wanted,
-    notes: &mut Vec<String>,
-) -> Result<(usize, &'static dyn Language), Problem> {
+/// The likeliest start, and then its rivals, likeliest first.
+pub fn choose(files: &[File], wanted: &Wanted) -> Result<(Start, Vec<Start>), Problem> {
     let all = candidates(files)?;
     let mut left = all.clone();
     for name in &wanted.names {
@@ -34,6 +29,7 @@ pub fn choose(
             !is_scaffolding(one.file) && wanted.functions.iter().any(|name| defines_function(one.file, name))
         });
     }
+    let mut rivals = left.clone();
     prefer(&mut left, |one| one.language.could_start_in(&one.file.bytes.to_str_lossy()));
     prefer(&mut left, |one| !is_scaffolding(one.file));
     prefer_unnamed(&mut left, &all, |references| references.imports);
@@ -46,16 +42,40 @@ pub fn choose(
     prefer_unnamed(&mut left, &all, |references| references.classes);
 
     left.sort_by_key(|one| one.file.path.iter().count());
-    let Some((first, others)) = left.split_first() else { return Err(Problem::Empty) };
-    let rivals: Vec<_> = others.iter().filter(|other| other.file.bytes != first.file.bytes).collect();
-    if let Some(next) = rivals.first() {
-        if next.file.path.iter().count() == first.file.path.iter().count() {
-            return Err(Problem::SeveralPrograms(paths(left.iter().map(|one| one.file))));
-        }
-        let (chosen, others) = (quoted(&first.file.path), listed(&paths(rivals.iter().map(|one| one.file))));
-        notes.push(format!("{chosen} was graded as the program in the outermost folder, in place of {others}."));
+    let Some(&first) = left.first() else { return Err(Problem::Empty) };
+    left.retain(|one| one.file.path.iter().count() == first.file.path.iter().count());
+    let tied: HashSet<_> = left.iter().map(|one| &one.file.bytes).collect();
+    if tied.len() > if wanted.tries_several { MAX_PROGRAMS } else { 1 } {
+        return Err(Problem::SeveralPrograms(paths(left.iter().map(|one| one.file))));
     }
-    Ok((first.index, first.language))
+    rivals.retain(|one| wanted.tries_several && one.file.bytes != first.file.bytes);
+    keep_programs(&mut rivals, first, &all);
+    rivals.sort_by_cached_key(|one| {
+        let is_named = letters(stem_of(&one.file.path)).contains(&exercise) || is_main(one.file);
+        (!tied.contains(&one.file.bytes), is_scaffolding(one.file), !is_named, one.file.path.iter().count())
+    });
+    let mut seen = HashSet::new();
+    rivals.retain(|one| seen.insert(&one.file.bytes));
+    let start = |one: Candidate<'_>| (one.index, one.language);
+    Ok((start(first), rivals.into_iter().map(start).collect()))
+}
+
+/// Keeps the rivals that stand alone. A part of a program is none, or a broken whole could pass on a sound part.
+fn keep_programs<'a>(rivals: &mut Vec<Candidate<'a>>, first: Candidate<'a>, all: &[Candidate<'a>]) {
+    if rivals.is_empty() {
+        return;
+    }
+    let imported = named_by_others(all, |references| references.imports);
+    let used = References::of([first.file]).classes;
+    let stems: HashSet<_> = all.iter().map(|one| stem_of(&one.file.path)).collect();
+    rivals.retain(|one| {
+        let stem = stem_of(&one.file.path);
+        // Beginners do call their program `test.py`.
+        let is_tool = is_scaffolding(one.file)
+            && (!stem.eq_ignore_ascii_case("test") || !References::of([one.file]).imports.is_disjoint(&stems));
+        let is_part = imported.contains(stem) || used.contains(stem);
+        !is_tool && !is_part && one.language.could_start_in(&one.file.bytes.to_str_lossy())
+    });
 }
 
 /// The source files, or else the executables.
@@ -98,14 +118,17 @@ fn prefer_unnamed<'a>(
     names: fn(References<'a>) -> HashSet<&'a str>,
 ) {
     if left.len() > 1 {
-        let others = all.iter().filter(|other| !is_scaffolding(other.file));
-        let named_by = |other: &Candidate<'a>| {
-            let own = stem_of(&other.file.path);
-            names(References::of([other.file])).into_iter().filter(move |&name| name != own)
-        };
-        let named: HashSet<_> = others.flat_map(named_by).collect();
+        let named = named_by_others(all, names);
         prefer(left, |one| is_main(one.file) || !named.contains(stem_of(&one.file.path)));
     }
+}
+
+fn named_by_others<'a>(all: &[Candidate<'a>], names: fn(References<'a>) -> HashSet<&'a str>) -> HashSet<&'a str> {
+    let named_by = |other: &Candidate<'a>| {
+        let own = stem_of(&other.file.path);
+        names(References::of([other.file])).into_iter().filter(move |&name| name != own)
+    };
+    all.iter().filter(|other| !is_scaffolding(other.file)).flat_map(named_by).collect()
 }
 
 /// Tests, and the files that tools ask for.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::names::archive_path;
 use super::recognise::{holds_source, is_binary_program, is_code};
-use super::{extension_of, folder_of, name_of};
+use super::{Start, extension_of, folder_of, name_of};
 use crate::language::File;
 
 pub const EXERCISE_FILE: &str = "exercise.toml";
@@ -37,10 +37,11 @@ fn exercise_programs(exercise_file: &[u8]) -> Vec<PathBuf> {
     named.chain(["submissions"]).filter_map(archive_path).filter(|path| path != Path::new("")).collect()
 }
 
-/// Makes the folder that holds all the code the top one, and gives the files sorted, with the entry's new index.
+/// Makes the folder that holds all the code the top one, and gives the files sorted, with the new index of the
+/// entry and of each rival that is left.
 ///
 /// Data from further out moves in, as a program in `src/` may be run from the folder above.
-pub fn around_entry(files: Vec<File>, entry: usize) -> (Vec<File>, usize) {
+pub fn around_entry(files: Vec<File>, entry: usize, rivals: &[Start]) -> (Vec<File>, usize, Vec<Start>) {
     let mut top = folder_of(&files[entry].path).to_owned();
     for file in files.iter().filter(|file| is_code(file)) {
         while !file.path.starts_with(&top) && top.pop() {}
@@ -48,6 +49,7 @@ pub fn around_entry(files: Vec<File>, entry: usize) -> (Vec<File>, usize) {
     let moved =
         |path: &Path| top.ancestors().find_map(|folder| path.strip_prefix(folder).ok()).unwrap_or(path).to_owned();
     let entry_path = moved(&files[entry].path);
+    let rivals: Vec<_> = rivals.iter().map(|&(index, language)| (moved(&files[index].path), language)).collect();
     let from_source = is_code(&files[entry]);
 
     let mut files: Vec<_> = files.into_iter().enumerate().collect();
@@ -65,5 +67,8 @@ pub fn around_entry(files: Vec<File>, entry: usize) -> (Vec<File>, usize) {
         }
     }
     let entry = placed.keys().take_while(|&path| *path != entry_path).count();
-    (placed.into_iter().map(|(path, bytes)| File { path, bytes }).collect(), entry)
+    let files: Vec<_> = placed.into_iter().map(|(path, bytes)| File { path, bytes }).collect();
+    let index_of = |path| files.binary_search_by(|file| file.path.cmp(&path)).ok().filter(|&index| index != entry);
+    let rivals = rivals.into_iter().filter_map(|(path, language)| Some((index_of(path)?, language))).collect();
+    (files, entry, rivals)
 }

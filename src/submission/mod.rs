@@ -10,6 +10,7 @@ mod layout;
 pub mod names;
 mod recognise;
 mod references;
+mod rivals;
 mod upload;
 
 use std::collections::BTreeSet;
@@ -23,6 +24,12 @@ use self::references::{References, would_import_itself};
 use crate::exercise::{Check, Exercise, ProgramRef};
 use crate::language::{File, Language};
 
+/// How many of one submission's programs are tried.
+pub const MAX_PROGRAMS: usize = 5;
+
+/// The index of a file where a program starts, and its language.
+pub type Start = (usize, &'static dyn Language);
+
 /// A program as it was handed in, read into memory. The files on disk are never touched again.
 #[derive(Debug, Clone)]
 pub struct Source {
@@ -31,6 +38,8 @@ pub struct Source {
     pub files: Vec<File>,
     /// The index in `files` of the one where the program starts.
     pub entry: usize,
+    /// The other files that could each be the program, likeliest first.
+    pub rivals: Vec<Start>,
     /// Choices among the files that were likely but not certain, for the report to state.
     pub notes: Vec<String>,
 }
@@ -49,6 +58,8 @@ pub struct Wanted {
     pub may_read_instead: bool,
     /// The exercise's folder and programs, and whatever else a folder submission must not take in.
     pub excluded: Vec<PathBuf>,
+    /// The caller tries each of [`Source::programs`], so that a tie among a few is no reason to refuse.
+    pub tries_several: bool,
 }
 
 impl From<&Exercise> for Wanted {
@@ -70,6 +81,7 @@ impl From<&Exercise> for Wanted {
             functions: functions.into_iter().cloned().collect(),
             may_read_instead: calls.clone().all(|call| call.or_stdin),
             excluded,
+            tries_several: true,
         }
     }
 }
@@ -102,9 +114,9 @@ impl Source {
         layout::drop_bystanders(&mut files);
         recognise::normalise(&mut files);
         copies::restore_names(&mut files, wanted, &mut notes);
-        let (entry, language) = entry::choose(&files, wanted, &mut notes)?;
-        let (files, entry) = layout::around_entry(files, entry);
-        Ok(Self { language, files, entry, notes })
+        let ((entry, language), rivals) = entry::choose(&files, wanted)?;
+        let (files, entry, rivals) = layout::around_entry(files, entry, &rivals);
+        Ok(Self { language, files, entry, rivals, notes })
     }
 
     pub fn entry(&self) -> &File {

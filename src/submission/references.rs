@@ -42,6 +42,11 @@ impl<'a> References<'a> {
         let stem = stem_of(path);
         self.imports.contains(stem) || self.classes.contains(stem) || self.quoted.contains(name_of(path))
     }
+
+    /// Also counts a module's name in quotes, as an import made at run time has it.
+    pub fn may_load(&self, path: &Path) -> bool {
+        self.name(path) || self.quoted.contains(stem_of(path))
+    }
 }
 
 /// Under this path the file would hide the library that it imports, as a game called `random.py` does.

@@ -23,6 +23,7 @@ mod prompts;
 mod referees;
 mod runtimes;
 mod scoring;
+mod several_programs;
 mod soundness;
 mod source_rules;
 mod steering;

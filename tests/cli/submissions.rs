@@ -95,11 +95,6 @@ fn the_entry_of_a_function_exercise_is_the_file_that_defines_it() {
 }
 
 #[test]
-fn two_programs_are_listed_and_neither_is_guessed() {
-    hand_in(&[("one.py", RIGHT), ("two.py", SQUARES)]).exits(2).says("several programs, `one.py`, `two.py`");
-}
-
-#[test]
 fn a_platforms_counter_is_taken_off_a_file_that_is_imported() {
     hand_in(&[("quiz-1.v2.py", IMPORTS_UTIL), ("util-1.py", UTIL)]).exits(0);
 }
@@ -187,4 +182,17 @@ fn a_folder_never_takes_in_the_exercise() {
     let inside = Folder::with_cases(cases);
     inside.write_all("exercise", &[("main.py", "print('model')"), ("mine.py", lists_files)]);
     run(&inside, "exercise").exits(0);
+}
+
+#[test]
+fn a_missing_extension_is_named() {
+    let folder = doubling();
+    folder.report("noext", RIGHT).exits(2).says("give the file its extension");
+    folder.write("hw/double.py", RIGHT);
+    run(&folder, "hw/double").exits(2).says("did you mean `hw/double.py`?");
+}
+
+#[test]
+fn a_missing_package_is_told_what_is_available() {
+    doubling().report("a.py", "import no_such_package\n").exits(1).says("standard library").says("virtual environment");
 }

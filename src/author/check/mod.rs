@@ -122,7 +122,7 @@ impl<'a> Inspection<'a> {
         let grader = self.grader(self.exercise).without_shrinking();
         let wanted = Wanted { excluded: Vec::new(), ..Wanted::from(self.exercise) };
         let problems = in_parallel(self.jobs, &self.exercise.samples, |sample| {
-            let grade = grader.grade(&Source::open_with(&sample.path, &wanted)?)?;
+            let grade = grader.grade_best(&Source::open_with(&sample.path, &wanted)?)?.1;
             let path = self.exercise.folders.iter().find_map(|folder| sample.path.strip_prefix(folder).ok());
             Ok::<_, AuthorError>(
                 surprise(sample, &grade).map(|why| format!("{} {why}", path.unwrap_or(&sample.path).display())),

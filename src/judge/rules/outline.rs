@@ -54,7 +54,7 @@ impl<'a> Outline<'a> {
         let mut parser = Parser::new();
         parser.set_language(&source.language.grammar()?).ok()?;
         let mut outline = Self::default();
-        for file in source.files.iter().filter(|file| is_code(file, source)) {
+        for file in source.program_files().filter(|file| is_code(file, source)) {
             let tree = parser.parse(&file.bytes, None)?;
             let mut pending = vec![(tree.root_node(), None)];
             let mut cursor = tree.walk();
