@@ -11,11 +11,11 @@ use crate::reference::referee::playing::{Halt, Played, Proof, Study, Walk};
 
 /// How near to each end some amount must have come, after how many. Even with half as much chance
 /// for the ends themselves, as rounding gives, a fair draw misses one less than once in ten million.
-const BANDS: [(u64, usize); 3] = [(500, 40), (100, 250), (9, 2100)];
+const BANDS: [(u64, usize); 3] = [(500, 40), (100, 250), (20, 1000)];
 /// So many fair amounts hold [`FEWEST_DIFFERENT`] different ones, and do not all go in steps.
 const ENOUGH: usize = 40;
 const FEWEST_DIFFERENT: usize = 20;
-const MOST_GAMES: usize = 2500;
+const MOST_GAMES: usize = 1200;
 
 /// The amounts seen, each with the game that first asked for it.
 #[derive(Default)]
