@@ -41,10 +41,12 @@ pub struct CaseResult {
 }
 
 impl CaseResult {
-    /// Equal for cases that failed by one mistake. Wrong answers under two requirements are two mistakes.
-    pub fn mistake(&self) -> Option<(&str, Option<&str>)> {
-        let mistake = self.finding.as_ref()?.mistake.as_str();
-        Some((mistake, self.requirement.as_deref().filter(|_| mistake == WRONG_ANSWER)))
+    /// Equal for cases that failed by one mistake. Wrong answers under two requirements are two mistakes,
+    /// and so is anything in two functions.
+    pub fn mistake(&self) -> Option<(&str, [Option<&str>; 2])> {
+        let finding = self.finding.as_ref()?;
+        let requirement = self.requirement.as_deref().filter(|_| finding.mistake == WRONG_ANSWER);
+        Some((&finding.mistake, [requirement, finding.function.as_deref()]))
     }
 }
 

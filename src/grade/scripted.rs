@@ -11,7 +11,9 @@ use super::score::{self, Verdicts};
 use super::sweep::{Entry, Outcome, Sweep};
 use super::{GradeError, Grader};
 use crate::exercise::{Input, ProgramRef, Trial};
-use crate::judge::{Finding, NEVER_READ, Status, Verdict, WRONG_ANSWER, WRONG_PARAMETERS, lacks_function};
+use crate::judge::{
+    FUNCTION_MISNAMED, Finding, NEVER_READ, Status, Verdict, WRONG_ANSWER, WRONG_PARAMETERS, lacks_function,
+};
 use crate::run::Program;
 
 /// How many runs that hang one shrinking may cost.
@@ -53,6 +55,7 @@ impl Grader<'_> {
                 && shrunk.len() < SHRUNK_MISTAKES
                 && shrunk.insert((
                     finding.mistake.clone(),
+                    finding.function.clone(),
                     case.requirement.as_ref().filter(|_| finding.mistake == WRONG_ANSWER),
                     case.hidden,
                 ))
@@ -84,7 +87,8 @@ impl Grader<'_> {
             let never_reads =
                 |outcome: &Outcome| outcome.finding().is_some_and(|finding| finding.mistake == NEVER_READ);
             if best.outcomes.iter().any(never_reads) {
-                if lack.mistake == WRONG_PARAMETERS {
+                let ever_reads = best.outcomes.iter().any(|outcome| outcome.has_read);
+                if lack.mistake == WRONG_PARAMETERS || (lack.mistake == FUNCTION_MISNAMED && !ever_reads) {
                     return Ok(rated(Way::Called, called.run(cases)?));
                 }
                 best.notes.push(format!("{} It must either define it, or read its input.", lack.message));
@@ -157,7 +161,7 @@ impl Grader<'_> {
             let outcome =
                 if hangs < HANGS_PER_SHRINK { try_with(input, Leash::Short.limits(case.limits))? } else { None };
             hangs += usize::from(outcome.as_ref().is_some_and(Outcome::hung));
-            Ok(outcome.is_some_and(|outcome| outcome.finding().is_some()))
+            Ok(outcome.is_some_and(|outcome| outcome.failure().is_some()))
         };
         let run_generator = |program: &ProgramRef, args: &[String]| self.run_generator(program, args);
         let smallest = generator.shrink(drawn.clone(), run_generator, still_fails)?;
@@ -165,6 +169,6 @@ impl Grader<'_> {
             return Ok(None);
         }
         let outcome = try_with(&smallest, case.limits)?;
-        Ok(outcome.and_then(|outcome| outcome.finding().cloned()).map(Verdict::fail))
+        Ok(outcome.and_then(|outcome| outcome.failure().cloned()).map(Verdict::fail))
     }
 }

@@ -11,7 +11,7 @@ use super::launch::{Setup, Way};
 use super::parallel::in_parallel;
 use super::{GradeError, Grader};
 use crate::exercise::{Expected, Input, Limits, Trial};
-use crate::judge::{Finding, NEVER_FINISHED, RAN_TOO_LONG, Verdict};
+use crate::judge::{Finding, NEVER_FINISHED, RAN_TOO_LONG, Status, Verdict};
 use crate::run::Program;
 
 /// A case's index in the exercise, and what it runs.
@@ -43,6 +43,10 @@ impl Outcome {
         self.verdicts.first()?.0.finding.as_ref()
     }
 
+    pub fn failure(&self) -> Option<&Finding> {
+        self.finding().filter(|_| self.verdicts[0].0.status == Status::Fail)
+    }
+
     pub fn hung(&self) -> bool {
         let mut findings = self.verdicts.iter().filter_map(|(verdict, _)| verdict.finding.as_ref());
         findings.any(|finding| [RAN_TOO_LONG, NEVER_FINISHED].contains(&&*finding.mistake))
@@ -64,11 +68,11 @@ impl Progress {
 
     /// An input is not needed once an earlier one has failed under every reading.
     fn needs(&self, position: usize, index: usize) -> bool {
-        let is_open = |(verdict, first): &(Verdict, usize)| verdict.passed() || *first > index;
+        let is_open = |(verdict, first): &(Verdict, usize)| leniency(verdict) > 0 || *first > index;
         position < self.end && self.outcomes[position].as_ref().is_none_or(|so_far| so_far.verdicts.iter().any(is_open))
     }
 
-    /// Keeps, for each reading, the failure with the lowest input.
+    /// Keeps, for each reading, the worst verdict with the lowest input.
     fn record(&mut self, position: usize, index: usize, mut outcome: Outcome) {
         if outcome.hung() {
             self.end = self.end.min(position.saturating_add(self.most_hangs));
@@ -79,7 +83,7 @@ impl Progress {
             (so_far.has_read, so_far.output) = (outcome.has_read, outcome.output);
         }
         for (kept, new) in so_far.verdicts.iter_mut().zip(outcome.verdicts) {
-            if (new.0.passed(), new.1) < (kept.0.passed(), kept.1) {
+            if (leniency(&new.0), new.1) < (leniency(&kept.0), kept.1) {
                 *kept = new;
             }
         }
@@ -87,6 +91,15 @@ impl Progress {
 
     fn take_outcomes(&mut self) -> Vec<Outcome> {
         self.outcomes.drain(..self.end).flatten().collect()
+    }
+}
+
+/// A doubt about one input must not hide a failure on a later one.
+fn leniency(verdict: &Verdict) -> u8 {
+    match verdict.status {
+        Status::Fail | Status::Skipped => 0,
+        Status::Review => 1,
+        Status::Pass => 2,
     }
 }
 

@@ -7,13 +7,18 @@ use serde_json::Value;
 use super::compare::{Wanted, readable};
 use super::ending::{WANTED_MORE_INPUT, abnormal_ending, wrong_status};
 use super::excerpt::{head, last_exchanges, tail};
-use super::prompts::{Answers, Dialogue, LastWait};
+use super::prompts::{Answers, Dialogue, LastWait, View};
 use super::{Finding, Verdict, call, leftovers, mismatch};
 use crate::exercise::{Call, Compare, Content, ContentError, ExitStatus, Expected, Input, Limits, Trial};
 use crate::run::{Ending, Limit, Transcript};
 use crate::submission::Source;
 
 pub const NEVER_READ: &str = "never read its input";
+const PROMPT_OR_ANSWER: &str = "prompt or extra answer";
+
+fn is_doubt(finding: &Finding) -> bool {
+    finding.mistake == PROMPT_OR_ANSWER
+}
 
 /// Whether the finding is that the program never got as far as an answer.
 pub fn gave_no_answer(finding: &Finding) -> bool {
@@ -44,10 +49,11 @@ pub trait Context {
 
 impl Attempt<'_> {
     pub fn judge<C: Context>(&self, expected: &Expected, context: &C) -> Result<Verdict, C::Error> {
-        Ok(match self.fault(expected, context)? {
-            Some(finding) => Verdict::fail(Finding { input: self.shown_input(), ..finding }),
-            None => Verdict::PASS,
-        })
+        let Some(finding) = self.fault(expected, context)? else { return Ok(Verdict::PASS) };
+        // What stops a program before the call has an outcome is the same for every function.
+        let function = self.call.filter(|_| self.transcript.call.is_some()).map(|call| call.function.clone());
+        let finding = Finding { input: self.shown_input(), function, ..finding };
+        Ok(if is_doubt(&finding) { Verdict::review(finding) } else { Verdict::fail(finding) })
     }
 
     /// Judges a run in which the program talked with a checker.
@@ -96,9 +102,11 @@ impl Attempt<'_> {
             _ => None,
         };
         let faultless = abnormal.is_none() && bad_status.is_none() && output_fault.is_none();
-        let excused = !faultless && self.was_complete(&dialogue, stdout.as_deref(), abnormal.as_ref(), context)?;
-        if excused {
-            output_fault = None;
+        let excuse =
+            if faultless { None } else { self.excuse(&dialogue, stdout.as_deref(), abnormal.as_ref(), context)? };
+        let excused = excuse.is_some();
+        if let Some(verdict) = excuse {
+            output_fault = verdict.finding;
         } else if let Some(finding) = abnormal {
             return Ok(Some(self.with_output(finding, &dialogue, stdout.as_deref())));
         }
@@ -111,11 +119,11 @@ impl Attempt<'_> {
                 return Ok(Some(finding));
             }
         }
-        if let Some(finding) = output_fault {
+        if let Some(finding) = output_fault.take_if(|finding| !is_doubt(finding)) {
             return Ok(Some(finding));
         }
         let finding = leftovers::fault(self.transcript, expected, self.compare())?;
-        Ok(finding.or_else(|| bad_status.filter(|_| !excused)))
+        Ok(finding.or_else(|| bad_status.filter(|_| !excused)).or(output_fault))
     }
 
     fn expected_stdout<'e>(&self, expected: &'e Expected) -> Result<Option<Cow<'e, [u8]>>, ContentError> {
@@ -152,7 +160,7 @@ impl Attempt<'_> {
         let has_checker = self.compare().checker.is_some();
         let ignored_input = !dialogue.has_read() && !self.stdin.trim_ascii().is_empty();
         let answers = if !self.prompts_are_free() {
-            vec![dialogue.everything()]
+            vec![View { answer: dialogue.everything(), doubt: None }]
         } else if ignored_input && !stdout.trim_ascii().is_empty() {
             Vec::new()
         } else if !has_checker && wanted.mismatch(&dialogue.after_first_read()).is_none() {
@@ -160,21 +168,33 @@ impl Attempt<'_> {
         } else {
             dialogue.answers(&self.known_answers(stdout, context))
         };
-        let mut finding = None;
-        for answer in &answers {
+        let (mut finding, mut doubted) = (None, None);
+        for View { answer, doubt } in &answers {
             if has_checker {
-                let objection = match context.objection(self, stdout, answer) {
-                    Ok(None) => return Ok(None),
-                    Ok(Some(objection)) => objection,
+                match context.objection(self, stdout, answer) {
+                    Ok(None) => {}
+                    Ok(Some(objection)) => {
+                        finding.get_or_insert(Finding { actual: Some(head(answer)), ..mismatch::rejected(&objection) });
+                        continue;
+                    }
                     // The later views may hold prompts, which no checker has to understand.
-                    Err(_) if finding.is_some() => continue,
+                    Err(_) if finding.is_some() || doubted.is_some() => continue,
                     Err(error) => return Err(error),
-                };
-                finding.get_or_insert(Finding { actual: Some(head(answer)), ..mismatch::rejected(&objection) });
-            } else {
-                let Some(mismatch) = wanted.mismatch(answer) else { return Ok(None) };
+                }
+            } else if let Some(mismatch) = wanted.mismatch(answer) {
                 finding.get_or_insert_with(|| mismatch::finding(&wanted, &mismatch));
+                continue;
             }
+            let Some(line) = doubt else { return Ok(None) };
+            doubted.get_or_insert(line);
+        }
+        if let Some(line) = doubted {
+            let message = format!(
+                "The expected answers are there, but `{}` may be a prompt or an extra answer. Print only the answers \
+                 that are asked for, and make each prompt a plain question, ending in `?` or `:`.",
+                head(line)
+            );
+            return Ok(Some(self.with_output(Finding::new(PROMPT_OR_ANSWER, message), dialogue, Some(stdout))));
         }
         let printed = dialogue.everything();
         if ignored_input {
@@ -188,18 +208,18 @@ impl Attempt<'_> {
         Ok(finding)
     }
 
-    /// Whether the program had printed all that was expected when it met the end of its input, and
-    /// what followed is only what comes of a closing "press enter to exit".
-    fn was_complete<C: Context>(
+    /// The verdict on the output of a program that had printed all that was expected when it met the end
+    /// of its input, if what followed is only what comes of a closing "press enter to exit".
+    fn excuse<C: Context>(
         &self,
         dialogue: &Dialogue<'_>,
         stdout: Option<&[u8]>,
         abnormal: Option<&Finding>,
         context: &C,
-    ) -> Result<bool, C::Error> {
-        let Some((before, after)) = dialogue.split_at_end_of_input() else { return Ok(false) };
+    ) -> Result<Option<Verdict>, C::Error> {
+        let Some((before, after)) = dialogue.split_at_end_of_input() else { return Ok(None) };
         if self.compare().pin_prompts || self.call.is_some() {
-            return Ok(false);
+            return Ok(None);
         }
         let known = self.known_answers(stdout.unwrap_or_default(), context);
         let answered_again = after.lines().any(|line| known.resemble(line));
@@ -213,10 +233,12 @@ impl Attempt<'_> {
                 after.trim().is_empty() && abnormal.is_some_and(|finding| finding.mistake == WANTED_MORE_INPUT)
             }
         };
-        match stdout {
-            Some(stdout) if excusable => Ok(self.output_fault(&before, stdout, context)?.is_none()),
-            _ => Ok(excusable),
-        }
+        let fault = match stdout {
+            _ if !excusable => return Ok(None),
+            Some(stdout) => self.output_fault(&before, stdout, context)?,
+            None => None,
+        };
+        Ok(fault.map_or(Some(Verdict::PASS), |finding| is_doubt(&finding).then(|| Verdict::review(finding))))
     }
 
     fn call_fault(
@@ -229,14 +251,14 @@ impl Attempt<'_> {
     ) -> Option<Finding> {
         let printed = dialogue.everything();
         if let Some(wanted) = &expected.returns {
-            return call::wrong_value(call, wanted, value, &printed, self.compare());
+            return call::wrong_value(call, wanted, value, &printed, self.compare(), self.source.language);
         }
         let wanted = Wanted::new(stdout?, self.compare());
         (printed.trim().is_empty() && !value.is_null() && wanted.mismatch("").is_some()).then(|| {
             let message = format!(
                 "`{}` returns {}, but it must print its answer. Only what it prints is compared.",
                 call.function,
-                head(&value.to_string())
+                head(&call::literal(value, self.source.language))
             );
             Finding { expected: Some(head(&wanted.text)), ..Finding::new(call::RETURNS_INSTEAD, message) }
         })
@@ -258,7 +280,7 @@ impl Attempt<'_> {
     pub fn shown_input(&self) -> Option<String> {
         let mut shown = String::new();
         if let Some(call) = self.call {
-            shown += &format!("{}\n", call::written(call));
+            shown += &format!("{}\n", call::written(call, self.source.language));
         }
         if !self.input.args.is_empty() {
             let arguments = shlex::try_join(self.input.args.iter().map(String::as_str)).unwrap_or_default();

@@ -7,6 +7,7 @@ use super::excerpt::head;
 use super::mismatch::WRONG_ANSWER;
 use super::pieces::is_close;
 use crate::exercise::{Call, Compare};
+use crate::language::Language;
 use crate::run::CallOutcome;
 
 /// How far apart two fractions may be and still differ only by the order in which they were worked out.
@@ -14,17 +15,34 @@ const ROUNDING: f64 = 1e-9;
 
 pub const RETURNS_INSTEAD: &str = "returns instead of printing";
 const FUNCTION_MISSING: &str = "function missing";
+pub const FUNCTION_MISNAMED: &str = "function misnamed";
 pub const WRONG_PARAMETERS: &str = "wrong parameters";
 
 /// Whether the finding is that the program has no function to be called so.
 pub fn lacks_function(finding: &Finding) -> bool {
-    [FUNCTION_MISSING, WRONG_PARAMETERS].contains(&&*finding.mistake)
+    [FUNCTION_MISSING, FUNCTION_MISNAMED, WRONG_PARAMETERS].contains(&&*finding.mistake)
 }
 
 /// The call as a program would write it.
-pub fn written(call: &Call) -> String {
-    let arguments: Vec<String> = call.args.iter().map(Value::to_string).collect();
+pub fn written(call: &Call, language: &dyn Language) -> String {
+    let arguments: Vec<String> = call.args.iter().map(|value| literal(value, language)).collect();
     format!("{}({})", call.function, arguments.join(", "))
+}
+
+/// A value as a program in this language would write it.
+pub fn literal(value: &Value, language: &dyn Language) -> String {
+    let [nothing, yes, no] = language.null_true_false();
+    let listed = |items: Vec<String>| items.join(",");
+    match value {
+        Value::Null => nothing.into(),
+        Value::Bool(truth) => if *truth { yes } else { no }.into(),
+        Value::Array(items) => format!("[{}]", listed(items.iter().map(|item| literal(item, language)).collect())),
+        Value::Object(fields) => {
+            let field = |(key, item): (&String, _)| format!("{}:{}", Value::from(&**key), literal(item, language));
+            format!("{{{}}}", listed(fields.iter().map(field).collect()))
+        }
+        Value::Number(_) | Value::String(_) => value.to_string(),
+    }
 }
 
 /// The value that the call returned, or why it returned none.
@@ -37,8 +55,9 @@ pub fn returned<'a>(call: &Call, outcome: Option<&'a CallOutcome>) -> Result<&'a
             let closest = defined.iter().max_by(|one, other| likeness(one).total_cmp(&likeness(other)));
             let advice =
                 closest.filter(|other| likeness(other) > 0.8).map(|other| format!(" Rename `{}`.", head(other)));
+            let mistake = if advice.is_some() { FUNCTION_MISNAMED } else { FUNCTION_MISSING };
             let message = format!("Your program has no function called `{name}`.{}", advice.unwrap_or_default());
-            Finding::new(FUNCTION_MISSING, message)
+            Finding::new(mistake, message)
         }
         Some(CallOutcome::WrongArguments(takes)) => Finding::new(
             WRONG_PARAMETERS,
@@ -50,7 +69,14 @@ pub fn returned<'a>(call: &Call, outcome: Option<&'a CallOutcome>) -> Result<&'a
 }
 
 /// Why the returned value is not the expected one, if it is not.
-pub fn wrong_value(call: &Call, expected: &Value, actual: &Value, printed: &str, compare: &Compare) -> Option<Finding> {
+pub fn wrong_value(
+    call: &Call,
+    expected: &Value,
+    actual: &Value,
+    printed: &str,
+    compare: &Compare,
+    language: &dyn Language,
+) -> Option<Finding> {
     if is_same(expected, actual, compare) {
         return None;
     }
@@ -62,14 +88,14 @@ pub fn wrong_value(call: &Call, expected: &Value, actual: &Value, printed: &str,
         )
     } else if actual.is_null() {
         ("returned nothing", format!("`{name}` returned nothing. Does every path through it end in a `return`?"))
-    } else if plain(expected) == plain(actual) {
+    } else if plain(expected) == plain(actual) || actual.as_str() == Some(&literal(expected, language)) {
         ("wrong type", format!("`{name}` returned a value that looks right, but is of another type."))
     } else {
         (WRONG_ANSWER, format!("`{name}` did not return the expected value."))
     };
-    let shown = actual.get("unrepresentable").map_or_else(|| actual.to_string(), plain);
+    let shown = actual.get("unrepresentable").map_or_else(|| literal(actual, language), plain);
     Some(Finding {
-        expected: Some(head(&expected.to_string())),
+        expected: Some(head(&literal(expected, language))),
         actual: Some(head(&shown)),
         ..Finding::new(mistake, message)
     })

@@ -21,7 +21,7 @@ mod screen;
 mod verdict;
 
 pub use attempt::{Attempt, Context, NEVER_READ, gave_no_answer};
-pub use call::{WRONG_PARAMETERS, lacks_function};
+pub use call::{FUNCTION_MISNAMED, WRONG_PARAMETERS, lacks_function};
 pub use ending::{NEVER_FINISHED, RAN_TOO_LONG, WANTED_MORE_INPUT, abnormal_ending};
 pub use mismatch::WRONG_ANSWER;
 pub use prompts::Answers;

@@ -27,7 +27,10 @@ fn passes(turns: &[Turn], expected: &str) -> bool {
     let mut known = Answers::default();
     known.learn(expected);
     let wanted = Wanted::new(expected.as_bytes(), &compare);
-    Dialogue::new(turns, &compare).answers(&known).iter().any(|answer| wanted.mismatch(answer).is_none())
+    Dialogue::new(turns, &compare)
+        .answers(&known)
+        .iter()
+        .any(|view| view.doubt.is_none() && wanted.mismatch(&view.answer).is_none())
 }
 
 fn answer() -> impl Strategy<Value = String> {

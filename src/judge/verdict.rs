@@ -29,6 +29,8 @@ pub struct Verdict {
 pub struct Finding {
     /// A short label, free of this case's data, that findings of one mistake share.
     pub mistake: String,
+    /// The function that the mistake is in, when the case calls one.
+    pub function: Option<String>,
     /// One or two plain sentences.
     pub message: String,
     pub input: Option<String>,

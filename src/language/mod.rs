@@ -53,6 +53,10 @@ pub trait Language: Sync + std::fmt::Debug {
     fn has_callable_functions(&self) -> bool {
         false
     }
+    /// How its programs write these three values.
+    fn null_true_false(&self) -> [&'static str; 3] {
+        ["null", "true", "false"]
+    }
     /// Whether a right function is a whole answer even when the code around it reads the input, and errs.
     fn functions_stand_alone(&self) -> bool {
         false

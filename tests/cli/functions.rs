@@ -76,3 +76,22 @@ fn outside_python_a_right_function_does_not_excuse_the_program_around_it() {
     folder.report("main.js", &format!("{function}\nshout({read});")).exits(0);
     folder.report("main.js", &format!("{function}\nshout({read}.slice(1));")).exits(1);
 }
+
+#[test]
+fn misnamed_function_is_the_headline() {
+    needs!("python3");
+    let run = Folder::with_cases(SHOUT).report("main.py", "def sh_out(word):\n    print(word.upper())\nsh_out('a')");
+    run.exits(1).says("Rename `sh_out`").never_says("never read its input");
+}
+
+#[test]
+fn mistakes_in_two_functions_are_two_and_values_are_the_languages_own() {
+    needs!("python3");
+    let folder = Folder::with_cases(
+        "[[case]]\nname = 'a'\ncall = { function = 'even', args = [3] }\nreturns = false\n\
+         [[case]]\nname = 'b'\ncall = { function = 'flip', args = [[true]] }\nreturns = [false]",
+    );
+    folder.report("main.py", "x = 1").says("called `even`").says("called `flip`").never_says("more like it");
+    let run = folder.report("main.py", "def even(n):\n    return True\ndef flip(xs):\n    return [None]");
+    run.says("`even` did not").says("`flip` did not").says("flip([True])").says("[False]").says("[None]");
+}

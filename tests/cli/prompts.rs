@@ -251,3 +251,77 @@ fn long_input_is_answered_line_by_line_without_deadlock() {
     folder.report("plain.py", "import sys\nfor line in sys.stdin:\n    print(line.upper(), end='')").exits(0);
     folder.report("asking.py", "for _ in range(10000):\n    print(input('Line: ').upper())").exits(0);
 }
+
+const JAR: &str = r#"
+[[case]]
+name = "visit"
+stdin = ["1", "5", "2", "9", "1", "3", "3"]
+stdout = ["Coins: 5", "Unknown option", "Bye"]
+[[case]]
+name = "short"
+stdin = ["1", "5", "3"]
+stdout = "Bye"
+"#;
+
+const JAR_MENU: &str = r"input('1. Add\n2. Count\n3. Quit\nChoice: ')";
+
+/// A menu loop that reads its choice and its amount so, and runs a statement after each addition.
+fn jar(choice: &str, amount: &str, after: &str) -> String {
+    format!(
+        "def ask(line):\n    print(line)\n    return input()\ncoins = turn = 0\n\
+         while (choice := {choice}) != '3':\n    turn += 1\n    if choice == '1':\n        \
+         coins += int({amount})\n        {after}\n    else:\n        \
+         print(f'Coins: {{coins}}' if choice == '2' else 'Unknown option')\nprint('Bye')\n"
+    )
+}
+
+#[test]
+fn question_on_its_own_line_needs_no_mark_in_any_language() {
+    needs!("python3");
+    all_exit(
+        JAR,
+        0,
+        &[
+            jar(JAR_MENU, "ask('Coins to add')", "pass"),
+            jar(JAR_MENU, r"ask('Einzahlung\nWie viele Münzen')", "pass"),
+            jar("input('Opción ')", "ask('金額')", "pass"),
+            jar("ask('Autre chose' if turn else 'Votre choix')", "input('Somme ')", "pass"),
+        ],
+    );
+}
+
+#[test]
+fn line_that_may_be_a_question_or_a_remark_is_for_a_person() {
+    needs!("python3");
+    all_exit(
+        JAR,
+        3,
+        &[
+            jar("input()", "ask('Coins to add')", "pass"),
+            jar("input()", "input()", "print('Added')"),
+            jar("input()", "input()", "print('Unknown option. Try again:')"),
+        ],
+    );
+    all_exit(
+        JAR,
+        1,
+        &[
+            jar(JAR_MENU, "ask('Coins to add')", "print('Added')"),
+            jar("ask('Autre chose' if turn else 'Votre choix')", "input('Somme ')", "print('Ajouté')"),
+            jar("input()", "ask('Coins to add')", "coins += 1"),
+            jar("input()", "ask('Coins to add')", "pass") + "raise SystemExit(4)",
+        ],
+    );
+}
+
+#[test]
+fn answer_with_an_instruction_after_it_is_no_prompt() {
+    needs!("python3");
+    all_exit(JAR, 1, &[jar(JAR_MENU, "input('Amount: ')", "print('Unknown option, please enter 1-3')")]);
+    // These could also be the menu's title.
+    for line in ["Unknown option. Try again:", "Unknown option, please choose 1-3"] {
+        let program = jar(JAR_MENU, "input('Amount: ')", &format!("print('{line}')"));
+        Folder::with_cases(JAR).report("main.py", &program).exits(3).says(&format!("`{line}` may be a prompt"));
+    }
+    all_exit(JAR, 0, &[jar("input('Unknown option quits nothing. Choice: ')", "input('Bye to how many? ')", "pass")]);
+}

@@ -24,13 +24,28 @@ fn a_planted_mistake_is_listed_until_a_case_catches_it_or_it_is_declared_harmles
     folder.grader(&strict[..2]).exits(0).says("solution.py:2: age >= 18 -> age > 18").never_says("age <= 18");
     folder.grader(&strict).exits(1);
 
-    with_age_reference(&format!("{cases}{}", case(18, "adult")))
+    with_age_reference(&format!("{cases}{}{}", case(18, "adult"), case(17, "minor")))
         .grader(&strict)
         .exits(0)
         .says("The exercise is sound.");
-    let harmless =
-        "[[harmless]]\nchange = ['age >= 18 -> age > 18', 'age >= 18 -> age >= 19']\nreason = 'Left open.'\n";
-    with_age_reference(&format!("{cases}{harmless}")).grader(&strict).exits(0).says("2 declared harmless");
+    let harmless = "[[harmless]]\nchange = ['age >= 18 -> age > 18', 'age >= 18 -> age >= 19', 'age >= 18 -> age >= 17']\nreason = 'Left open.'\n";
+    with_age_reference(&format!("{cases}{harmless}")).grader(&strict).exits(0).says("3 declared harmless");
+}
+
+#[test]
+fn a_decimal_bound_is_moved_both_ways() {
+    needs!("python3");
+    let check = |cases: &[(&str, &str)]| {
+        let case = |(index, answer): &(&str, &str)| {
+            format!("[[case]]\nname = '{index}'\nstdin = '{index}'\nstdout = '{answer}'\nhidden = true\n")
+        };
+        let folder = with_age_reference(&cases.iter().map(case).collect::<String>());
+        folder.write("exercise/solution.py", "b = float(input())\nprint('low' if b < 18.5 else 'fine')\n");
+        folder.grader(&["check", "exercise", "--strict"])
+    };
+    check(&[("12", "low"), ("18.5", "fine")]).exits(1).says("b < 18.5 -> b < 18.4").never_says("18.6");
+    check(&[("18.4", "low"), ("30", "fine")]).exits(1).says("b < 18.5 -> b < 18.6");
+    check(&[("18.4", "low"), ("18.5", "fine")]).exits(0);
 }
 
 #[test]

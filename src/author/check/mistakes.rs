@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use rust_decimal::Decimal;
 use tree_sitter::{Node, Parser};
 
 use crate::submission::Source;
@@ -35,7 +36,16 @@ const OPERATIONS: &[&str] = &[
     "comparison_operator",
     "compound_assignment_expr",
 ];
-const WHOLE_NUMBERS: &[&str] = &["decimal_integer_literal", "integer", "integer_literal", "number", "number_literal"];
+const NUMBERS: &[&str] = &[
+    "decimal_floating_point_literal",
+    "decimal_integer_literal",
+    "float",
+    "float_literal",
+    "integer",
+    "integer_literal",
+    "number",
+    "number_literal",
+];
 const CALLS: &[&str] = &["call", "call_expression", "macro_invocation", "method_invocation"];
 /// A number in one of these is a buffer's size, and one more is no mistake.
 const SIZES: &[&str] = &["array_declarator", "array_type", "dimensions_expr"];
@@ -100,14 +110,12 @@ fn slips<'t>(node: Node<'t>, parent: Node<'t>, text: &[u8]) -> Vec<(Node<'t>, St
         let slips = SLIPS.iter().filter(|(operator, _)| *operator == node.kind()).flat_map(|(_, slips)| *slips);
         return slips.map(|&slip| (parent, slip.into())).collect();
     }
-    let slip = if WHOLE_NUMBERS.contains(&node.kind())
-        && !SIZES.contains(&parent.kind())
-        && !parent.kind().starts_with("field")
-    {
+    if NUMBERS.contains(&node.kind()) && !SIZES.contains(&parent.kind()) && !parent.kind().starts_with("field") {
         let says_little = parent.kind().starts_with("argument") || parent.byte_range() == node.byte_range();
         let shown = parent.parent().filter(|_| says_little).unwrap_or(parent);
-        code(node).parse::<i64>().ok().and_then(|number| Some((shown, number.checked_add(1)?.to_string())))
-    } else if is_lone_call(node) {
+        return neighbours(&code(node)).into_iter().map(|number| (shown, number)).collect();
+    }
+    let slip = if is_lone_call(node) {
         // An empty block is a statement in every one of the languages.
         (!code(node).contains("flush")).then(|| (node, "{}".into()))
     } else {
@@ -116,6 +124,15 @@ fn slips<'t>(node: Node<'t>, parent: Node<'t>, text: &[u8]) -> Vec<(Node<'t>, St
             .map(|receiver| (node, code(receiver)))
     };
     slip.into_iter().collect()
+}
+
+/// The number one up and one down in its last digit, with any letter that gives its type.
+fn neighbours(literal: &str) -> Vec<String> {
+    let digits = literal.trim_end_matches(['.', 'f', 'F', 'd', 'D', 'l', 'L', 'u', 'U']);
+    let Ok(number) = Decimal::from_str_exact(digits) else { return Vec::new() };
+    let step = Decimal::new(1, number.scale());
+    let moved = [number.checked_add(step), number.checked_sub(step)].into_iter().flatten();
+    moved.map(|number| format!("{number}{}", &literal[digits.len()..])).collect()
 }
 
 /// Whether this is a statement that only makes a call.

@@ -73,10 +73,11 @@ impl Inspection<'_> {
         let pinned = [self.grader(&pinned).without_shrinking()];
         let prompts_repeat = matches!(fate(&pinned, source), Ok(Fate::Survived));
         let fates = in_parallel(self.jobs, mistakes, |mistake| {
+            if self.exercise.harmless.iter().any(|known| known.change == mistake.change) {
+                return Ok(Fate::DeclaredHarmless);
+            }
             let mistaken = mistake.planted_in(source);
-            let is_declared = || self.exercise.harmless.iter().any(|known| known.change == mistake.change);
             Ok(match fate(&graders, &mistaken)? {
-                Fate::Survived if is_declared() => Fate::DeclaredHarmless,
                 Fate::Survived if prompts_repeat && fate(&pinned, &mistaken)? == Fate::Caught => Fate::OnlyPrompts,
                 fate => fate,
             })

@@ -2,31 +2,18 @@
 
 use std::collections::HashSet;
 
+use super::questions::{self, Evidence};
 use super::wording::{
-    after_instruction, asks, asks_for_a_key, ends_asking, has_words, is_blank, is_numbers, is_title, menu_key, shape,
+    after_instruction, asks, asks_for_a_key, ends_asking, has_words, is_blank, is_title, menu_key, shape,
     starts_asking, states_a_value,
 };
-use super::{Dialogue, LastWait, Reprint, Turn};
+use super::{Answers, Dialogue, LastWait, Reprint, Turn};
 
-/// The shapes of lines that are known to be answers.
-#[derive(Debug, Clone, Default)]
-pub struct Answers {
-    shapes: HashSet<String>,
-    /// Some are numbered as a menu's items are.
-    has_lists: bool,
-}
-
-impl Answers {
-    pub fn learn(&mut self, expected: &str) {
-        for line in expected.lines().filter(|line| !is_blank(line)) {
-            self.has_lists |= menu_key(line).is_some();
-            self.shapes.insert(shape(line));
-        }
-    }
-
-    pub fn resemble(&self, line: &str) -> bool {
-        is_numbers(line) || self.shapes.contains(&shape(line))
-    }
+/// One way to see a dialogue: what is left of it without the lines that are taken for prompts.
+pub struct View {
+    pub answer: String,
+    /// One of those lines that may as well be a remark or an answer, so that a match needs a person's look.
+    pub doubt: Option<String>,
 }
 
 /// Which wins when a line both repeats the opening and resembles an answer.
@@ -42,13 +29,13 @@ impl Dialogue<'_> {
         self.since(self.has_read().into())
     }
 
-    /// Each sound way to see this dialogue as answers and prompts, the likeliest first.
-    pub fn answers(&self, known: &Answers) -> Vec<String> {
+    /// Each way to see this dialogue as answers and prompts, the likeliest first.
+    pub fn answers(&self, known: &Answers) -> Vec<View> {
         if !self.has_read() {
-            return vec![self.everything()];
+            return vec![View { answer: self.everything(), doubt: None }];
         }
         let dialogue = self.without_unseen_waits(known);
-        let prompts = Prompts::of(&dialogue, known);
+        let mut prompts = Prompts::of(&dialogue, known);
         let mut answers = vec![prompts.answer(Favour::Opening, true)];
         answers.push(prompts.answer(Favour::Answer, true));
         answers.push(prompts.answer(Favour::Answer, false));
@@ -67,9 +54,24 @@ impl Dialogue<'_> {
             }
             answers.push(self.everything());
         }
+        let sound = answers.len();
+        let unclear = prompts.evidence.iter().position(|&evidence| evidence == Evidence::Unclear);
+        let unclear = unclear.and_then(|index| dialogue.turns[index].last_line());
+        if unclear.is_some() {
+            prompts.enough = Evidence::Unclear;
+            answers.extend([prompts.answer(Favour::Opening, true), prompts.answer(Favour::Answer, true)]);
+        }
+        let is_suspect = |line: &&str| prompts.starts_as_an_answer(line);
+        let suspects: Vec<_> = dialogue.turns[1..].iter().flat_map(Turn::lines).filter(is_suspect).collect();
         let mut seen = HashSet::new();
-        answers.retain(|answer| seen.insert(answer.clone()));
-        answers
+        let views = answers.into_iter().enumerate().filter(|(_, answer)| seen.insert(answer.clone()));
+        let view = |(index, answer): (usize, String)| {
+            let kept: HashSet<_> = answer.lines().map(str::trim).collect();
+            let dropped = suspects.iter().copied().find(|line| !kept.contains(line.trim()));
+            let doubt = dropped.or(unclear.filter(|_| index >= sound)).map(|line| line.trim().to_owned());
+            View { answer, doubt }
+        };
+        views.map(view).collect()
     }
 
     /// What the program was doing at the wait that ends this dialogue.
@@ -139,6 +141,10 @@ struct Prompts<'a> {
     loop_starts: HashSet<String>,
     /// The turns before this one hold no answer and repeat no question.
     preamble: usize,
+    /// For each turn, what shows that its last line is a question.
+    evidence: Vec<Evidence>,
+    /// How much of that it takes.
+    enough: Evidence,
 }
 
 impl<'a> Prompts<'a> {
@@ -165,7 +171,13 @@ impl<'a> Prompts<'a> {
             }
         }
         let opening = dialogue.opening().lines().filter(|line| !is_blank(line)).map(shape).collect();
-        Self { dialogue, known, opening, menus: dialogue.menus(), titles, asks_on_own_line, loop_starts, preamble }
+        let (menus, evidence) = (dialogue.menus(), questions::evidence(dialogue, known, &loop_starts));
+        let enough = Evidence::Question;
+        Self { dialogue, known, opening, menus, titles, asks_on_own_line, loop_starts, preamble, evidence, enough }
+    }
+
+    fn starts_as_an_answer(&self, line: &str) -> bool {
+        self.known.begin(line) && menu_key(line).is_none() && !self.opening.contains(&shape(line))
     }
 
     /// `trimmed` drops the blank lines around each turn's answer.
@@ -181,7 +193,9 @@ impl<'a> Prompts<'a> {
     fn answer_length(&self, turn: &Turn<'_>, index: usize, favour: Favour) -> usize {
         let question = turn.question();
         let back_at_start = self.loop_starts.contains(&question);
-        let mid_question = (index < self.preamble || !back_at_start) && !is_blank(turn.tail());
+        let mid_question = self.evidence[index] == Evidence::SubQuestion
+            || ((index < self.preamble || !back_at_start) && !is_blank(turn.tail()));
+        let ends_in_a_question = self.asks_on_own_line || mid_question || self.evidence[index] >= self.enough;
         let mut reprint = Reprint { remaining: &self.opening };
         let (mut asked, mut in_menu) = (false, false);
         turn.length_before(|line| {
@@ -189,13 +203,13 @@ impl<'a> Prompts<'a> {
             let is_item = menu_key(line).is_some() && (!self.known.has_lists || self.menus.contains(line.trim()));
             let is_prompt = if (favour == Favour::Opening || !is_answer) && reprint.continues_with(&shape(line)) {
                 true
-            } else if is_answer {
+            } else if is_answer || (asked && back_at_start && self.starts_as_an_answer(line)) {
                 false
             } else if is_item || !has_words(line) || ends_asking(line) {
                 true
             } else if !asked {
                 let at_cursor = !line.ends_with('\n');
-                asks(line) || (!states_a_value(line) && (at_cursor || self.asks_on_own_line || mid_question))
+                asks(line) || (!states_a_value(line) && (at_cursor || ends_in_a_question))
             } else if states_a_value(line) {
                 false
             } else {

@@ -6,12 +6,15 @@
 
 mod against;
 mod alone;
+mod known;
+mod questions;
 mod wording;
 
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-pub use against::Answers;
+pub use against::View;
+pub use known::Answers;
 use wording::{has_words, is_blank, menu_key, names_a_menu, shape};
 
 use super::compare::readable;
@@ -170,9 +173,14 @@ impl Turn<'_> {
         &self.text[self.text.rfind('\n').map_or(0, |end| end + 1)..]
     }
 
+    /// The last thing shown.
+    fn last_line(&self) -> Option<&str> {
+        self.lines().rev().find(|line| !is_blank(line))
+    }
+
     /// The shape of the last thing shown.
     fn question(&self) -> String {
-        self.lines().rev().find(|line| !is_blank(line)).map(shape).unwrap_or_default()
+        self.last_line().map(shape).unwrap_or_default()
     }
 
     fn typed_text(&self) -> &[u8] {
@@ -189,7 +197,7 @@ impl Turn<'_> {
 
     /// The text without the opening's question, wherever that starts a line.
     fn without_question_of(&self, opening: &Self) -> String {
-        let question = opening.lines().rev().find(|line| !is_blank(line)).unwrap_or_default();
+        let question = opening.last_line().unwrap_or_default();
         self.lines().map(|line| line.trim_start_matches(question)).collect()
     }
 }

@@ -47,6 +47,10 @@ impl Language for Python {
         "Python"
     }
 
+    fn null_true_false(&self) -> [&'static str; 3] {
+        ["None", "True", "False"]
+    }
+
     fn signs(&self) -> Signs {
         Signs { extensions: &["py", "pyw", "py3"], interpreters: &["python", "pypy"] }
     }
