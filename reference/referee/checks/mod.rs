@@ -31,7 +31,7 @@ pub fn judge(study: &mut Study<'_>, task: &Task) -> Result<Verdict, Halt> {
         Task::Check(Check::GandalfPassable) => Ok(blame::right_answers(study, Character::Gandalf)),
         Task::Check(Check::SmaugPassable) => Ok(blame::right_answers(study, Character::Smaug)),
         Task::Check(Check::Welcome) => Ok(opening::welcome(study)),
-        Task::Check(Check::Start) => Ok(opening::start(study)),
+        Task::Check(Check::Start) => opening::start(study),
         Task::Check(Check::Time) => timer::time(study),
         Task::Check(Check::TimeFromStart) => timer::time_from_start(study),
         Task::Check(Check::TenRounds) => rounds::ten_rounds(study),

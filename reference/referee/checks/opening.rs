@@ -6,9 +6,9 @@ use super::ending::PICTURE_LINES;
 use super::{blocked, told};
 use crate::judge::Verdict;
 use crate::reference::referee::character::Character;
-use crate::reference::referee::playing::{Study, USUAL_KEYS, Walk};
+use crate::reference::referee::playing::{Halt, Study, USUAL_KEYS, Walk};
 use crate::reference::referee::reading::screen::{has_words, shape, words};
-use crate::reference::referee::reading::vocabulary::WELCOME;
+use crate::reference::referee::reading::vocabulary::{PAUSE, WELCOME};
 
 /// A line this long holds more than a request to press Enter.
 const WORDS_IN_A_PREMISE: usize = 16;
@@ -51,19 +51,36 @@ pub fn welcome(study: &Study<'_>) -> Verdict {
     }
 }
 
-pub fn start(study: &Study<'_>) -> Verdict {
+pub fn start(study: &Study<'_>) -> Result<Verdict, Halt> {
     let openings = openings(study);
-    let Some((walk, _)) = openings.first() else { return blocked(study) };
+    let Some((walk, _)) = openings.first() else { return Ok(blocked(study)) };
     if walk.here() == 0 || shows_first_round_at_once(study, &openings) {
         let message = "The game should wait for Enter before it starts, but the first round began at once.";
-        return Verdict::fail(told("does not wait to start", message, walk.until(0).stretch(0)));
+        return Ok(Verdict::fail(told("does not wait to start", message, walk.until(0).stretch(0))));
+    }
+    // Enter need not do where a choice, a name or some text is asked for.
+    let mut entered = walk.until(walk.here() - 1);
+    if study.player.lab.repeatable && entered.screen().prompt().is_some_and(asks_for_enter_alone) {
+        study.player.lab.say(&mut entered, "")?;
+        if !walk.last().typed.is_empty() && entered.screen().prompt().map(shape) != walk.screen().prompt().map(shape) {
+            let message = "The game should start when Enter is pressed, but it did not.";
+            return Ok(Verdict::fail(told("Enter does not start it", message, entered.stretch(walk.here() - 1))));
+        }
     }
     let mut keys = walk.steps[1..].iter().map(|step| step.typed.as_str());
     if keys.all(|key| key.chars().count() > 1 && !USUAL_KEYS.contains(&key)) {
         let message = "The game waits before it starts, but for one particular word. Is that as good as Enter?";
-        return Verdict::review(told("starts on a word only", message, walk.stretch(0)));
+        return Ok(Verdict::review(told("starts on a word only", message, walk.stretch(0))));
     }
-    Verdict::PASS
+    Ok(Verdict::PASS)
+}
+
+fn asks_for_enter_alone(prompt: &str) -> bool {
+    let Some((before, _)) = prompt.split_once("enter") else { return false };
+    let sentence = before.rsplit(['.', '!', '?']).next().unwrap_or(before);
+    PAUSE.within(sentence)
+        && words(sentence).count() == 1
+        && !sentence.contains(|it: char| it.is_numeric() || it == '+')
 }
 
 /// Whether the first wait is only a pause within a round that has begun.

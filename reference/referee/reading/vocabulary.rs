@@ -44,7 +44,7 @@ pub const WELCOME: Terms = Terms(
 pub const WON: Terms = Terms(
     "you win|you won|you have won|you've won|winner|victor|congrat|ganaste|has ganado|felicidades|felicitaciones|enhorabuena|\
      gagné|victoire|félicitations|gewonnen|glückwunsch|hai vinto|vittoria|complimenti|venceu|ganhou|vitória|parabéns|\
-     gefeliciteerd|grattis|gratul|wygra|kazandı|tebrik|voitit|побед|выигра|поздравля|перемо|勝利|おめでとう|胜利|恭喜|赢|승리|축하",
+     gefeliciteerd|grattis|gratul|wygra|kazand|gagne$|felicitations|parabens|vitoria|glueckwunsch|onnea|selamat!|onnittel|vandt|tebrik|voitit|побед|выигра|поздравля|перемо|勝利|おめでとう|胜利|恭喜|赢|승리|축하",
 );
 /// Said to a winner, though a loser's score or a title might hold them too.
 pub const SUCCEEDED: Terms = Terms(

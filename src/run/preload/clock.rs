@@ -122,6 +122,14 @@ extern "C" fn ftime(now: &mut Milliseconds) -> c_int {
     0
 }
 
+/// The processor times that it fills in stay real. What it returns is the time since the machine started.
+#[unsafe(no_mangle)]
+extern "C" fn times(used: usize) -> c_long {
+    const TICK: u64 = 10 * MILLISECOND;
+    let ticks = real!(times(used) -> c_long);
+    words().map_or(ticks, |words| (read(words, MONOTONIC) / TICK) as c_long)
+}
+
 #[unsafe(no_mangle)]
 extern "C" fn clock() -> c_long {
     let mut used = [0; 2];

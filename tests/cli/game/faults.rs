@@ -190,7 +190,13 @@ fn faults_in_the_frame_cost_their_own_requirement() {
         ],
     );
     expect(&["review rounds"], &[("nobody is named", &[(" is kept by {keeper.__name__.title()}", "")])]);
-    expect(&["start"], &[("no wait", &[("input(\"Press Enter", "print(\"Press Enter")])]);
+    expect(
+        &["start"],
+        &[
+            ("Enter is not enough", &[(START, "    while not input('Press Enter to start. '):\n        pass\n")]),
+            ("no wait", &[("input(\"Press Enter", "print(\"Press Enter")]),
+        ],
+    );
     expect(&["welcome"], &[("no text", &[(welcome, ""), ("\"Press Enter to start. \"", "")])]);
     expect(&["review welcome"], &[("only a prompt", &[(welcome, "")])]);
     expect(

@@ -19,7 +19,29 @@ fn the_reference_earns_full_marks() {
 #[test]
 fn both_ends_are_checked_through_rand() {
     needs!("g++");
-    expect_in("game.cpp", NATIVE, &[], &[("by remainder", &[])]);
+    expect_in(
+        "game.cpp",
+        NATIVE,
+        &[],
+        &[
+            ("by remainder", &[]),
+            (
+                "timed in ticks",
+                &[
+                    ("#include <ctime>", "#include <ctime>\n#include <sys/times.h>"),
+                    ("std::chrono::steady_clock::now();\n    for", "times(nullptr);\n    for"),
+                    ("= std::chrono::steady_clock::now() - began", "((times(nullptr) - began) / 100.0)"),
+                ],
+            ),
+            (
+                "started by a word",
+                &[(
+                    "Press Enter to start. \";\n    std::getline(std::cin, line)",
+                    "Type anything and press Enter. \";\n    std::cin >> line",
+                )],
+            ),
+        ],
+    );
     expect_in(
         "game.cpp",
         NATIVE,
