@@ -62,7 +62,7 @@ impl<'a> Peers<'a> {
         let mut check50 = self.bench.command(self.tools.join("check50"));
         check50.current_dir(self.bench.path("student")).env("CHECK50_WORKERS", JOBS.to_string());
         time_to_exit(
-            check50.args(["--dev", "--log-level", "error", "--output", "json"]).arg(self.bench.path("checks")),
+            check50.args(["--dev", "--log-level", "error", "--output=json", "--"]).arg(self.bench.path("checks")),
             0,
         )
     }
