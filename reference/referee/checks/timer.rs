@@ -90,9 +90,9 @@ pub fn time(study: &mut Study<'_>) -> Result<Verdict, Halt> {
     let Some(timed) = Timed::play(study, 0)? else { return Ok(blocked(study)) };
     let unsure = |problem| Verdict::review(timed.finding("reported time unclear", problem));
     Ok(match timed.reading(0) {
-        Some(reading) if reading.mislabelled => {
-            unsure("The number shown is that time, but in another unit than it names.")
-        }
+        Some(reading) if reading.mislabelled => Verdict::fail(
+            timed.finding("wrong unit", "The number shown is that time, but not in the unit that it names."),
+        ),
         Some(_) => Verdict::PASS,
         None if in_unknown_unit(&timed.truths(0)) => {
             unsure("The number shown grows with the time, in a unit that is not known.")

@@ -61,8 +61,11 @@ fn readings(text: &str) -> Vec<Reading> {
             if follower.is_some_and(|next| gives_seconds(text, number, next)) {
                 continue;
             }
-            let label = text[last.span.end..].trim_start();
-            let mislabelled = (unit != 1.0 && SECONDS.start(label)) || (unit != 60.0 && MINUTES.start(label));
+            let label = text[last.span.end..].trim_start_matches(' ');
+            // In "7:17 minutes" the word names the whole, not its last part.
+            let is_clock = !larger.is_empty() && text[..last.span.start].ends_with(':');
+            let mislabelled =
+                !is_clock && ((unit != 1.0 && SECONDS.start(label)) || (unit != 60.0 && MINUTES.start(label)));
             if mislabelled && format >= FIRST_RARE {
                 continue;
             }
@@ -123,7 +126,9 @@ pub(super) mod tests {
         ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
     }
 
-    const RIGHT: [fn(f64) -> String; 17] = [
+    const RIGHT: [fn(f64) -> String; 19] = [
+        |time| format!("{}:{:02} minutes", time as u64 / 60, time as u64 % 60),
+        |time| format!("time in ms: {}\nsecond go?", (time * 1e3) as u64),
         |time| format!("{} centièmes de seconde", (time * 100.0) as u64),
         |time| format!("{time} seconds"),
         |time| format!("10 rounds in {time:.0}s!"),

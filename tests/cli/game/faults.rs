@@ -135,10 +135,10 @@ fn timer_faults_cost_timer_alone() {
             ("processor time", &[("time.time()", "time.process_time()")]),
             ("backwards", &[("time.time() - began", "began - time.time()")]),
             ("minutes rounded up", &[("{took:.1f} seconds", "{took / 60:.0f}:{took % 60:02.0f}")]),
+            ("milliseconds called seconds", &[("{took:.1f}", "{took * 1000:.0f}")]),
             ("not told", &[("That took {took:.1f} seconds.", "All 10 gates.")]),
         ],
     );
-    expect(&["review timer"], &[("milliseconds called seconds", &[("{took:.1f}", "{took * 1000:.0f}")])]);
 }
 
 #[test]
