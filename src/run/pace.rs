@@ -5,6 +5,8 @@
 
 use std::time::{Duration, Instant};
 
+/// A read follows its prompt sooner than a timer could wake us.
+const PROMPT_TO_READ: Duration = Duration::from_micros(100);
 const SOONEST: Duration = Duration::from_micros(50);
 const LATEST: Duration = Duration::from_millis(2);
 
@@ -31,6 +33,11 @@ impl Pace {
     /// Often after a sign of life, then less so.
     pub fn pause(&self) -> Duration {
         let quiet = self.last_sign.elapsed();
+        if self.has_printed && quiet < PROMPT_TO_READ {
+            // Its output may have woken us on its own core.
+            std::thread::yield_now();
+            return Duration::ZERO;
+        }
         let expected = if self.has_printed { Duration::ZERO } else { self.habit.0.saturating_sub(quiet) };
         expected.max(quiet / 3).clamp(SOONEST, LATEST)
     }

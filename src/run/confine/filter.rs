@@ -3,7 +3,7 @@
 //! A filter here gives several different answers and names the process's own id. `seccompiler` has
 //! one answer to a filter, and every filter more is paid for at each start.
 
-use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JA, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_LD, BPF_RET, BPF_W, c_long};
+use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_LD, BPF_RET, BPF_W, c_long};
 
 use crate::run::shared::entry::Instruction;
 
@@ -46,52 +46,67 @@ pub fn compile(rules: Vec<(c_long, Answer)>) -> Vec<Instruction> {
     let mut ranges: Vec<_> = (0..).zip(answers).collect();
     ranges.dedup_by(|next, previous| next.1 == previous.1);
 
-    let mut filter = vec![load(4), jump(BPF_JEQ, ARCHITECTURE, 1, 0), give(libc::SECCOMP_RET_KILL_PROCESS), load(0)];
-    filter.extend(search(&ranges));
-    filter
+    let mut filter = Backwards::default();
+    filter.search(&ranges);
+    let known_architecture = filter.load(0);
+    let other_architecture = filter.statement(BPF_RET, libc::SECCOMP_RET_KILL_PROCESS);
+    filter.branch(BPF_JEQ, ARCHITECTURE, known_architecture, other_architecture);
+    filter.load(4);
+    filter.code.into_iter().rev().collect()
 }
 
-/// A binary search, since the kernel runs the filter for every call number when it is installed.
-fn search(ranges: &[(u32, Answer)]) -> Vec<Instruction> {
-    if let [(_, only)] = ranges {
-        return answer(only);
-    }
-    let (lower, upper) = ranges.split_at(ranges.len() / 2);
-    let (below, first_above) = (search(lower), upper[0].0);
-    let choice = match u8::try_from(below.len()) {
-        Ok(skip) => vec![jump(BPF_JGE, first_above, skip, 0)],
-        Err(_) => vec![jump(BPF_JGE, first_above, 0, 1), jump(BPF_JA, below.len() as u32, 0, 0)],
-    };
-    [choice, below, search(upper)].concat()
+/// A filter written from its end, since jumps only go forwards. Each method gives the place of what it wrote.
+#[derive(Default)]
+struct Backwards {
+    code: Vec<Instruction>,
+    /// Each answer is written once: the kernel compiles the filter at every start.
+    written: Vec<(Answer, usize)>,
 }
 
-fn answer(rule: &Answer) -> Vec<Instruction> {
-    match rule {
-        Answer::Allow => vec![give(libc::SECCOMP_RET_ALLOW)],
-        Answer::Error(number) => vec![give(libc::SECCOMP_RET_ERRNO | *number as u32)],
-        Answer::If { argument, mask, is, then, otherwise } => {
-            let otherwise = answer(otherwise);
-            let left = (0..is.len()).rev();
-            let tests =
-                is.iter().zip(left).map(|(value, left)| jump(BPF_JEQ, *value, (left + otherwise.len()) as u8, 0));
-            let masked = vec![load(16 + 8 * argument), statement(BPF_ALU | BPF_AND, *mask)];
-            [masked, tests.collect(), otherwise, answer(then)].concat()
+impl Backwards {
+    /// A binary search, since the kernel also runs the filter for every call number when it is installed.
+    fn search(&mut self, ranges: &[(u32, Answer)]) -> usize {
+        if let [(_, only)] = ranges {
+            return self.answer(only);
         }
+        let (lower, upper) = ranges.split_at(ranges.len() / 2);
+        let (above, below) = (self.search(upper), self.search(lower));
+        self.branch(BPF_JGE, upper[0].0, above, below)
     }
-}
 
-fn statement(code: u32, operand: u32) -> Instruction {
-    Instruction { code: code as u16, operand, ..Instruction::default() }
-}
+    fn answer(&mut self, answer: &Answer) -> usize {
+        if let Some((_, place)) = self.written.iter().find(|(written, _)| written == answer) {
+            return *place;
+        }
+        let place = match answer {
+            Answer::Allow => self.statement(BPF_RET, libc::SECCOMP_RET_ALLOW),
+            Answer::Error(number) => self.statement(BPF_RET, libc::SECCOMP_RET_ERRNO | *number as u32),
+            Answer::If { argument, mask, is, then, otherwise } => {
+                let (then, otherwise) = (self.answer(then), self.answer(otherwise));
+                is.iter().fold(otherwise, |next, value| self.branch(BPF_JEQ, *value, then, next));
+                if *mask != !0 {
+                    self.statement(BPF_ALU | BPF_AND, *mask);
+                }
+                self.load(16 + 8 * argument)
+            }
+        };
+        self.written.push((answer.clone(), place));
+        place
+    }
 
-fn load(offset: u32) -> Instruction {
-    statement(BPF_LD | BPF_W | BPF_ABS, offset)
-}
+    fn branch(&mut self, test: u32, operand: u32, if_true: usize, if_false: usize) -> usize {
+        let [if_true, if_false] =
+            [if_true, if_false].map(|place| u8::try_from(self.code.len() - place).expect("filters are short"));
+        self.code.push(Instruction { code: (BPF_JMP | test) as u16, if_true, if_false, operand });
+        self.code.len()
+    }
 
-fn give(action: u32) -> Instruction {
-    statement(BPF_RET, action)
-}
+    fn load(&mut self, offset: u32) -> usize {
+        self.statement(BPF_LD | BPF_W | BPF_ABS, offset)
+    }
 
-fn jump(test: u32, operand: u32, if_true: u8, if_false: u8) -> Instruction {
-    Instruction { if_true, if_false, ..statement(BPF_JMP | test, operand) }
+    fn statement(&mut self, code: u32, operand: u32) -> usize {
+        self.code.push(Instruction { code: code as u16, operand, ..Instruction::default() });
+        self.code.len()
+    }
 }

@@ -4,7 +4,7 @@
 
 use core::ffi::{c_char, c_int, c_long, c_ulong};
 
-pub const LONGEST_FILTER: usize = 320;
+pub const LONGEST_FILTER: usize = 256;
 /// Stand in a filter for the process's own id and its group, which are known only after the fork.
 pub const OWN_ID: u32 = 0x7e57_0001;
 pub const OWN_GROUP: u32 = 0x7e57_0002;
