@@ -17,7 +17,7 @@ type Part = (&'static str, usize, fn(&Bench));
 
 /// Each with its usual number of rounds.
 const PARTS: [Part; 4] =
-    [("cases", 5, cases::run), ("games", 5, games::run), ("class", 3, class::run), ("commands", 3, commands::run)];
+    [("cases", 3, cases::run), ("games", 5, games::run), ("class", 3, class::run), ("commands", 3, commands::run)];
 
 fn main() {
     let words: Vec<_> = std::env::args().skip(1).collect();
