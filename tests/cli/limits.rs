@@ -127,3 +127,13 @@ fn the_grader_stays_small_whatever_is_printed() {
 
     assert!(run.stdout.trim().parse::<u32>().unwrap() < 64 * 1024, "{run:?}");
 }
+
+#[test]
+fn a_compiler_that_never_ends_is_stopped() {
+    needs!("rustc");
+    let program = "#![allow(long_running_const_eval)]\n\
+                   const LONG: u32 = { let mut n = 0; while n < 300_000_000 { n += 1; } n };\n\
+                   fn main() { println!(\"{LONG}\"); }";
+
+    Folder::with_cases(GREETING).report("main.rs", program).exits(3).says("the compiler ran out of time");
+}

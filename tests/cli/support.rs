@@ -1,5 +1,4 @@
 //! What the tests share: a scratch folder, and the binary run inside it.
-#![allow(dead_code)]
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -22,7 +21,6 @@ macro_rules! needs {
         }
     };
 }
-#[allow(unused_imports)]
 pub(crate) use needs;
 
 pub fn installed(command: &str) -> bool {
