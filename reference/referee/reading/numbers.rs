@@ -54,7 +54,13 @@ pub fn numbers(line: &str) -> Vec<Number> {
     let mut at = 0;
     while let Some(first) = line[at..].chars().next() {
         let rest = &line[at..];
-        let number = if digit(first).is_some() { in_digits(rest) } else { in_words(rest) };
+        // The end of `20,10,5,1` is no decimal.
+        let in_list = found.last().is_some_and(|last: &Number| &line[last.span.end..at] == ",");
+        let number = match digit(first) {
+            Some(_) if in_list => in_digits(&rest[..digits(rest).1]),
+            Some(_) => in_digits(rest),
+            None => in_words(rest),
+        };
         let length = number.as_ref().map_or_else(|| word_length(rest).max(first.len_utf8()), |(length, _)| *length);
         found.extend(number.map(|(_, values)| Number { span: at..at + length, values }));
         at += length;
