@@ -62,7 +62,7 @@ fn run(shown: &[Shown]) -> Run {
 
 #[test]
 fn every_command_in_the_docs_ends_as_shown() {
-    needs!("bash", "python3");
+    needs!("bash", "python3", "rustc");
     let docs = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let pages = docs.chain([repository().join("README.md")]);
     let (mut tried, mut failures) = (0, String::new());
