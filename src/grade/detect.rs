@@ -51,7 +51,7 @@ pub fn by_behaviour(
     if source.language.grammar().is_none() {
         return Ok(None);
     }
-    let text = letters(&String::from_utf8_lossy(&source.entry().bytes));
+    let text = letters(&source.entry().text());
     let used = |exercise| vocabulary(exercise).iter().filter(|word| text.contains(*word)).count() as f64;
     Ok(best(exercises.iter().map(used).collect(), 1.0))
 }

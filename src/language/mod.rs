@@ -84,15 +84,19 @@ impl File {
         String::from_utf8_lossy(&self.bytes)
     }
 
-    /// Lower case, without the dot.
     pub fn extension(&self) -> String {
-        self.path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+        extension_of(&self.path)
     }
 
     /// The path as an argument that no command takes for an option.
     fn argument(&self) -> OsString {
         Path::new(".").join(&self.path).into()
     }
+}
+
+/// Lower case, without the dot.
+pub fn extension_of(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 /// How to find a language's compiler or interpreter.

@@ -22,7 +22,7 @@ pub use upload::{MAX_BYTES, MAX_DEPTH, MAX_FILES, MAX_NESTED_ZIPS, Upload};
 
 use self::references::{References, would_import_itself};
 use crate::exercise::{Check, Exercise, ProgramRef};
-use crate::language::{File, Language};
+use crate::language::{File, Language, extension_of};
 
 /// How many of one submission's programs are tried.
 pub const MAX_PROGRAMS: usize = 5;
@@ -170,10 +170,6 @@ fn name_of(path: &Path) -> &str {
 
 fn stem_of(path: &Path) -> &str {
     path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
-}
-
-fn extension_of(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 fn folder_of(path: &Path) -> &Path {

@@ -116,15 +116,10 @@ pub fn in_unknown_unit(games: &[(&str, RangeInclusive<f64>); 2]) -> bool {
 }
 
 #[cfg(test)]
-pub(super) mod tests {
+mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
-
-    pub fn seeded() -> ProptestConfig {
-        ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
-    }
 
     const RIGHT: [fn(f64) -> String; 19] = [
         |time| format!("{}:{:02} minutes", time as u64 / 60, time as u64 % 60),
@@ -163,7 +158,7 @@ pub(super) mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded())]
+        #![proptest_config(ProptestConfig { cases: 256, ..crate::exercise::seeded_properties() })]
 
         #[test]
         fn the_true_time_is_read_in_every_format_and_no_other_is(short in 200.0..900.0, long in 1200.0..3000.0) {
