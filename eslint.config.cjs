@@ -3,7 +3,7 @@ const globals = require("globals");
 
 module.exports = [
   // Sample students' programs are data.
-  { ignores: ["target", "fuzz", "benches/programs", "tests/programs", "**/submissions"] },
+  { ignores: ["target", "fuzz", "benches/programs", "tests/corpus", "tests/programs", "**/submissions"] },
   configs.recommended,
   { files: ["**/*.cjs"], languageOptions: { globals: globals.node } },
   { files: ["src/class/pages/*.js"], languageOptions: { globals: globals.browser, sourceType: "script" } },

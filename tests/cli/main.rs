@@ -9,6 +9,7 @@ mod class_reruns;
 mod classroom;
 mod comparison;
 mod confinement;
+mod corpus;
 mod docs;
 mod existing_material;
 mod functions;
