@@ -49,19 +49,19 @@ pub struct Solution {
     pub file_name: &'static str,
     /// The whole program, for building it as a submission.
     pub source: &'static str,
-    main: fn(&Start<'_>, &mut dyn BufRead, &mut dyn Write) -> io::Result<()>,
+    main: fn(&Invocation<'_>, &mut dyn BufRead, &mut dyn Write) -> io::Result<()>,
 }
 
 /// What a process would be started with.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Start<'a> {
+pub struct Invocation<'a> {
     pub args: &'a [String],
     pub env: &'a [(String, String)],
     /// Makes its randomness repeat.
     pub seed: Option<u64>,
 }
 
-impl Start<'_> {
+impl Invocation<'_> {
     fn variable(&self, name: &str) -> Option<&str> {
         self.env.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }
@@ -69,7 +69,7 @@ impl Start<'_> {
 
 impl Solution {
     /// Runs it on these streams. [`Solution::record`] runs it on a case's input.
-    pub fn run(&self, start: &Start<'_>, input: &mut dyn BufRead, output: &mut dyn Write) -> io::Result<()> {
+    pub fn run(&self, start: &Invocation<'_>, input: &mut dyn BufRead, output: &mut dyn Write) -> io::Result<()> {
         (self.main)(start, input, output)
     }
 }

@@ -4,13 +4,13 @@ use std::cell::RefCell;
 use std::io::{self, BufRead, Read, Write};
 use std::time::Duration;
 
-use super::{Solution, Start};
+use super::{Invocation, Solution};
 use crate::run::{Ending, Transcript, Turn, Typed};
 
 impl Solution {
     /// Types `input` a line at each read, then end of input. A solution has no function to call:
     /// give it a call's [`crate::exercise::Call::as_stdin`].
-    pub fn record(&self, start: &Start<'_>, input: &[u8]) -> Transcript {
+    pub fn record(&self, start: &Invocation<'_>, input: &[u8]) -> Transcript {
         let recording = RefCell::new(Recording::default());
         let mut keyboard = Keyboard { line: &[], rest: input, recording: &recording };
         let outcome = self.run(start, &mut keyboard, &mut Screen(&recording));

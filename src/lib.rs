@@ -7,6 +7,7 @@
 pub mod author;
 pub mod class;
 pub mod cli;
+pub mod common;
 pub mod exercise;
 pub mod grade;
 pub mod judge;

@@ -13,12 +13,12 @@ use std::rc::Rc;
 
 use self::playing::{Halt, Lab, Study};
 use self::scenario::Task;
-use crate::judge::referee::{Play, RefereeError, Table};
+use crate::judge::referee::{Games, Play, RefereeError};
 use crate::judge::{Finding, Verdict};
 
 const HANGS_IN_A_CASE: usize = 8;
 
-pub fn judge(table: &Table<'_>, cases: &[Play<'_>]) -> Result<Vec<Verdict>, RefereeError> {
+pub fn judge(table: &Games<'_>, cases: &[Play<'_>]) -> Result<Vec<Verdict>, RefereeError> {
     let parse = |case: &Play<'_>| {
         Task::parse(case.play).map_err(|problem| RefereeError::BadPlay { case: case.name.to_owned(), problem })
     };

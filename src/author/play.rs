@@ -7,7 +7,7 @@ use super::{AuthorError, about};
 use crate::exercise::{Case, Check, Exercise, ProgramRef};
 use crate::grade::{Grader, Setup, Way};
 use crate::judge::screen;
-use crate::reference::{self, Start};
+use crate::reference::{self, Invocation};
 use crate::report::safe_text;
 use crate::run::{Ending, Runner};
 
@@ -46,7 +46,7 @@ pub fn converse(
     if let ProgramRef::Builtin(name) = reference
         && let Some(solution) = reference::solution(name)
     {
-        let start = Start { args: &launch.args, env: &launch.env, seed: trial.steer };
+        let start = Invocation { args: &launch.args, env: &launch.env, seed: trial.steer };
         let outcome = solution.run(&start, &mut Noting { keyboard, typed: &mut typed }, out);
         return Ok(Conversation { typed, ending: Ending::Exited(outcome.is_err().into()) });
     }

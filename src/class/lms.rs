@@ -154,7 +154,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 256, ..crate::exercise::seeded_properties() })]
+        #![proptest_config(ProptestConfig { cases: 256, ..crate::common::seeded_properties() })]
 
         #[test]
         fn any_file_name_survives_each_layout(file in r"[a-zé0-9_ ().-]{1,20}") {

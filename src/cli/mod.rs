@@ -21,7 +21,7 @@ use std::process::ExitCode;
 use clap::{Args, Parser, Subcommand};
 
 use self::output::Error;
-use crate::run::{Options, RunError, Runner};
+use crate::run::{RunError, Runner, RunnerOptions};
 
 /// The exit status of every command that could not do its work.
 const NO_GRADE: u8 = 2;
@@ -110,7 +110,7 @@ impl Global {
 
     /// `secrets` are the files and folders that no student's program may read.
     fn runner(&self, secrets: Vec<PathBuf>) -> Result<Runner, RunError> {
-        Runner::new(Options { no_sandbox: self.no_sandbox, cold: self.cold, secrets })
+        Runner::new(RunnerOptions { no_sandbox: self.no_sandbox, cold: self.cold, secrets })
     }
 }
 

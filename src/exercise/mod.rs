@@ -19,11 +19,4 @@ pub use content::{Content, ContentError, decode_text};
 pub use generator::{Drawn, Generator};
 pub use limits::Limits;
 pub use load::{LoadError, MAIN_FILE, MAX_CASES, share};
-pub use model::{DRAWS_VARIABLE, Exercise, Harmless, ProgramRef, Reading, Referee, Requirement, Sample};
-
-/// Property tests here try the same inputs on every run.
-#[cfg(test)]
-pub(crate) fn seeded_properties() -> proptest::test_runner::Config {
-    use proptest::test_runner::{Config, RngSeed};
-    Config { cases: 128, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
-}
+pub use model::{DRAWS_VARIABLE, Exercise, Harmless, ProgramRef, Reading, RefereeSetting, Requirement, Sample};

@@ -25,7 +25,7 @@ pub struct Exercise {
     pub folders: Vec<PathBuf>,
     pub reference: Option<ProgramRef>,
     /// Always there when a case is a [`super::Check::Play`].
-    pub referee: Option<Referee>,
+    pub referee: Option<RefereeSetting>,
     /// Never empty. An exercise that declares none has one without a name; a pinned one stands alone.
     pub readings: Vec<Reading>,
     /// What the file in which a submission starts is expected to be called, best first.
@@ -61,7 +61,7 @@ impl fmt::Display for ProgramRef {
 }
 
 #[derive(Debug, Clone)]
-pub struct Referee {
+pub struct RefereeSetting {
     pub program: ProgramRef,
     /// The `[referee_settings]` table, or null.
     pub settings: serde_json::Value,

@@ -10,7 +10,7 @@ use super::{GradeError, Grader, trial_of};
 use crate::exercise::{Case, Drawn, Expected, Input, ProgramRef, Trial};
 use crate::judge::{Attempt, Finding, abnormal_ending};
 use crate::language::File;
-use crate::reference::{self, Start};
+use crate::reference::{self, Invocation};
 use crate::run::CallOutcome;
 use crate::submission::Source;
 
@@ -141,7 +141,7 @@ impl Grader<'_> {
         let program;
         let (source, transcript) = if let Some(solution) = solution {
             let start =
-                Start { args: &setup.launch.args, env: &input.env, seed: Some(trial.steer.unwrap_or(self.seed)) };
+                Invocation { args: &setup.launch.args, env: &input.env, seed: Some(trial.steer.unwrap_or(self.seed)) };
             (self.builtin_source(solution)?, solution.record(&start, &setup.stdin))
         } else {
             program = self.own_program("reference", reference)?;

@@ -10,7 +10,6 @@ mod expectation;
 mod hangs;
 mod launch;
 mod own;
-mod parallel;
 mod result;
 mod score;
 mod scripted;
@@ -19,9 +18,9 @@ mod sweep;
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, OnceLock};
 
+pub use crate::common::in_parallel;
 pub use detect::{by_behaviour, by_name};
 pub use launch::{Setup, Way};
-pub use parallel::in_parallel;
 pub use result::{CaseResult, DID_NOT_COMPILE, Grade, WAITS_FOR};
 
 use self::score::Verdicts;

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock, PoisonError};
 
 use super::{GradeError, Grader};
 use crate::exercise::{Check, Content, Limits, ProgramRef};
-use crate::judge::referee::{Play, Referee, Table};
+use crate::judge::referee::{Games, Play, Referee};
 use crate::judge::{Answers, Attempt, Context, Finding, Verdict, abnormal_ending, excerpt, screen};
 use crate::reference;
 use crate::run::{Ending, Launch, Program, Transcript};
@@ -71,7 +71,7 @@ impl Grader<'_> {
             }
         };
         let table =
-            Table { runner: self.runner, program, limits: first.limits, seed: self.seed, settings: &declared.settings };
+            Games { runner: self.runner, program, limits: first.limits, seed: self.seed, settings: &declared.settings };
         Ok(referee.judge(&table, &plays.collect::<Vec<_>>())?)
     }
 }

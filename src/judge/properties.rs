@@ -5,7 +5,8 @@ use proptest::prelude::*;
 use super::compare::{Difference, Wanted};
 use super::prompts::{Answers, Dialogue};
 use super::{mismatch, screen};
-use crate::exercise::{Compare, seeded_properties};
+use crate::common::seeded_properties;
+use crate::exercise::Compare;
 use crate::run::{Turn, Typed};
 
 const PROMPTS: &[&str] =

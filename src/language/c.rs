@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{
-    Artifact, BuildError, CommandLine, Diagnosis, File, Language, Place, Signs, Start, Tool, Toolchain, Workshop,
-    native, pasted,
+    Artifact, BuildError, Builder, CommandLine, Diagnosis, File, FileTypes, Language, Place, StartSettings, Tool,
+    Toolchain, native, pasted,
 };
 
 #[derive(Debug)]
@@ -50,8 +50,8 @@ impl Language for CFamily {
         self.name
     }
 
-    fn signs(&self) -> Signs {
-        Signs { extensions: self.extensions, interpreters: &[] }
+    fn file_types(&self) -> FileTypes {
+        FileTypes { extensions: self.extensions, interpreters: &[] }
     }
 
     fn grammar(&self) -> Option<tree_sitter::Language> {
@@ -70,10 +70,10 @@ impl Language for CFamily {
         Some(Tool { commands: self.compilers, probe: &["--version"], read_probe, install: self.install, example })
     }
 
-    fn build(&self, workshop: &mut dyn Workshop) -> Result<Artifact, BuildError> {
+    fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError> {
         let mut first_error = None;
         for standard in self.standards {
-            match workshop.run(&self.compile(workshop, standard)) {
+            match builder.run(&self.compile(builder, standard)) {
                 Ok(()) => return Ok(native::artifact()),
                 Err(BuildError::Rejected(error)) if error.contains("internal compiler error") => {
                     return Err(BuildError::Unfinished(error));
@@ -85,7 +85,7 @@ impl Language for CFamily {
         Err(BuildError::Rejected(first_error.unwrap_or_default()))
     }
 
-    fn start(&self, start: &Start<'_>) -> CommandLine {
+    fn start(&self, start: &StartSettings<'_>) -> CommandLine {
         native::start(start)
     }
 
@@ -96,30 +96,30 @@ impl Language for CFamily {
 
 impl CFamily {
     /// Unoptimised, as students compile: an optimiser changes what sloppy code does.
-    fn compile(&self, workshop: &dyn Workshop, standard: &str) -> CommandLine {
+    fn compile(&self, builder: &dyn Builder, standard: &str) -> CommandLine {
         let options =
             [standard, "-pipe", "-w", "-fpermissive", "-fmax-errors=5", "-pthread", "-I.", "-o", &native::output()];
-        let mut command = CommandLine::new(&workshop.toolchain().program, options);
+        let mut command = CommandLine::new(&builder.toolchain().program, options);
         command.args.extend(["-x", self.dialect].map(OsString::from));
-        command.args.extend(self.units(workshop).map(File::argument));
+        command.args.extend(self.units(builder).map(File::argument));
         command.args.extend(["-x", "none"].map(OsString::from));
-        command.args.extend(workshop.flags().iter().map(OsString::from));
+        command.args.extend(builder.flags().iter().map(OsString::from));
         command.args.push("-lm".into());
         command
     }
 
     /// The entry, and each other source file that has no `main` and that nothing includes.
-    fn units<'a>(&'a self, workshop: &'a dyn Workshop) -> impl Iterator<Item = &'a File> {
+    fn units<'a>(&'a self, builder: &'a dyn Builder) -> impl Iterator<Item = &'a File> {
         let included = move |file: &File| {
             let name = format!("{}\"", file.path.file_name().unwrap_or_default().to_string_lossy());
             let names_it = |line: &str| {
                 line.trim_start().starts_with('#')
                     && line.split_once(&name).is_some_and(|(before, _)| before.ends_with(['"', '/']))
             };
-            workshop.files().iter().any(|other| other.text().lines().any(names_it))
+            builder.files().iter().any(|other| other.text().lines().any(names_it))
         };
-        workshop.files().iter().filter(move |file| {
-            file.path == workshop.entry().path
+        builder.files().iter().filter(move |file| {
+            file.path == builder.entry().path
                 || self.extensions.contains(&&*file.extension())
                     && !self.could_start_in(&file.text())
                     && !included(file)

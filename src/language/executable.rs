@@ -4,7 +4,9 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::{Artifact, BuildError, CommandLine, Diagnosis, File, Language, Signs, Start, Tool, Workshop, native};
+use super::{
+    Artifact, BuildError, Builder, CommandLine, Diagnosis, File, FileTypes, Language, StartSettings, Tool, native,
+};
 
 #[derive(Debug)]
 pub struct Executable;
@@ -14,8 +16,8 @@ impl Language for Executable {
         "executable"
     }
 
-    fn signs(&self) -> Signs {
-        Signs { extensions: &[], interpreters: &[] }
+    fn file_types(&self) -> FileTypes {
+        FileTypes { extensions: &[], interpreters: &[] }
     }
 
     fn grammar(&self) -> Option<tree_sitter::Language> {
@@ -30,15 +32,15 @@ impl Language for Executable {
         None
     }
 
-    fn build(&self, workshop: &mut dyn Workshop) -> Result<Artifact, BuildError> {
-        let bytes = &workshop.entry().bytes;
+    fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError> {
+        let bytes = &builder.entry().bytes;
         // The kernel takes a carriage return for part of the interpreter's name.
         let program = if bytes.starts_with(b"#!") { bytes.replace("\r\n", "\n") } else { bytes.clone() };
-        workshop.write(Path::new(&native::output()), &program)?;
+        builder.write(Path::new(&native::output()), &program)?;
         Ok(native::artifact())
     }
 
-    fn start(&self, start: &Start<'_>) -> CommandLine {
+    fn start(&self, start: &StartSettings<'_>) -> CommandLine {
         native::start(start)
     }
 

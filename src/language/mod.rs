@@ -3,7 +3,7 @@
 //!
 //! Start at [`Language`]. A language only describes commands; `run` carries them out, confined.
 
-/// The names and texts of files in the `runtime` folder beside the caller, for [`Workshop::support`].
+/// The names and texts of files in the `runtime` folder beside the caller, for [`Builder::support`].
 macro_rules! runtime_files {
     ($($name:literal),+) => {
         &[$(($name, include_str!(concat!("runtime/", $name)))),+]
@@ -37,16 +37,16 @@ pub static EXECUTABLE: &dyn Language = &executable::Executable;
 pub trait Language: Sync + std::fmt::Debug {
     /// The name people know it by, such as `C++`.
     fn name(&self) -> &'static str;
-    fn signs(&self) -> Signs;
+    fn file_types(&self) -> FileTypes;
     /// `None` when there is no source to parse.
     fn grammar(&self) -> Option<tree_sitter::Language>;
     /// Whether a program could start in this file, going by its text.
     fn could_start_in(&self, text: &str) -> bool;
     /// `None` when nothing has to be installed.
     fn tool(&self) -> Option<Tool>;
-    /// Turns the files in the workshop into something that [`Language::start`] can run.
-    fn build(&self, workshop: &mut dyn Workshop) -> Result<Artifact, BuildError>;
-    fn start(&self, start: &Start<'_>) -> CommandLine;
+    /// Turns the builder's files into something that [`Language::start`] can run.
+    fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError>;
+    fn start(&self, start: &StartSettings<'_>) -> CommandLine;
     /// Puts a compiler's or a crash's message in a beginner's words, at the student's own line.
     fn explain(&self, errors: &str, files: &[File]) -> Option<Diagnosis>;
     /// Whether a case may call one function of the program.
@@ -64,7 +64,7 @@ pub trait Language: Sync + std::fmt::Debug {
 }
 
 /// How a file shows that it is written in a language.
-pub struct Signs {
+pub struct FileTypes {
     /// Lower case, without the dot.
     pub extensions: &'static [&'static str],
     /// What a `#!` line would name, without a version.
@@ -123,7 +123,7 @@ pub struct Toolchain {
 }
 
 /// Where a build happens.
-pub trait Workshop {
+pub trait Builder {
     fn toolchain(&self) -> &Toolchain;
     /// The submission's files, which lie in the folder where commands run.
     fn files(&self) -> &[File];
@@ -165,12 +165,12 @@ pub enum BuildError {
 }
 
 /// What [`Language::start`] needs to know about one run.
-pub struct Start<'a> {
+pub struct StartSettings<'a> {
     pub toolchain: &'a Toolchain,
     pub artifact: &'a Artifact,
     /// Holds what the build left in [`OUTPUT_FOLDER`].
     pub built: &'a Path,
-    /// What [`Workshop::support`] gave.
+    /// What [`Builder::support`] gave.
     pub support: &'a Path,
     pub memory_mb: u64,
     /// The grader supplies randomness and time, through the file named in `GRADER_STEER`.

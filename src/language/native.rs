@@ -1,6 +1,6 @@
 //! What the languages that compile to a native program share.
 
-use super::{Artifact, CommandLine, OUTPUT_FOLDER, Start};
+use super::{Artifact, CommandLine, OUTPUT_FOLDER, StartSettings};
 
 const PROGRAM: &str = "program";
 
@@ -13,6 +13,6 @@ pub fn artifact() -> Artifact {
     Artifact { main: PROGRAM.into(), ..Artifact::default() }
 }
 
-pub fn start(start: &Start<'_>) -> CommandLine {
+pub fn start(start: &StartSettings<'_>) -> CommandLine {
     CommandLine { program: start.built.join(&start.artifact.main), steered_natively: true, ..CommandLine::default() }
 }

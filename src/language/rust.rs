@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{
-    Artifact, BuildError, CommandLine, Diagnosis, File, Language, Place, Signs, Start, Tool, Toolchain, Workshop,
-    native, pasted,
+    Artifact, BuildError, Builder, CommandLine, Diagnosis, File, FileTypes, Language, Place, StartSettings, Tool,
+    Toolchain, native, pasted,
 };
 
 #[derive(Debug)]
@@ -18,8 +18,8 @@ impl Language for Rust {
         "Rust"
     }
 
-    fn signs(&self) -> Signs {
-        Signs { extensions: &["rs"], interpreters: &[] }
+    fn file_types(&self) -> FileTypes {
+        FileTypes { extensions: &["rs"], interpreters: &[] }
     }
 
     fn grammar(&self) -> Option<tree_sitter::Language> {
@@ -40,16 +40,16 @@ impl Language for Rust {
         })
     }
 
-    fn build(&self, workshop: &mut dyn Workshop) -> Result<Artifact, BuildError> {
+    fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError> {
         let mut compile = |edition: &str| {
             let options = ["--crate-name=program", "--cap-lints=allow", "-Cstrip=symbols", "-o", &native::output()];
-            let mut command = CommandLine::new(&workshop.toolchain().program, options);
-            if !workshop.flags().iter().any(|flag| flag.starts_with("--edition")) {
+            let mut command = CommandLine::new(&builder.toolchain().program, options);
+            if !builder.flags().iter().any(|flag| flag.starts_with("--edition")) {
                 command.args.push(edition.into());
             }
-            command.args.extend(workshop.flags().iter().map(Into::into));
-            command.args.push(workshop.entry().argument());
-            workshop.run(&command)
+            command.args.extend(builder.flags().iter().map(Into::into));
+            command.args.push(builder.entry().argument());
+            builder.run(&command)
         };
         match compile("--edition=2021") {
             Err(BuildError::Rejected(error)) if error.contains("2024") => compile("--edition=2024"),
@@ -58,7 +58,7 @@ impl Language for Rust {
         Ok(native::artifact())
     }
 
-    fn start(&self, start: &Start<'_>) -> CommandLine {
+    fn start(&self, start: &StartSettings<'_>) -> CommandLine {
         native::start(start)
     }
 

@@ -11,7 +11,7 @@ use super::cell::Lease;
 use super::start::Job;
 use super::{Ending, Kit, Launch, Limit, Runner, cache, script, tree};
 use crate::exercise::Limits;
-use crate::language::{Artifact, BuildError, CommandLine, File, OUTPUT_FOLDER, Toolchain, Workshop};
+use crate::language::{Artifact, BuildError, Builder, CommandLine, File, OUTPUT_FOLDER, Toolchain};
 use crate::submission::Source;
 
 const LIMITS: Limits = Limits {
@@ -112,7 +112,7 @@ impl<'a> Bench<'a> {
     }
 }
 
-impl Workshop for Bench<'_> {
+impl Builder for Bench<'_> {
     fn toolchain(&self) -> &Toolchain {
         &self.kit.toolchain
     }

@@ -49,7 +49,7 @@ use self::scratch::Scratch;
 pub use self::session::Session;
 use self::start::Job;
 pub use self::transcript::{CallOutcome, Ending, Limit, Transcript, Turn, Typed};
-use crate::language::{Artifact, BuildError, File, Language, Start, Toolchain};
+use crate::language::{Artifact, BuildError, File, Language, StartSettings, Toolchain};
 use crate::submission::Source;
 
 const PRELOAD: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libpreload.so"));
@@ -57,7 +57,7 @@ const PRELOAD: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libpreload.so")
 const LONGEST_TYPED: usize = 4096;
 
 #[derive(Debug, Clone, Default)]
-pub struct Options {
+pub struct RunnerOptions {
     pub no_sandbox: bool,
     /// Starts a fresh runtime for every run.
     pub cold: bool,
@@ -97,7 +97,7 @@ impl Program {
 }
 
 impl Runner {
-    pub fn new(options: Options) -> Result<Self, RunError> {
+    pub fn new(options: RunnerOptions) -> Result<Self, RunError> {
         // Orphans then become our children, so that we can tell when the last of a run is gone.
         rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
         let most_files = rustix::process::getrlimit(Resource::Nofile).maximum;
@@ -184,7 +184,7 @@ impl Runner {
         let mut cell = self.lease(Some(program))?;
         cell.load(program, &launch.files)?;
         let support = program.support.as_deref();
-        let command = program.source.language.start(&Start {
+        let command = program.source.language.start(&StartSettings {
             toolchain: &program.kit.toolchain,
             artifact: &program.artifact,
             built: &cell.built,

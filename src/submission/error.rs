@@ -79,6 +79,6 @@ fn first_few(names: impl ExactSizeIterator<Item = String>) -> String {
 }
 
 fn extensions() -> String {
-    let usual = language::ALL.iter().filter_map(|language| language.signs().extensions.first());
+    let usual = language::ALL.iter().filter_map(|language| language.file_types().extensions.first());
     usual.map(|extension| format!(".{extension}")).collect::<Vec<_>>().join(", ")
 }

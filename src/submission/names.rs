@@ -116,7 +116,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 256, ..crate::exercise::seeded_properties() })]
+        #![proptest_config(ProptestConfig { cases: 256, ..crate::common::seeded_properties() })]
 
         #[test]
         fn an_archive_path_only_goes_down(name in r"([aé:]|\.\.|[./\\]){0,12}") {

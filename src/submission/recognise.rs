@@ -19,14 +19,14 @@ pub fn language_of(path: &Path, bytes: &[u8]) -> Option<&'static dyn Language> {
     let by_interpreter = interpreter_line(bytes).and_then(|line| {
         let commands = line.split_whitespace().filter_map(|word| word.rsplit('/').next());
         commands.map(|command| command.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')).find_map(|command| {
-            language::ALL.iter().copied().find(|language| language.signs().interpreters.contains(&command))
+            language::ALL.iter().copied().find(|language| language.file_types().interpreters.contains(&command))
         })
     });
     by_interpreter.or_else(|| language_of_extension(&extension_of(path)))
 }
 
 fn language_of_extension(extension: &str) -> Option<&'static dyn Language> {
-    language::ALL.iter().copied().find(|language| language.signs().extensions.contains(&extension))
+    language::ALL.iter().copied().find(|language| language.file_types().extensions.contains(&extension))
 }
 
 fn interpreter_line(bytes: &[u8]) -> Option<&str> {

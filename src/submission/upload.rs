@@ -159,7 +159,7 @@ fn is_zip(path: &Path, bytes: &[u8]) -> bool {
 
 /// The source file or zip that is there under this name and an extension.
 fn with_its_extension(path: &Path) -> Option<PathBuf> {
-    let extensions = crate::language::ALL.iter().flat_map(|language| language.signs().extensions).chain(&["zip"]);
+    let extensions = crate::language::ALL.iter().flat_map(|language| language.file_types().extensions).chain(&["zip"]);
     let extended = |extension| {
         let mut name = path.as_os_str().to_owned();
         name.push(format!(".{extension}"));

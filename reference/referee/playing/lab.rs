@@ -12,7 +12,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::walk::{Pace, Step, Walk};
-use crate::judge::referee::{Game, Table};
+use crate::judge::referee::{Game, Games};
 use crate::reference::referee::reading::screen::Screen;
 use crate::run::{Draw, Ending, Limit, RunError, Steering};
 
@@ -38,7 +38,7 @@ impl From<RunError> for Halt {
 }
 
 pub struct Lab<'a> {
-    table: Cell<Table<'a>>,
+    table: Cell<Games<'a>>,
     /// When it is not, a walk can go on only from its newest step, and only once.
     pub repeatable: bool,
     first_steps: RefCell<HashMap<Rc<Steering>, Rc<Step>>>,
@@ -51,7 +51,7 @@ pub struct Lab<'a> {
 }
 
 impl<'a> Lab<'a> {
-    pub fn new(table: Table<'a>, repeatable: bool) -> Self {
+    pub fn new(table: Games<'a>, repeatable: bool) -> Self {
         Self {
             table: Cell::new(table),
             repeatable,

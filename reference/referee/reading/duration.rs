@@ -158,7 +158,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 256, ..crate::exercise::seeded_properties() })]
+        #![proptest_config(ProptestConfig { cases: 256, ..crate::common::seeded_properties() })]
 
         #[test]
         fn the_true_time_is_read_in_every_format_and_no_other_is(short in 200.0..900.0, long in 1200.0..3000.0) {

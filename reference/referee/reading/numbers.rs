@@ -181,7 +181,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 256, ..crate::exercise::seeded_properties() })]
+        #![proptest_config(ProptestConfig { cases: 256, ..crate::common::seeded_properties() })]
 
         #[test]
         fn any_text_gives_numbers_in_order(line in "([0-9.,' e+٣é-]|one|hundred|and|thousand){0,40}") {

@@ -79,7 +79,7 @@ pub fn find(source: &Source) -> Vec<Mistake> {
     }
     let is_code = |index: usize| {
         let extension = source.files[index].path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        index == source.entry || source.language.signs().extensions.contains(&extension.as_str())
+        index == source.entry || source.language.file_types().extensions.contains(&extension.as_str())
     };
     let mut mistakes = Vec::new();
     for file in (0..source.files.len()).filter(|&index| is_code(index)) {

@@ -8,7 +8,8 @@ use regex::Regex;
 use serde_json::json;
 
 use super::*;
-use crate::exercise::{Check, Exercise, MAIN_FILE, seeded_properties};
+use crate::common::seeded_properties;
+use crate::exercise::{Check, Exercise, MAIN_FILE};
 
 fn generator(case: &str) -> Generator {
     let folder = tempfile::tempdir().unwrap();

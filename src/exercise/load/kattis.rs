@@ -201,7 +201,9 @@ impl Package<'_> {
         let is_known = |path: &String| {
             WalkDir::new(self.folder.join(path)).into_iter().flatten().any(|entry| {
                 let extension = entry.path().extension().unwrap_or_default().to_string_lossy().to_lowercase();
-                crate::language::ALL.iter().any(|language| language.signs().extensions.contains(&extension.as_str()))
+                crate::language::ALL
+                    .iter()
+                    .any(|language| language.file_types().extensions.contains(&extension.as_str()))
             })
         };
         let of_verdict = |&(verdict, passes): &(&str, bool)| {

@@ -112,7 +112,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::exercise::seeded_properties())]
+        #![proptest_config(crate::common::seeded_properties())]
 
         #[test]
         fn shares_are_fair_and_add_up_exactly(

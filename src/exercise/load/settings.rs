@@ -11,7 +11,7 @@ use super::{cases, scoring};
 use crate::exercise::fingerprint::Ingredients;
 use crate::exercise::format::{ExerciseFile, Names};
 use crate::exercise::generator::Description;
-use crate::exercise::{Case, Exercise, Harmless, Reading, Referee, Requirement, Sample};
+use crate::exercise::{Case, Exercise, Harmless, Reading, RefereeSetting, Requirement, Sample};
 
 /// The exercise as its cases need to know it.
 pub struct Settings<'a> {
@@ -116,7 +116,7 @@ pub fn lower(found: Layers, asked_for: &Path, needs_cases: bool) -> Result<Exerc
         reference: settings
             .last("reference", |file| &file.reference)
             .map(|(name, scope, place)| scope.program(name, &place)),
-        referee: settings.last("referee", |file| &file.referee).map(|(name, scope, place)| Referee {
+        referee: settings.last("referee", |file| &file.referee).map(|(name, scope, place)| RefereeSetting {
             program: scope.program(name, &place),
             settings: referee_settings(&layers),
         }),

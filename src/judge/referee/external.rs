@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use serde_json::{Value, json};
 
 use super::protocol::bad_message;
-use super::{Game, Play, RefereeError, Request, Table};
+use super::{Game, Games, Play, RefereeError, Request};
 use crate::exercise::Limits;
 use crate::judge::{Exchange, Finding, Verdict, abnormal_ending, excerpt, screen};
 use crate::run::{Ending, Launch, Program, Steering, Transcript};
@@ -26,7 +26,7 @@ const MOST_SHOWN: usize = 50;
 pub(super) fn judge(
     referee: &Program,
     readable: &[PathBuf],
-    table: &Table<'_>,
+    table: &Games<'_>,
     cases: &[Play<'_>],
 ) -> Result<Vec<Verdict>, RefereeError> {
     let limits = Limits { cpu: table.limits.cpu * CPU_OF_GAMES, output_bytes: MOST_OUTPUT_BYTES, ..Limits::default() };
@@ -62,7 +62,7 @@ fn breakdown(transcript: &Transcript, referee: &Program, limits: &Limits) -> Ref
 }
 
 struct Clerk<'a> {
-    table: &'a Table<'a>,
+    table: &'a Games<'a>,
     game: Option<Game<'a>>,
     games: usize,
     verdicts: HashMap<&'a str, Option<Verdict>>,

@@ -10,7 +10,7 @@ use crate::run::{Draw, Ending, Launch, Program, RunError, Runner, Session, Steer
 
 /// The program to be played, and the terms on which it is.
 #[derive(Clone, Copy)]
-pub struct Table<'a> {
+pub struct Games<'a> {
     pub runner: &'a Runner,
     pub program: &'a Program,
     /// For each game.
@@ -21,7 +21,7 @@ pub struct Table<'a> {
     pub settings: &'a Value,
 }
 
-impl<'a> Table<'a> {
+impl<'a> Games<'a> {
     /// Starts a game, and returns when it first waits for input or has ended.
     pub fn start(&self, steering: Steering) -> Result<Game<'a>, RunError> {
         let launch = Launch { limits: self.limits, steering: Some(steering), merge_stderr: true, ..Launch::default() };
@@ -33,7 +33,7 @@ impl<'a> Table<'a> {
 
 /// One run of the program. Between calls it is either waiting for input or has ended.
 pub struct Game<'a> {
-    table: Table<'a>,
+    table: Games<'a>,
     session: Session<'a>,
     dialogue: Vec<Exchange>,
 }

@@ -1,6 +1,6 @@
 //! Lets a referee play a program that no fixed script could, and collects its verdicts.
 //!
-//! Start at [`Referee::judge`]. A referee starts games at a [`Table`] and plays each as a [`Game`].
+//! Start at [`Referee::judge`]. A referee starts games through [`Games`] and plays each as a [`Game`].
 //! One that is compiled in calls them directly; any other program sends the same operations as JSON
 //! lines (see [`Request`]). Whatever goes wrong with a referee is a [`RefereeError`], never a verdict.
 
@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::Value;
 
-pub use game::{Game, Table};
+pub use game::{Game, Games};
 pub use protocol::Request;
 
 use super::Verdict;
@@ -32,7 +32,7 @@ pub struct Play<'a> {
 #[derive(Debug, Clone, Copy)]
 pub struct Builtin {
     /// Gives one verdict for each case, in their order.
-    pub judge: fn(&Table<'_>, &[Play<'_>]) -> Result<Vec<Verdict>, RefereeError>,
+    pub judge: fn(&Games<'_>, &[Play<'_>]) -> Result<Vec<Verdict>, RefereeError>,
 }
 
 #[derive(Clone, Copy)]
@@ -60,7 +60,7 @@ pub enum RefereeError {
 
 impl Referee<'_> {
     /// Gives one verdict for each case, in their order.
-    pub fn judge(self, table: &Table<'_>, cases: &[Play<'_>]) -> Result<Vec<Verdict>, RefereeError> {
+    pub fn judge(self, table: &Games<'_>, cases: &[Play<'_>]) -> Result<Vec<Verdict>, RefereeError> {
         match self {
             _ if cases.is_empty() => Ok(Vec::new()),
             Self::Builtin(builtin) => (builtin.judge)(table, cases),

@@ -168,7 +168,7 @@ impl<'a> Outline<'a> {
 
 fn is_code(file: &File, source: &Source) -> bool {
     let extension = file.path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let extensions = source.language.signs().extensions;
+    let extensions = source.language.file_types().extensions;
     let is_header = matches!(&*extension, "h" | "hh" | "hpp") && extensions.iter().any(|known| known.starts_with('c'));
     file.path == source.entry().path || is_header || extensions.contains(&&*extension)
 }

@@ -7,8 +7,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::{
-    Artifact, BuildError, CommandLine, Diagnosis, File, Language, OUTPUT_FOLDER, Signs, Start, Tool, Toolchain,
-    Workshop,
+    Artifact, BuildError, Builder, CommandLine, Diagnosis, File, FileTypes, Language, OUTPUT_FOLDER, StartSettings,
+    Tool, Toolchain,
 };
 
 const SUPPORT: &[(&str, &str)] = runtime_files![
@@ -84,8 +84,8 @@ impl Language for Java {
         "Java"
     }
 
-    fn signs(&self) -> Signs {
-        Signs { extensions: &["java"], interpreters: &[] }
+    fn file_types(&self) -> FileTypes {
+        FileTypes { extensions: &["java"], interpreters: &[] }
     }
 
     fn grammar(&self) -> Option<tree_sitter::Language> {
@@ -108,24 +108,24 @@ impl Language for Java {
         })
     }
 
-    fn build(&self, workshop: &mut dyn Workshop) -> Result<Artifact, BuildError> {
-        let java = workshop.toolchain().program.clone();
-        let support = workshop.support(SUPPORT, &support_commands(&java))?;
-        let sources = sources::needed(workshop.files(), workshop.entry());
+    fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError> {
+        let java = builder.toolchain().program.clone();
+        let support = builder.support(SUPPORT, &support_commands(&java))?;
+        let sources = sources::needed(builder.files(), builder.entry());
         for source in &sources {
-            workshop.write(&source.path, &source.bytes)?;
+            builder.write(&source.path, &source.bytes)?;
         }
         let mut command = jvm(&java, &support, SHORT_LIVED, "Compiler");
         command.args.extend([&[OUTPUT_FOLDER], JAVAC_OPTIONS].concat().into_iter().map(OsString::from));
-        command.args.extend(workshop.flags().iter().map(OsString::from));
+        command.args.extend(builder.flags().iter().map(OsString::from));
         command.args.push("--".into());
         command.args.extend(sources.into_iter().map(|source| source.path.into()));
-        workshop.run(&command)?;
+        builder.run(&command)?;
         Ok(Artifact::default())
     }
 
     /// Names nothing of the student's, so that one warm JVM serves a whole class.
-    fn start(&self, start: &Start<'_>) -> CommandLine {
+    fn start(&self, start: &StartSettings<'_>) -> CommandLine {
         let heap_mb = start.memory_mb.saturating_sub(OVERHEAD_MB).max(SMALLEST_HEAP_MB);
         let stack_mb = (start.memory_mb / MEMORY_PER_STACK).clamp(1, LARGEST_STACK_MB);
         let sizes = [format!("-Xmx{heap_mb}m"), format!("-Xms{SMALLEST_HEAP_MB}m"), format!("-Xss{stack_mb}m")];

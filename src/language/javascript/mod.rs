@@ -6,8 +6,8 @@ mod outline;
 use std::path::{Path, PathBuf};
 
 use super::{
-    Artifact, BuildError, CommandLine, Diagnosis, File, Language, OUTPUT_FOLDER, Signs, Start, Tool, Toolchain,
-    Workshop,
+    Artifact, BuildError, Builder, CommandLine, Diagnosis, File, FileTypes, Language, OUTPUT_FOLDER, StartSettings,
+    Tool, Toolchain,
 };
 use outline::Outline;
 
@@ -37,8 +37,8 @@ impl Language for JavaScript {
         "JavaScript"
     }
 
-    fn signs(&self) -> Signs {
-        Signs { extensions: &["js", "mjs", "cjs"], interpreters: &["node", "nodejs"] }
+    fn file_types(&self) -> FileTypes {
+        FileTypes { extensions: &["js", "mjs", "cjs"], interpreters: &["node", "nodejs"] }
     }
 
     fn grammar(&self) -> Option<tree_sitter::Language> {
@@ -59,23 +59,23 @@ impl Language for JavaScript {
         })
     }
 
-    fn build(&self, workshop: &mut dyn Workshop) -> Result<Artifact, BuildError> {
-        workshop.support(SUPPORT, &[])?;
-        let entry = workshop.entry().clone();
+    fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError> {
+        builder.support(SUPPORT, &[])?;
+        let entry = builder.entry().clone();
         let outline = Outline::of(&entry);
         // Starting Node costs more than the runs do, so it is asked only about a file that looks wrong.
         if outline.looks_broken && (!outline.is_module || entry.extension() == "mjs") {
-            workshop.run(&CommandLine::new(&workshop.toolchain().program, ["--check".into(), entry.argument()]))?;
+            builder.run(&CommandLine::new(&builder.toolchain().program, ["--check".into(), entry.argument()]))?;
         }
         let main = entry.path.to_string_lossy().into_owned();
         let program = serde_json::json!({ "entry": main, "isModule": outline.is_module, "names": outline.names });
-        workshop.write(&Path::new(OUTPUT_FOLDER).join("program.json"), program.to_string().as_bytes())?;
-        workshop.write(&Path::new(OUTPUT_FOLDER).join("callable"), &outline.callable)?;
+        builder.write(&Path::new(OUTPUT_FOLDER).join("program.json"), program.to_string().as_bytes())?;
+        builder.write(&Path::new(OUTPUT_FOLDER).join("callable"), &outline.callable)?;
         Ok(Artifact { main, imports: outline.is_module.then(|| "module".into()).into_iter().collect() })
     }
 
     /// Names nothing of the student's, so that one warm Node serves a whole class.
-    fn start(&self, start: &Start<'_>) -> CommandLine {
+    fn start(&self, start: &StartSettings<'_>) -> CommandLine {
         let heap_mb = start.memory_mb.saturating_sub(OVERHEAD_MB).max(SMALLEST_HEAP_MB);
         let features = [("steered", start.steered), ("calling", start.calling), ("raw", start.raw_input)];
         let features: Vec<_> = features.into_iter().filter_map(|(name, wanted)| wanted.then_some(name)).collect();

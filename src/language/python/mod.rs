@@ -5,8 +5,8 @@ mod explain;
 use std::path::{Path, PathBuf};
 
 use super::{
-    Artifact, BuildError, CommandLine, Diagnosis, File, Language, OUTPUT_FOLDER, Signs, Start, Tool, Toolchain,
-    Workshop,
+    Artifact, BuildError, Builder, CommandLine, Diagnosis, File, FileTypes, Language, OUTPUT_FOLDER, StartSettings,
+    Tool, Toolchain,
 };
 
 const SUPPORT: &[(&str, &str)] = &[
@@ -51,8 +51,8 @@ impl Language for Python {
         ["None", "True", "False"]
     }
 
-    fn signs(&self) -> Signs {
-        Signs { extensions: &["py", "pyw", "py3"], interpreters: &["python", "pypy"] }
+    fn file_types(&self) -> FileTypes {
+        FileTypes { extensions: &["py", "pyw", "py3"], interpreters: &["python", "pypy"] }
     }
 
     fn grammar(&self) -> Option<tree_sitter::Language> {
@@ -73,17 +73,17 @@ impl Language for Python {
         })
     }
 
-    fn build(&self, workshop: &mut dyn Workshop) -> Result<Artifact, BuildError> {
+    fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError> {
         let precompile = ["-I", "-m", "compileall", "-q", "--invalidation-mode=unchecked-hash", "."];
-        let support = workshop.support(SUPPORT, &[CommandLine::new(&workshop.toolchain().program, precompile)])?;
-        let entry = workshop.entry().path.clone();
-        let artifact = Artifact { main: entry.to_string_lossy().into_owned(), imports: imports(workshop.files()) };
-        workshop.write(&Path::new(OUTPUT_FOLDER).join("entry"), entry.as_os_str().as_encoded_bytes())?;
-        workshop.run(&interpreter(workshop.toolchain(), &support, &artifact))?;
+        let support = builder.support(SUPPORT, &[CommandLine::new(&builder.toolchain().program, precompile)])?;
+        let entry = builder.entry().path.clone();
+        let artifact = Artifact { main: entry.to_string_lossy().into_owned(), imports: imports(builder.files()) };
+        builder.write(&Path::new(OUTPUT_FOLDER).join("entry"), entry.as_os_str().as_encoded_bytes())?;
+        builder.run(&interpreter(builder.toolchain(), &support, &artifact))?;
         Ok(artifact)
     }
 
-    fn start(&self, start: &Start<'_>) -> CommandLine {
+    fn start(&self, start: &StartSettings<'_>) -> CommandLine {
         interpreter(start.toolchain, start.support, start.artifact)
     }
 

@@ -1,7 +1,13 @@
 //! Spreads work over threads, with results that do not depend on how many there are.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{panic, thread};
+
+/// A panic ends the whole grader, so a poisoned lock needs no handling of its own.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// The results in the items' order, or the earliest item's error. Items are started in order.
 pub fn in_parallel<Item: Sync, Output: Send, Error: Send>(

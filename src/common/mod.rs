@@ -1,0 +1,16 @@
+//! Small tools that know nothing of grading, for every other folder.
+
+mod digest;
+mod parallel;
+mod spelling;
+
+pub use digest::{digest, file_stamp, own_stamp};
+pub use parallel::{in_parallel, lock};
+pub use spelling::{closest, letters};
+
+/// Property tests try the same inputs on every run.
+#[cfg(test)]
+pub(crate) fn seeded_properties() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases: 128, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
