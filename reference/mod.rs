@@ -17,6 +17,8 @@ use std::io::{self, BufRead, Write};
 
 use crate::exercise::DRAWS_VARIABLE;
 use crate::judge::referee::Builtin;
+use crate::language::File;
+use crate::submission::Source;
 
 static SOLUTIONS: &[Solution] = &[
     Solution {
@@ -42,12 +44,11 @@ static SOLUTIONS: &[Solution] = &[
     },
 ];
 
-static REFEREES: &[(&str, Builtin)] = &[("middle-earth-referee", Builtin { judge: referee::judge })];
+static REFEREES: &[(&str, Builtin)] = &[("middle-earth-referee", referee::judge)];
 
 pub struct Solution {
     pub name: &'static str,
     pub file_name: &'static str,
-    /// The whole program, for building it as a submission.
     pub source: &'static str,
     main: fn(&Invocation<'_>, &mut dyn BufRead, &mut dyn Write) -> io::Result<()>,
 }
@@ -68,6 +69,12 @@ impl Invocation<'_> {
 }
 
 impl Solution {
+    /// The whole program, for building it as a submission.
+    pub fn as_source(&self) -> Source {
+        let file = File { path: self.file_name.into(), bytes: self.source.into() };
+        Source::from_files(vec![file]).expect("each solution is a whole program")
+    }
+
     /// Runs it on these streams. [`Solution::record`] runs it on a case's input.
     pub fn run(&self, start: &Invocation<'_>, input: &mut dyn BufRead, output: &mut dyn Write) -> io::Result<()> {
         (self.main)(start, input, output)

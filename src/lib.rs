@@ -1,8 +1,7 @@
 //! An autograder for beginners' console programs.
 //!
-//! Data flows one way, and each module imports only from those before it:
-//! [`language`], [`exercise`], [`submission`], [`run`], [`judge`], [`grade`], [`report`], then the
-//! instructor's workflows, and last [`cli`]. `docs/architecture.md` gives the whole picture.
+//! Data flows one way: [`language`], [`exercise`], [`submission`], [`run`], [`judge`], [`score`], [`grade`],
+//! [`report`], then the instructor's workflows, and last [`cli`]. `docs/architecture.md` gives the whole picture.
 
 pub mod author;
 pub mod class;
@@ -16,4 +15,5 @@ pub mod language;
 pub mod reference;
 pub mod report;
 pub mod run;
+pub mod score;
 pub mod submission;

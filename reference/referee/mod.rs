@@ -8,19 +8,23 @@ mod checks;
 mod playing;
 mod reading;
 mod scenario;
+mod verdict;
 
 use std::rc::Rc;
 
 use self::playing::{Halt, Lab, Study};
 use self::scenario::Task;
-use crate::judge::referee::{Games, Play, RefereeError};
-use crate::judge::{Finding, Verdict};
+use self::verdict::{Nothing, Verdict, hung, review};
+use crate::judge::NoGrade;
+use crate::judge::referee::{Games, Play};
 
 const HANGS_IN_A_CASE: usize = 8;
 
-pub fn judge(table: &Games<'_>, cases: &[Play<'_>]) -> Result<Vec<Verdict>, RefereeError> {
+pub fn judge(table: &Games<'_>, cases: &[Play<'_>]) -> Result<Vec<Verdict>, NoGrade> {
     let parse = |case: &Play<'_>| {
-        Task::parse(case.play).map_err(|problem| RefereeError::BadPlay { case: case.name.to_owned(), problem })
+        Task::parse(case.play).map_err(|problem| {
+            NoGrade::Exercise(format!("the `play` of the case \"{}\" is not understood: {problem}", case.name))
+        })
     };
     let tasks = cases.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
     let verdicts = match judge_all(Lab::new(*table, true), &tasks) {
@@ -46,13 +50,10 @@ fn judge_all(lab: Lab<'_>, tasks: &[Task]) -> Result<Vec<Verdict>, Halt> {
 }
 
 fn given_up(halt: Halt) -> Result<Verdict, crate::run::RunError> {
-    let unsure = |message| Ok(Verdict::review(Finding::new("could not be played", message)));
+    let unsure = |message| Ok(review("could not be played", message, Nothing));
     match halt {
         Halt::Run(error) => Err(error),
-        Halt::KeptHanging(walk) => {
-            let trouble = walk.trouble().cloned().unwrap_or_default();
-            Ok(Verdict::fail(Finding { dialogue: walk.stretch(walk.last_asked()), ..trouble }))
-        }
+        Halt::KeptHanging(walk) => Ok(hung(&walk)),
         Halt::Diverged => unsure("The game cannot be made to repeat, and could not be followed from the outside."),
         Halt::TooSlow => unsure("The game cannot be made to repeat or to skip its pauses, and took too long to play."),
     }

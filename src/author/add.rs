@@ -9,7 +9,7 @@ use super::generate::{per_reading, text, update};
 use super::{AuthorError, write};
 use crate::exercise::format::{CallTable, CaseTable, Text};
 use crate::exercise::{Exercise, MAIN_FILE};
-use crate::grade::Grader;
+use crate::grade::OwnPrograms;
 use crate::run::Runner;
 
 const MAX_NAME_LENGTH: usize = 40;
@@ -72,8 +72,8 @@ pub fn append(runner: &Runner, folder: &Path, table: CaseTable) -> Result<String
     let file = file.ok_or_else(|| {
         AuthorError::Refused(format!("{} has no {MAIN_FILE}: start one with `grader new`", folder.display()))
     })?;
-    let grader = Grader::new(runner, &exercise, exercise.seed);
-    let answer = exercise.cases.last().map(|case| update(&grader, &exercise, case)).transpose()?.flatten();
+    let own = OwnPrograms::new(runner, &exercise, exercise.seed);
+    let answer = exercise.cases.last().map(|case| update(&own, case)).transpose()?.flatten();
     let expected = answer.map(|answer| answer.expected).unwrap_or_default();
 
     let printed: Result<Vec<_>, _> = expected.iter().map(|one| one.stdout.as_ref().map(text).transpose()).collect();

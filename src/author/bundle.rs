@@ -18,7 +18,7 @@ use crate::exercise::format::{
 use crate::exercise::{
     Case, Check, Compare, Content, Exercise, ExitStatus, Expected, Input, Limits, MAIN_FILE, ProgramRef, Trial, share,
 };
-use crate::grade::Grader;
+use crate::grade::{OwnPrograms, Reference};
 use crate::run::Runner;
 
 /// Longer text goes in a file of its own.
@@ -54,8 +54,8 @@ pub fn create(runner: &Runner, exercise: &Exercise, seed: u64, out: &Path) -> Re
     let folder = scratch.path().join("copy");
     fs::create_dir(&folder).map_err(about(parent))?;
 
-    let grader = Grader::new(runner, exercise, seed);
-    let mut copy = Copy { exercise, grader, folder: &folder, copied: HashMap::new(), bundle: Bundle::default() };
+    let own = OwnPrograms::new(runner, exercise, seed);
+    let mut copy = Copy { exercise, own, folder: &folder, copied: HashMap::new(), bundle: Bundle::default() };
     let file = copy.exercise_file()?;
     fs::write(folder.join(MAIN_FILE), write::document(&file)).map_err(about(out))?;
     Exercise::open(&folder)?;
@@ -65,7 +65,7 @@ pub fn create(runner: &Runner, exercise: &Exercise, seed: u64, out: &Path) -> Re
 
 struct Copy<'a> {
     exercise: &'a Exercise,
-    grader: Grader<'a>,
+    own: OwnPrograms<'a>,
     folder: &'a Path,
     /// Where each file or content is in the copy.
     copied: HashMap<blake3::Hash, String>,
@@ -76,8 +76,8 @@ impl Copy<'_> {
     fn exercise_file(&mut self) -> Result<ExerciseFile, AuthorError> {
         let exercise = self.exercise;
         let mut tables: Vec<Vec<CaseTable>> = Vec::new();
-        for (index, case) in exercise.cases.iter().enumerate() {
-            let mut own = if case.hidden { Vec::new() } else { self.cases(index, case)? };
+        for case in &exercise.cases {
+            let mut own = if case.hidden { Vec::new() } else { self.cases(case)? };
             let needed = case.depends_on.iter().flat_map(|&earlier| &tables[earlier]).map(|table| table.name.clone());
             let needed = some(needed.collect()).map(Names::Many);
             own.iter_mut().for_each(|table| table.depends_on = needed.clone());
@@ -118,7 +118,7 @@ impl Copy<'_> {
     }
 
     /// The case itself, or the practice cases that stand in for a generated one.
-    fn cases(&mut self, index: usize, case: &Case) -> Result<Vec<CaseTable>, AuthorError> {
+    fn cases(&mut self, case: &Case) -> Result<Vec<CaseTable>, AuthorError> {
         let table = CaseTable {
             name: case.name.clone(),
             requirement: case.requirement.clone(),
@@ -144,15 +144,16 @@ impl Copy<'_> {
                 group: case.group.clone().or_else(|| Some(case.name.clone())),
                 ..table.clone()
             };
-            if let Some(input) = self.grader.drawn_input(index, draw)? {
-                practice.push(self.run(table, case, trial, &input)?);
+            if let Some(drawn) = self.own.draw(trial, draw)? {
+                practice.push(self.run(table, case, trial, &drawn.input)?);
             }
         }
         Ok(practice)
     }
 
     fn run(&mut self, table: CaseTable, case: &Case, trial: &Trial, input: &Input) -> Result<CaseTable, AuthorError> {
-        let expected = (0..trial.expected.len()).map(|reading| self.grader.completed(case, trial, input, reading));
+        let expected = (0..trial.expected.len())
+            .map(|reading| Reference { own: &self.own, case, trial, reading }.completed(input));
         let expected = expected.collect::<Result<Vec<_>, _>>()?;
         let mut files = BTreeMap::new();
         for (path, content) in &input.files {

@@ -10,9 +10,11 @@ use toml_edit::TableLike;
 
 use super::edit::{Edits, set};
 use super::{AuthorError, write};
+use crate::common::in_parallel;
 use crate::exercise::{Case, Check, Content, Exercise, Expected, Trial};
-use crate::grade::{Grader, in_parallel};
+use crate::grade::{OwnPrograms, Reference};
 use crate::judge::Finding;
+use crate::report::Explanation;
 
 /// How many more times the reference must give a new answer before it is believed.
 const REPEATS: usize = 3;
@@ -24,22 +26,18 @@ pub struct Update<'a> {
     /// Under each reading.
     pub expected: Vec<Expected>,
     /// How the reference fails what is written. `None` when nothing written has to change.
-    pub conflict: Option<Finding>,
+    pub conflict: Option<Box<Finding>>,
 }
 
 /// Runs the reference on every case that has a fixed input. Changes no file.
-pub fn survey<'a>(grader: &Grader<'_>, exercise: &'a Exercise, jobs: usize) -> Result<Vec<Update<'a>>, AuthorError> {
-    let cases: Vec<_> = exercise.cases.iter().collect();
-    Ok(in_parallel(jobs, &cases, |case| update(grader, exercise, case))?.into_iter().flatten().collect())
+pub fn survey<'a>(own: &OwnPrograms<'a>, jobs: usize) -> Result<Vec<Update<'a>>, AuthorError> {
+    let cases: Vec<_> = own.exercise.cases.iter().collect();
+    Ok(in_parallel(jobs, &cases, |case| update(own, case))?.into_iter().flatten().collect())
 }
 
-pub(super) fn update<'a>(
-    grader: &Grader<'_>,
-    exercise: &Exercise,
-    case: &'a Case,
-) -> Result<Option<Update<'a>>, AuthorError> {
+pub(super) fn update<'a>(own: &OwnPrograms<'_>, case: &'a Case) -> Result<Option<Update<'a>>, AuthorError> {
     let Check::Run(trial) = &case.check else { return Ok(None) };
-    if exercise.reference.is_none() {
+    if own.exercise.reference.is_none() {
         return Err(AuthorError::NoReference);
     }
     if trial.generator.is_some() {
@@ -47,15 +45,15 @@ pub(super) fn update<'a>(
     }
     let mut update = Update { case, trial, expected: Vec::new(), conflict: None };
     for (reading, written) in trial.expected.iter().enumerate() {
-        let fault = |expected: &Expected| grader.reference_fault(case, trial, reading, expected);
-        let mut expected = grader.completed(case, trial, &trial.input, reading)?;
-        if let Some(finding) = fault(&expected)? {
-            expected = grader.expectation(case, trial, &trial.input, reading)?;
+        let reference = Reference { own, case, trial, reading };
+        let mut expected = reference.completed(&trial.input)?;
+        if let Some(finding) = reference.fault(&expected)? {
+            expected = reference.expectation(&trial.input)?;
             update.conflict.get_or_insert(finding);
         }
         if update.conflict.is_some() || written.is_incomplete() {
             let has_nothing_written = *written == Expected::default();
-            let mut faults = (0..REPEATS).map(|_| fault(&expected)).filter_map(Result::transpose);
+            let mut faults = (0..REPEATS).map(|_| reference.fault(&expected)).filter_map(Result::transpose);
             let fault = faults.next().transpose()?.or_else(|| update.conflict.clone().filter(|_| has_nothing_written));
             if let Some(finding) = fault {
                 return Err(does_not_repeat(case, &finding));
@@ -67,7 +65,8 @@ pub(super) fn update<'a>(
 }
 
 fn does_not_repeat(case: &Case, finding: &Finding) -> AuthorError {
-    let [one, other] = [&finding.expected, &finding.actual].map(|text| text.as_deref().unwrap_or_default());
+    let Explanation { expected, actual, .. } = Explanation::of(finding);
+    let [one, other] = [expected, actual].map(Option::unwrap_or_default);
     AuthorError::Refused(format!(
         "the reference does not repeat on the case \"{}\". One run gave:\n{one}\nand another:\n{other}\n\
          If it uses randomness or the time, set `steer = true`, or `mask` the part that changes.",

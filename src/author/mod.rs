@@ -14,7 +14,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::exercise::{ContentError, LoadError};
-use crate::grade::GradeError;
+use crate::judge::NoGrade;
 use crate::run::RunError;
 use crate::submission::SubmissionError;
 
@@ -24,7 +24,7 @@ pub enum AuthorError {
     #[error(transparent)]
     Load(#[from] LoadError),
     #[error(transparent)]
-    Grade(#[from] GradeError),
+    Grade(#[from] NoGrade),
     #[error(transparent)]
     Run(#[from] RunError),
     #[error(transparent)]

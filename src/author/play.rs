@@ -5,14 +5,14 @@ use std::path::Path;
 
 use super::{AuthorError, about};
 use crate::exercise::{Case, Check, Exercise, ProgramRef};
-use crate::grade::{Grader, Setup, Way};
+use crate::grade::{ArgumentsBy, OwnPrograms, Setup};
 use crate::judge::screen;
 use crate::reference::{self, Invocation};
 use crate::report::safe_text;
 use crate::run::{Ending, Runner};
 
 /// The person's side of a dialogue.
-pub struct Terminal<'a> {
+pub struct Console<'a> {
     pub keyboard: &'a mut dyn BufRead,
     pub screen: &'a mut dyn Write,
 }
@@ -31,28 +31,28 @@ pub fn converse(
     exercise: &Exercise,
     case: &Case,
     reading: usize,
-    terminal: Terminal<'_>,
+    console: Console<'_>,
 ) -> Result<Conversation, AuthorError> {
     let (Some(reference), Check::Run(trial)) = (&exercise.reference, &case.check) else {
         return Err(AuthorError::NoReference);
     };
-    let mut launch = Setup::new(trial, &trial.input, case.limits, Way::Typed)?.launch;
+    let mut launch = Setup::new(trial, &trial.input, case.limits, ArgumentsBy::Typing)?.launch;
     launch.args.splice(..0, exercise.readings[reading].reference_args.iter().cloned());
     launch.readable.clone_from(&exercise.folders);
     launch.merge_stderr = true;
-    let Terminal { keyboard, screen: out } = terminal;
+    let Console { keyboard, screen: out } = console;
     let mut typed = Vec::new();
 
     if let ProgramRef::Builtin(name) = reference
         && let Some(solution) = reference::solution(name)
     {
         let start = Invocation { args: &launch.args, env: &launch.env, seed: trial.steer };
-        let outcome = solution.run(&start, &mut Noting { keyboard, typed: &mut typed }, out);
+        let outcome = solution.run(&start, &mut CopyingReader { keyboard, typed: &mut typed }, out);
         return Ok(Conversation { typed, ending: Ending::Exited(outcome.is_err().into()) });
     }
     let runner = runner()?;
-    let program = Grader::new(&runner, exercise, exercise.seed).own_program("reference", reference)?;
-    let mut session = runner.start(&program, &launch)?;
+    let own = OwnPrograms::new(&runner, exercise, exercise.seed).built("reference", reference)?;
+    let mut session = runner.start(&own.program, &launch)?;
     loop {
         let printed = session.turns().last().map(|turn| screen(&turn.stdout)).unwrap_or_default();
         // The dialogue goes on whether or not anyone is watching.
@@ -69,12 +69,12 @@ pub fn converse(
 }
 
 /// Keeps a copy of what is read.
-struct Noting<'a> {
+struct CopyingReader<'a> {
     keyboard: &'a mut dyn BufRead,
     typed: &'a mut Vec<u8>,
 }
 
-impl std::io::Read for Noting<'_> {
+impl std::io::Read for CopyingReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
         let amount = self.keyboard.read(buffer)?;
         self.typed.extend(&buffer[..amount]);
@@ -82,7 +82,7 @@ impl std::io::Read for Noting<'_> {
     }
 }
 
-impl BufRead for Noting<'_> {
+impl BufRead for CopyingReader<'_> {
     fn fill_buf(&mut self) -> std::io::Result<&[u8]> {
         self.keyboard.fill_buf()
     }

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use zip::ZipArchive;
 
 use super::store::Store;
 use super::{ClassError, lms};
+use crate::common::lock;
 use crate::submission::names::{archive_path, is_litter};
 use crate::submission::{Problem, Upload};
 
@@ -25,11 +26,11 @@ pub struct Download {
 pub struct Item {
     pub name: String,
     pub is_folder: bool,
-    place: Place,
+    place: Storage,
 }
 
 #[derive(Debug)]
-enum Place {
+enum Storage {
     Disk(PathBuf),
     /// Each file's index in the zip, and its path inside the item.
     Zip(Vec<(usize, PathBuf)>),
@@ -58,12 +59,12 @@ impl Download {
     /// Adds a folder's contents to the upload, or a file under `file_name`.
     pub fn read(&self, item: &Item, file_name: &str, excluded: &[PathBuf], upload: &mut Upload) -> Result<(), Problem> {
         match (&item.place, &self.zip) {
-            (Place::Outside(path), _) => Err(Problem::Escapes(path.clone())),
-            (Place::Disk(path), _) if !path.is_file() => upload.add_path(path, excluded),
-            (Place::Disk(path), _) => upload.add(Path::new(file_name), fs::File::open(path)?),
-            (Place::Zip(_), None) => Err(Problem::Missing),
-            (Place::Zip(files), Some(zip)) => {
-                let mut zip = zip.lock().unwrap_or_else(PoisonError::into_inner);
+            (Storage::Outside(path), _) => Err(Problem::Escapes(path.clone())),
+            (Storage::Disk(path), _) if !path.is_file() => upload.add_path(path, excluded),
+            (Storage::Disk(path), _) => upload.add(Path::new(file_name), fs::File::open(path)?),
+            (Storage::Zip(_), None) => Err(Problem::Missing),
+            (Storage::Zip(files), Some(zip)) => {
+                let mut zip = lock(zip);
                 files.iter().try_for_each(|(index, inside)| {
                     upload.add_from_zip(if item.is_folder { inside } else { Path::new(file_name) }, &mut zip, *index)
                 })
@@ -82,12 +83,12 @@ fn folder_items(folder: &Path, ignored: &[PathBuf]) -> Result<Vec<Item>, ClassEr
         let is_instructors =
             ignored.iter().any(|ignored| ignored.starts_with(&path)) || kind.is_dir() && Store::is_in(&path);
         if !is_litter(Path::new(&name)) && !is_instructors {
-            let place = if kind.is_symlink() { Place::Outside(name.as_str().into()) } else { Place::Disk(path) };
+            let place = if kind.is_symlink() { Storage::Outside(name.as_str().into()) } else { Storage::Disk(path) };
             items.push(Item { name: composed(&name), is_folder: kind.is_dir(), place });
         }
     }
     // A platform's zip that was unpacked into a folder of its own.
-    if let [Item { name, is_folder: true, place: Place::Disk(only) }] = &items[..]
+    if let [Item { name, is_folder: true, place: Storage::Disk(only) }] = &items[..]
         && lms::parse(name).is_none_or(|name| name.platform == lms::Platform::Canvas)
     {
         let inner = folder_items(only, ignored)?;
@@ -117,10 +118,10 @@ fn zip_items(names: &[String]) -> Vec<Item> {
             if leaves_at_once(name) { (name, None) } else { (top, archive_path(rest.unwrap_or_default())) };
         let is_folder = rest.is_some();
         let item = items.entry((composed(top), is_folder));
-        let item = item.or_insert_with(|| Item { name: composed(top), is_folder, place: Place::Zip(Vec::new()) });
+        let item = item.or_insert_with(|| Item { name: composed(top), is_folder, place: Storage::Zip(Vec::new()) });
         match (&mut item.place, inside) {
-            (place, None) => *place = Place::Outside(name.into()),
-            (Place::Zip(files), Some(inside)) if !is_litter(&inside) && !name.ends_with('/') => {
+            (place, None) => *place = Storage::Outside(name.into()),
+            (Storage::Zip(files), Some(inside)) if !is_litter(&inside) && !name.ends_with('/') => {
                 files.push((index, inside))
             }
             _ => {}

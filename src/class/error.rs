@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::MergeError;
+use super::Shard;
 use crate::exercise::ContentError;
 
 #[derive(Debug, thiserror::Error)]
@@ -31,6 +31,22 @@ pub enum ClassError {
     Merge(#[from] MergeError),
     #[error(transparent)]
     Exercise(#[from] ContentError),
+    #[error(transparent)]
+    Run(#[from] crate::run::RunError),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum MergeError {
+    #[error("there are no shards to merge")]
+    Nothing,
+    #[error("{} and {} {difference}, so they cannot be merged", one.display(), other.display())]
+    Differ { one: PathBuf, other: PathBuf, difference: &'static str },
+    #[error("{} and {} both hold shard {shard}", one.display(), other.display())]
+    Duplicate { one: PathBuf, other: PathBuf, shard: Shard },
+    #[error("missing shards: {}", .0.iter().map(Shard::to_string).collect::<Vec<_>>().join(", "))]
+    Missing(Vec<Shard>),
+    #[error("{} is one of the shards: give --out a folder of its own", .0.display())]
+    IntoShard(PathBuf),
 }
 
 impl ClassError {

@@ -24,13 +24,13 @@ pub struct Name<'a> {
     pub student: &'a str,
     pub id: &'a str,
     pub late: bool,
-    pub attempt: Attempt<'a>,
+    pub attempt: AttemptTime<'a>,
     /// The student's own name for the file. Empty for a folder or a receipt.
     pub file: &'a str,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Attempt<'a> {
+pub enum AttemptTime<'a> {
     /// The platform hands over only the latest.
     Latest,
     At(Moment),
@@ -51,7 +51,7 @@ fn moodle(name: &str) -> Option<Name<'_>> {
     let (owner, rest) = name.split_once("_assignsubmission_")?;
     let (student, id) = owner.rsplit_once('_').filter(|(_, id)| is_number(id)).unwrap_or((owner, owner));
     let file = rest.split_once('_').map_or("", |(_, file)| file);
-    Some(Name { platform: Platform::Moodle, student, id, late: false, attempt: Attempt::Latest, file })
+    Some(Name { platform: Platform::Moodle, student, id, late: false, attempt: AttemptTime::Latest, file })
 }
 
 /// `<assignment>_<user name>_attempt_<time>_<file>`, and a receipt that ends `<time>.txt`.
@@ -60,7 +60,7 @@ fn blackboard(name: &str) -> Option<Name<'_>> {
         let (time, rest) = name[start + marker.len()..].split_at_checked("2027-01-31-23-59-59".len())?;
         let moment: Vec<u32> = time.split('-').map(|part| part.parse().ok()).collect::<Option<_>>()?;
         let file = if rest.is_empty() || rest == ".txt" { "" } else { rest.strip_prefix('_')? };
-        let (student, attempt) = (&name[..start], Attempt::At(moment.try_into().ok()?));
+        let (student, attempt) = (&name[..start], AttemptTime::At(moment.try_into().ok()?));
         Some(Name { platform: Platform::Blackboard, student, id: student, late: false, attempt, file })
     })
 }
@@ -75,7 +75,7 @@ fn brightspace(name: &str) -> Option<Name<'_>> {
         let (date, file) = after.split_once(GAP).unwrap_or((after, ""));
         let mut numbers = date.split(|c: char| !c.is_ascii_digit());
         numbers.any(|number| number.len() == 4 && number.starts_with("20")).then(|| {
-            let attempt = written_moment(date).map_or(Attempt::Undated(date), Attempt::At);
+            let attempt = written_moment(date).map_or(AttemptTime::Undated(date), AttemptTime::At);
             Name { platform: Platform::Brightspace, student: &rest[..start], id, late: false, attempt, file }
         })
     })
@@ -114,7 +114,14 @@ fn canvas(name: &str) -> Option<Name<'_>> {
     let found = PATTERN.captures(name)?;
     let either = |one, other| found.get(one).or(found.get(other)).map(|part| part.as_str());
     let (student, id, file) = (either(2, 4)?, either(3, 6)?, either(7, 8)?);
-    Some(Name { platform: Platform::Canvas, student, id, late: either(1, 5).is_some(), attempt: Attempt::Latest, file })
+    Some(Name {
+        platform: Platform::Canvas,
+        student,
+        id,
+        late: either(1, 5).is_some(),
+        attempt: AttemptTime::Latest,
+        file,
+    })
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@
 //! reaches an output only when it is final: what failed or waits for a person stays empty, with the reason.
 
 mod adjustments;
-mod decisions;
+
 mod download;
 mod error;
 mod gradebook;
@@ -22,37 +22,31 @@ mod row;
 mod shard;
 mod sheet;
 mod store;
+mod version_1;
 
 use std::path::{Path, PathBuf};
 
-use rust_decimal::Decimal;
-
 pub use error::ClassError;
-pub use gradebook::Filling;
-pub use merge::{MergeError, merge};
-pub use publish::Outputs;
-pub use roster::Student;
+
+pub use merge::merge;
+pub use publish::{Outputs, Summary};
+pub use record::Student;
 pub use row::{Row, Standing};
 pub use shard::{BadShard, Shard};
-pub use store::{ADJUSTMENTS, GRADEBOOK, GRADES, INDEX};
+pub use store::{ADJUSTMENTS, GRADEBOOK, GRADES, INDEX, Progress};
 
-use self::grading::{Grading, grader_build};
+use self::grading::{CurrentRecord, Grading};
 use self::publish::Publisher;
-use self::record::{FORMAT, Manifest, Outline, digest};
+use self::record::{ExerciseSummary, FORMAT, Manifest};
 use self::roster::Roster;
 use self::store::Store;
+use crate::common::{digest, in_parallel};
 use crate::exercise::Exercise;
 use crate::grade::Grader;
-use crate::run::Runner;
+use crate::report::same_mistake;
+use crate::run::{RunError, Runner};
+use crate::score::Rules;
 use crate::submission::Wanted;
-
-/// Told how the work is going, from any thread.
-pub trait Progress: Sync {
-    /// Another run is writing to this folder, and has to end first.
-    fn waiting_for(&self, folder: &Path);
-    fn started(&self, submissions: usize);
-    fn advanced(&self);
-}
 
 #[derive(Debug)]
 pub struct Class<'a> {
@@ -64,19 +58,6 @@ pub struct Class<'a> {
     /// Grades everyone afresh, changed or not.
     pub regrade: bool,
     pub outputs: &'a Outputs,
-}
-
-#[derive(Debug)]
-pub struct Summary {
-    pub rows: Vec<Row>,
-    pub max_score: Decimal,
-    /// How many grades were kept from an earlier run.
-    pub reused: usize,
-    pub gradebook: Option<Filling>,
-    /// An earlier run filled in a gradebook, and this one did not.
-    pub stale_gradebook: bool,
-    /// Where outputs that a person had edited were moved to.
-    pub spared: Vec<PathBuf>,
 }
 
 impl Class<'_> {
@@ -91,58 +72,49 @@ impl Class<'_> {
         Wanted::from(self.exercise).excluded.into_iter().chain(given).collect()
     }
 
-    /// Reads and checks all that was given, and makes the output folder. Nothing is graded yet.
-    pub fn prepare(&self, progress: &dyn Progress) -> Result<Prepared<'_>, ClassError> {
+    /// Reads and checks all that was given before it grades anyone. `runner` is called once the output folder is there.
+    pub fn grade(
+        &self,
+        runner: impl FnOnce() -> Result<Runner, RunError>,
+        jobs: usize,
+        progress: &dyn Progress,
+    ) -> Result<Summary, ClassError> {
         let out = &self.outputs.folder;
         if out.canonicalize().is_ok_and(|out| self.submissions.canonicalize().is_ok_and(|class| class == out)) {
             return Err(ClassError::OutputAmongSubmissions(out.clone()));
         }
         let roster = Roster::open(self.submissions, &self.instructors_files())?;
-        let outline = Outline::of(self.exercise, self.seed)?;
+        let exercise = ExerciseSummary {
+            rules: Rules::of(self.exercise),
+            fingerprint: self.exercise.fingerprint()?,
+            seed: self.seed,
+        };
         let students: Vec<_> = roster.entrants.iter().map(|entrant| &entrant.student).collect();
-        let publisher = Publisher::new(self.outputs, &students, &outline, self.shard)?;
-        Ok(Prepared { class: self, store: Store::for_writing(out, progress)?, roster, outline, publisher })
-    }
-}
-
-pub struct Prepared<'a> {
-    class: &'a Class<'a>,
-    roster: Roster,
-    outline: Outline,
-    publisher: Publisher,
-    store: Store,
-}
-
-impl Prepared<'_> {
-    pub fn grade(self, runner: &Runner, jobs: usize, progress: &dyn Progress) -> Result<Summary, ClassError> {
-        let Self { class, roster, outline, publisher, store } = self;
+        let publisher = Publisher::new(self.outputs, &students, &exercise.rules, self.shard)?;
+        let (store, runner) = (Store::for_writing(out, progress)?, runner()?);
         let grading = Grading {
-            runner,
-            grader: Grader::new(runner, class.exercise, class.seed),
+            runner: &runner,
+            grader: Grader::new(&runner, self.exercise, self.seed).shrinking(same_mistake),
             roster: &roster,
-            wanted: Wanted::from(class.exercise),
-            outline: &outline,
-            adjustments: &publisher.adjustments,
+            wanted: Wanted::from(self.exercise),
+            exercise: &exercise,
             store: &store,
-            regrade: class.regrade,
-            toolchains: Default::default(),
-            grader_build: grader_build(),
+            regrade: self.regrade,
         };
-        let share: Vec<_> =
-            roster.entrants.iter().filter(|entrant| class.shard.holds(&entrant.student.label)).collect();
-        let settled = grading.settle_all(&share, jobs, progress)?;
-
-        let reused = settled.iter().filter(|one| one.was_reused).count();
-        let (records, rows) =
-            settled.into_iter().map(|one| ((one.row.student.label.clone(), one.record_digest), one.row)).unzip();
-        let manifest = Manifest {
-            format: FORMAT,
-            grader: env!("CARGO_PKG_VERSION").into(),
-            outline: outline.clone(),
-            shard: class.shard,
-            class: digest(roster.entrants.iter().map(|entrant| &entrant.student.label)),
-            records,
-        };
+        let share: Vec<_> = roster.entrants.iter().filter(|entrant| self.shard.holds(&entrant.student.label)).collect();
+        progress.started(share.len());
+        let updated = in_parallel(jobs, &share, |entrant| {
+            let CurrentRecord { record, digest, was_reused } = grading.update(entrant)?;
+            progress.advanced();
+            let row = Row::new(&record, &exercise.rules, &publisher.adjustments);
+            Ok::<_, ClassError>((row, (record.student.label, digest), was_reused))
+        })?;
+        let (rows, records, reused): (_, _, Vec<_>) = updated.into_iter().collect();
+        let class = digest(students.iter().map(|student| &student.label));
+        let grader = env!("CARGO_PKG_VERSION").into();
+        let manifest =
+            Manifest { format: FORMAT, grader, exercise: exercise.clone(), shard: self.shard, class, records };
+        let reused = reused.into_iter().filter(|&was_reused| was_reused).count();
         Ok(Summary { reused, ..publisher.publish(&store, &manifest, rows)? })
     }
 }

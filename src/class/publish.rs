@@ -3,17 +3,21 @@
 use std::io;
 use std::path::PathBuf;
 
+use rust_decimal::Decimal;
 use serde_json::{Value, json};
 
 use super::adjustments::{self, Adjustments};
-use super::gradebook::Gradebook;
+use super::gradebook::{Filling, Gradebook};
 use super::pages::{self, Index};
-use super::record::{Manifest, Outcome, Outline, Record, digest};
+use super::record::{ExerciseSummary, Manifest, Record, StudentResult};
 use super::row::Row;
 use super::sheet::inert;
 use super::store::{ADJUSTMENTS, GRADEBOOK, GRADES, INDEX, RESULTS, Store, feedback_path};
-use super::{ClassError, Shard, Student, Summary};
+use super::{ClassError, Shard, Student};
+use crate::common::{digest, own_stamp};
 use crate::report::json::{self, number};
+use crate::report::{Reader, WordedGrade};
+use crate::score::{Rules, score};
 
 /// Of `results.json`. Rises when a field is removed or changes its meaning.
 const RESULTS_VERSION: u32 = 1;
@@ -31,6 +35,19 @@ pub struct Outputs {
     pub column: Option<String>,
 }
 
+#[derive(Debug)]
+pub struct Summary {
+    pub rows: Vec<Row>,
+    pub max_score: Decimal,
+    /// How many grades were kept from an earlier run.
+    pub reused: usize,
+    pub gradebook: Option<Filling>,
+    /// An earlier run filled in a gradebook, and this one did not.
+    pub stale_gradebook: bool,
+    /// Where outputs that a person had edited were moved to.
+    pub spared: Vec<PathBuf>,
+}
+
 pub struct Publisher {
     pub adjustments: Adjustments,
     gradebook: Option<Gradebook>,
@@ -39,7 +56,7 @@ pub struct Publisher {
 
 impl Publisher {
     /// Reads the instructor's files, so that a mistake in them shows before any grading is done.
-    pub fn new(outputs: &Outputs, students: &[&Student], outline: &Outline, shard: Shard) -> Result<Self, ClassError> {
+    pub fn new(outputs: &Outputs, students: &[&Student], rules: &Rules, shard: Shard) -> Result<Self, ClassError> {
         let own_gradebook = outputs.folder.join(GRADEBOOK).canonicalize().ok();
         if let Some(path) = outputs.gradebook.as_ref().and_then(|path| path.canonicalize().ok())
             && Some(&path) == own_gradebook.as_ref()
@@ -47,12 +64,12 @@ impl Publisher {
             return Err(ClassError::WouldOverwrite(path));
         }
         let gradebook =
-            outputs.gradebook.as_ref().map(|path| Gradebook::open(path, outputs.column.as_deref(), students, outline));
+            outputs.gradebook.as_ref().map(|path| Gradebook::open(path, outputs.column.as_deref(), students, rules));
         let gradebook = gradebook.transpose()?;
         let everyone: Vec<_> = students.iter().copied().chain(gradebook.iter().flat_map(|book| &book.absent)).collect();
         let path =
             outputs.adjustments.clone().or_else(|| Some(outputs.folder.join(ADJUSTMENTS)).filter(|path| path.exists()));
-        let adjustments = path.as_ref().map(|path| Adjustments::read(path, &everyone, outline)).transpose()?;
+        let adjustments = path.as_ref().map(|path| Adjustments::read(path, &everyone, rules)).transpose()?;
         Ok(Self {
             adjustments: adjustments.unwrap_or_default(),
             gradebook,
@@ -62,16 +79,16 @@ impl Publisher {
 
     /// `rows` are those of the manifest's records.
     pub fn publish(&self, store: &Store, manifest: &Manifest, mut rows: Vec<Row>) -> Result<Summary, ClassError> {
-        let outline = &manifest.outline;
+        let (rules, max_score) = (&manifest.exercise.rules, manifest.exercise.rules.points(None));
         let manifest_digest = store.save_manifest(manifest)?;
         for student in self.gradebook.iter().flat_map(|gradebook| &gradebook.absent) {
-            rows.push(Row::new(&mut Record::new(student.clone(), Outcome::Missing), outline, &self.adjustments));
+            rows.push(Row::new(&Record::new(student.clone(), StudentResult::Missing), rules, &self.adjustments));
         }
         rows.sort_by(|one, other| one.student.label.cmp(&other.student.label));
 
-        let grades = grades_csv(&rows, outline).map_err(ClassError::writing(&store.folder.join(GRADES)))?;
+        let grades = grades_csv(&rows, rules).map_err(ClassError::writing(&store.folder.join(GRADES)))?;
         let mut spared = Vec::from_iter(store.write_sparing_edits(GRADES, &grades)?);
-        let filled = self.gradebook.as_ref().map(|gradebook| gradebook.fill(&rows, outline.max_score));
+        let filled = self.gradebook.as_ref().map(|gradebook| gradebook.fill(&rows, max_score));
         if let Some(filled) = &filled {
             spared.extend(store.write_sparing_edits(GRADEBOOK, &filled.bytes)?);
         }
@@ -80,7 +97,7 @@ impl Publisher {
         }
 
         // The CSV holds every adjustment in words, and every absent student.
-        let stamp = digest([manifest_digest.as_bytes(), &grades, super::grading::grader_build().as_bytes()]);
+        let stamp = digest([manifest_digest.as_bytes(), &grades, own_stamp().as_bytes()]);
         let pages = rows.iter().map(|row| feedback_path(&row.student.label));
         let is_current = store.read(STAMP).is_some_and(|old| old == stamp.as_bytes())
             && pages.chain([INDEX, RESULTS].map(String::from)).all(|name| store.has(&name));
@@ -94,7 +111,7 @@ impl Publisher {
         let stale_gradebook = filled.is_none() && store.has(GRADEBOOK);
         Ok(Summary {
             rows,
-            max_score: outline.max_score,
+            max_score,
             reused: 0,
             gradebook: filled.map(|filled| filled.report),
             stale_gradebook,
@@ -103,52 +120,53 @@ impl Publisher {
     }
 
     fn write_details(&self, store: &Store, manifest: &Manifest, rows: &[Row]) -> Result<(), ClassError> {
-        let outline = &manifest.outline;
-        let mut index = Index::new(&store.folder, outline, rows).map_err(ClassError::writing(&store.folder))?;
+        let ExerciseSummary { rules, fingerprint, seed } = &manifest.exercise;
+        let mut index = Index::new(&store.folder, rules, rows).map_err(ClassError::writing(&store.folder))?;
         store.stream(RESULTS, |results| {
-            let exercise = json!({"name": outline.name, "title": outline.title, "fingerprint": outline.fingerprint});
-            let (seed, max_score, shard) = (outline.seed, number(outline.max_score), manifest.shard);
+            let exercise = json!({"name": rules.name, "title": rules.title, "fingerprint": fingerprint});
+            let (max_score, shard) = (number(rules.points(None)), manifest.shard);
             write!(results, r#"{{"version":{RESULTS_VERSION},"exercise":{exercise},"seed":{seed},"#)?;
             write!(results, r#""max_score":{max_score},"shard":"{shard}","students":["#)?;
             for (place, row) in rows.iter().enumerate() {
-                let record = self.adjusted_record(store, manifest, &row.student).map_err(io::Error::other)?;
-                let page = pages::feedback(&record, row, outline)?;
+                let record = record_of(store, manifest, &row.student).map_err(io::Error::other)?;
+                let decisions = &self.adjustments.of(&row.student.label).decisions;
+                let grade = record.verdicts().map(|verdicts| score(rules, verdicts, decisions));
+                let [for_student, whole] =
+                    [Reader::Student, Reader::Instructor].map(|reader| Some(WordedGrade::new(grade.as_ref()?, reader)));
+                let page = pages::feedback(&record, for_student.as_ref(), row, rules)?;
                 store.write(&feedback_path(&row.student.label), page.as_bytes()).map_err(io::Error::other)?;
-                index.add(&record)?;
+                index.add(&record, whole.as_ref())?;
                 results.write_all(if place == 0 { b"\n" } else { b",\n" })?;
-                serde_json::to_writer(&mut *results, &result_json(row, &record, outline))?;
+                serde_json::to_writer(&mut *results, &result_json(row, &record, whole.as_ref(), &max_score))?;
             }
             results.write_all(b"\n]}\n")
         })?;
         store.stream(INDEX, |out| index.finish(manifest.shard, out))
     }
-
-    fn adjusted_record(&self, store: &Store, manifest: &Manifest, student: &Student) -> Result<Record, ClassError> {
-        let label = &student.label;
-        if manifest.records.binary_search_by(|(other, _)| other.cmp(label)).is_err() {
-            return Ok(Record::new(student.clone(), Outcome::Missing));
-        }
-        let (mut record, _) = store.record(label).ok_or_else(|| ClassError::Unfinished(store.folder.clone()))?;
-        if let Outcome::Graded(grade) = &mut record.outcome {
-            self.adjustments.of(label).decide_cases(grade, &manifest.outline);
-        }
-        Ok(record)
-    }
 }
 
-fn grades_csv(rows: &[Row], outline: &Outline) -> io::Result<Vec<u8>> {
+fn record_of(store: &Store, manifest: &Manifest, student: &Student) -> Result<Record, ClassError> {
+    if manifest.records.binary_search_by(|(other, _)| other.cmp(&student.label)).is_err() {
+        return Ok(Record::new(student.clone(), StudentResult::Missing));
+    }
+    let saved = store.saved_record(&student.label).and_then(|(_, bytes)| Record::parse(&bytes));
+    saved.ok_or_else(|| ClassError::Unfinished(store.folder.clone()))
+}
+
+fn grades_csv(rows: &[Row], rules: &Rules) -> io::Result<Vec<u8>> {
     let mut csv = csv::Writer::from_writer(Vec::new());
     let fixed = ["student", "score", "max_score", "status", "reason", "earned", "pending", "id", "late"];
     let title =
         |name: &String| if fixed.contains(&name.as_str()) { format!("{name} (requirement)") } else { inert(name) };
-    csv.write_record(fixed.map(String::from).into_iter().chain(outline.requirements.iter().map(title)))?;
-    let cell = |points: Option<rust_decimal::Decimal>| points.map(|points| points.to_string()).unwrap_or_default();
+    csv.write_record(fixed.map(String::from).into_iter().chain(rules.requirements.iter().map(title)))?;
+    let max_score = rules.points(None).to_string();
+    let cell = |points: Option<Decimal>| points.map(|points| points.to_string()).unwrap_or_default();
     for row in rows {
         let (student, (earned, pending)) = (&row.student, row.earned_and_pending.unzip());
         let cells = [
             inert(&student.label),
             cell(row.score),
-            outline.max_score.to_string(),
+            max_score.clone(),
             row.standing.name().into(),
             inert(&row.remarks()),
             cell(earned),
@@ -161,7 +179,7 @@ fn grades_csv(rows: &[Row], outline: &Outline) -> io::Result<Vec<u8>> {
     csv.into_inner().map_err(|error| error.into_error())
 }
 
-fn result_json(row: &Row, record: &Record, outline: &Outline) -> Value {
+fn result_json(row: &Row, record: &Record, grade: Option<&WordedGrade>, max_score: &Value) -> Value {
     let mut result = json!({
         "student": row.student.label,
         "name": row.student.name,
@@ -169,13 +187,13 @@ fn result_json(row: &Row, record: &Record, outline: &Outline) -> Value {
         "late": row.student.late,
         "status": row.standing.name(),
         "score": row.score.map(number),
-        "max_score": number(outline.max_score),
+        "max_score": max_score,
         "reason": row.reason,
         "choices": record.choices,
         "adjustments": row.adjustments,
         "feedback": feedback_path(&row.student.label),
     });
     // Moved in, as `json!` would copy it.
-    result["grade"] = record.grade().map_or(Value::Null, json::to_value);
+    result["grade"] = grade.map_or(Value::Null, json::to_value);
     result
 }

@@ -3,23 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
-use super::ClassError;
 use super::download::{Download, Item};
-use super::lms::{self, Attempt, Platform};
+use super::lms::{self, AttemptTime, Platform};
+use super::{ClassError, Student};
 use crate::submission::{Problem, Source, Upload, Wanted};
-
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Student {
-    /// Unique in the class: the name, with the id after it where two share a name.
-    pub label: String,
-    pub name: String,
-    /// The platform's id for the student, or empty.
-    pub id: String,
-    pub platform: Option<Platform>,
-    pub late: bool,
-}
 
 pub struct Roster {
     download: Download,
@@ -105,7 +92,7 @@ fn entrants(items: &[Item]) -> Vec<Entrant> {
     for (student, mut attempts) in owners.into_values() {
         // Of two files with one name, the later has the higher number, and replaces the other.
         attempts.values_mut().for_each(|files| files.sort_by_key(|&(index, _)| items[index].name.len()));
-        let unordered = attempts.keys().any(|attempt| matches!(attempt, Attempt::Undated(_)));
+        let unordered = attempts.keys().any(|attempt| matches!(attempt, AttemptTime::Undated(_)));
         let fuller_label = format!("{} ({})", student.name, student.id);
         entrants.push((Entrant { student, attempts: attempts.into_values().collect(), unordered }, fuller_label));
     }

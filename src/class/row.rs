@@ -6,10 +6,9 @@ use rust_decimal::Decimal;
 
 use super::Student;
 use super::adjustments::Adjustments;
-use super::decisions::awaited;
-use super::record::{Outcome, Outline, Record};
-use crate::grade::Grade;
+use super::record::{Record, StudentResult};
 use crate::judge::Status;
+use crate::score::{Grade, Rules, Verdicts, score};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Standing {
@@ -41,7 +40,7 @@ pub struct Row {
     pub score: Option<Decimal>,
     /// For a submission in review: the points that it has so far, and those that wait.
     pub earned_and_pending: Option<(Decimal, Decimal)>,
-    /// In the outline's order. `None` where the points are not settled.
+    /// In the order of the rules' requirements. `None` where the points are not settled.
     pub requirements: Vec<Option<Decimal>>,
     /// Why there is no final score. Empty when there is one.
     pub reason: String,
@@ -54,38 +53,36 @@ pub struct Row {
 }
 
 impl Row {
-    /// Writes the instructor's decisions on single cases into the record's grade.
-    pub fn new(record: &mut Record, outline: &Outline, adjustments: &Adjustments) -> Self {
-        let adjusted = adjustments.of(&record.student.label);
-        if let Outcome::Graded(grade) = &mut record.outcome {
-            adjusted.decide_cases(grade, outline);
-        }
+    pub fn new(record: &Record, rules: &Rules, adjustments: &Adjustments) -> Self {
+        let (adjusted, none) = (adjustments.of(&record.student.label), Verdicts::default());
+        let grade = score(rules, record.verdicts().unwrap_or(&none), &adjusted.decisions);
         let (standing, reason) = match &record.outcome {
-            _ if adjusted.total.is_some() => (Standing::Graded, String::new()),
-            Outcome::Graded(grade) => {
-                doubt(grade).map_or((Standing::Graded, String::new()), |why| (Standing::Review, why))
+            _ if adjusted.decisions.whole.is_some() => (Standing::Graded, String::new()),
+            StudentResult::Graded(_) => {
+                doubt(&grade).map_or((Standing::Graded, String::new()), |why| (Standing::Review, why))
             }
-            Outcome::NoProgram(reason) => (Standing::NoProgram, reason.clone()),
-            Outcome::Missing => (Standing::Missing, "Nothing was handed in.".into()),
-            Outcome::Fault(fault) => {
+            StudentResult::NoProgram(reason) => (Standing::NoProgram, reason.clone()),
+            StudentResult::Missing => (Standing::Missing, "Nothing was handed in.".into()),
+            StudentResult::Fault(fault) => {
                 (Standing::Fault, format!("The grader failed, and this is not the student's doing: {fault}"))
             }
         };
-        let grade = record.grade();
-        let earned = adjusted.total.or(grade.map(|grade| grade.score));
-        let earned = earned.map(|earned| (earned + adjusted.added).max(Decimal::ZERO).normalize());
-        let pending = grade.map(|grade| (grade.pending + outline.max_score - grade.max_score).normalize());
+        let totals = grade.totals();
+        let by_name: HashMap<_, _> = grade.by_requirement().into_iter().collect();
+        let settled = |name: &String| Some(by_name.get(&Some(name.as_str())).filter(|totals| !totals.is_open)?.score);
         Self {
             student: record.student.clone(),
             standing,
-            score: earned.filter(|_| standing == Standing::Graded),
-            earned_and_pending: earned.zip(pending).filter(|_| standing == Standing::Review),
-            requirements: by_requirement(grade, outline),
+            score: (standing == Standing::Graded).then_some(grade.adjusted_score),
+            earned_and_pending: (standing == Standing::Review)
+                .then(|| (grade.adjusted_score, (totals.pending + rules.points(None) - totals.max_score).normalize())),
+            requirements: rules.requirements.iter().map(settled).collect(),
             reason,
             unchecked: if adjusted.words.is_empty() { record.choices.clone() } else { Vec::new() },
             adjustments: adjusted.words.clone(),
-            warning: (matches!(standing, Standing::NoProgram | Standing::Missing) && !adjusted.added.is_zero())
-                .then(|| "`add` has no effect, as there is no grade to add to: use `score`.".into()),
+            warning: (matches!(standing, Standing::NoProgram | Standing::Missing)
+                && !adjusted.decisions.added.is_zero())
+            .then(|| "`add` has no effect, as there is no grade to add to: use `score`.".into()),
         }
     }
 
@@ -100,27 +97,18 @@ impl Row {
     }
 }
 
-fn doubt(grade: &Grade) -> Option<String> {
+fn doubt(grade: &Grade<'_>) -> Option<String> {
     const NAMED: usize = 3;
     let mut open: Vec<_> = grade.cases.iter().filter(|case| case.status == Status::Review).collect();
-    open.sort_by_key(|case| awaited(case).is_some());
+    open.sort_by_key(|case| case.blocker.is_some());
     let mut reasons = Vec::new();
     if !open.is_empty() {
-        let names: Vec<_> = open.iter().take(NAMED).map(|case| format!("`{}`", case.name)).collect();
+        let names: Vec<_> = open.iter().take(NAMED).map(|case| format!("`{}`", case.rule.name)).collect();
         let more = if open.len() > NAMED { format!(" and {} more", open.len() - NAMED) } else { String::new() };
         reasons.push(format!("The grader cannot tell: {}{more}.", names.join(", ")));
     }
-    if grade.source_rules_dropped {
+    if grade.verdicts.source_rules_dropped {
         reasons.push("There is no source, so the rules about the source were not checked.".into());
     }
     (!reasons.is_empty()).then(|| reasons.join(" "))
-}
-
-fn by_requirement(grade: Option<&Grade>, outline: &Outline) -> Vec<Option<Decimal>> {
-    let mut sums = HashMap::new();
-    for case in grade.iter().flat_map(|grade| &grade.cases) {
-        let sum = sums.entry(case.requirement.as_deref()).or_insert(Some(Decimal::ZERO));
-        *sum = sum.filter(|_| case.status != Status::Review).map(|sum| sum + case.score);
-    }
-    outline.requirements.iter().map(|name| Some((*sums.get(&Some(name.as_str()))?)?.normalize())).collect()
 }

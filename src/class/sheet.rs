@@ -11,6 +11,7 @@ use rust_decimal::Decimal;
 use unicode_normalization::UnicodeNormalization;
 
 use super::ClassError;
+use crate::common::letters;
 
 const MAX_BYTES: u64 = 32 << 20;
 /// How far down the header may be.
@@ -101,7 +102,7 @@ impl Sheet {
 
     /// Titles are compared by their letters and digits alone.
     pub fn column(&self, title: &str) -> Option<usize> {
-        self.header.iter().position(|cell| folded(cell) == folded(title))
+        self.header.iter().position(|cell| letters(cell) == letters(title))
     }
 
     pub fn error(&self, line: Option<&Line>, problem: String) -> ClassError {
@@ -142,11 +143,6 @@ fn unquoted(cell: &[u8]) -> String {
     let cell = cell.to_str_lossy();
     let inside = cell.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
     inside.map_or(cell.to_string(), |inside| inside.replace("\"\"", "\"")).trim().nfc().collect()
-}
-
-/// A text's letters and digits, in lower case and without accents.
-pub fn folded(text: &str) -> String {
-    text.nfkd().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// Points, with a decimal point or a decimal comma. `1,000` could be either one or a thousand, and is refused.

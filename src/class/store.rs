@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use super::record::{FORMAT, Manifest, Record, digest};
-use super::{ClassError, Progress};
+use super::ClassError;
+use super::record::{Manifest, Record};
+use crate::common::digest;
 
 pub const GRADES: &str = "grades.csv";
 pub const INDEX: &str = "index.html";
@@ -19,6 +20,14 @@ const FEEDBACK: &str = "feedback";
 const RECORDS: &str = "saved/students";
 const MANIFEST: &str = "saved/class.json";
 const LOCK: &str = "saved/lock";
+
+/// Told how the work is going, from any thread.
+pub trait Progress: Sync {
+    /// Another run is writing to this folder, and has to end first.
+    fn waiting_for(&self, folder: &Path);
+    fn started(&self, submissions: usize);
+    fn advanced(&self);
+}
 
 pub struct Store {
     pub folder: PathBuf,
@@ -55,11 +64,9 @@ impl Store {
         Ok(Self { folder: folder.to_owned(), _lock: Some(create().map_err(ClassError::writing(folder))?) })
     }
 
-    /// A student's record and its digest. One that is damaged, or of another format, counts as absent.
-    pub fn record(&self, label: &str) -> Option<(Record, String)> {
-        let bytes = fs::read(self.folder.join(record_path(label))).ok()?;
-        let record = serde_json::from_slice::<Record>(&bytes).ok().filter(|record| record.format == FORMAT)?;
-        Some((record, digest([bytes])))
+    /// The digest of a student's record, and the record as it was saved.
+    pub fn saved_record(&self, label: &str) -> Option<(String, Vec<u8>)> {
+        self.read(&record_path(label)).map(|bytes| (digest([&bytes]), bytes))
     }
 
     /// Gives the record's digest.
@@ -68,7 +75,7 @@ impl Store {
     }
 
     pub fn manifest(&self) -> Option<Manifest> {
-        serde_json::from_slice(&fs::read(self.folder.join(MANIFEST)).ok()?).ok()
+        serde_json::from_slice(&self.read(MANIFEST)?).ok()
     }
 
     pub fn save_manifest(&self, manifest: &Manifest) -> Result<String, ClassError> {

@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 
-use super::Cli;
 use super::output::{Error, print};
 use crate::exercise::format::ExerciseFile;
 
@@ -22,9 +21,9 @@ pub struct Completions {
     shell: Shell,
 }
 
-pub fn completions(arguments: Completions) -> Result<ExitCode, Error> {
+pub fn completions(arguments: Completions, mut command: Command) -> Result<ExitCode, Error> {
     let mut script = Vec::new();
-    clap_complete::generate(arguments.shell, &mut Cli::command(), "grader", &mut script);
+    clap_complete::generate(arguments.shell, &mut command, "grader", &mut script);
     print(script)?;
     Ok(ExitCode::SUCCESS)
 }
@@ -36,14 +35,14 @@ pub struct Man {
     out: Option<PathBuf>,
 }
 
-pub fn man(arguments: Man) -> Result<ExitCode, Error> {
+pub fn man(arguments: Man, command: Command) -> Result<ExitCode, Error> {
     if let Some(folder) = arguments.out {
         std::fs::create_dir_all(&folder)
-            .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
+            .and_then(|()| clap_mangen::generate_to(command, &folder))
             .map_err(|error| Error::new(format!("cannot write to {}: {error}", folder.display())))?;
     } else {
         let mut page = Vec::new();
-        clap_mangen::Man::new(Cli::command()).render(&mut page)?;
+        clap_mangen::Man::new(command).render(&mut page)?;
         print(page)?;
     }
     Ok(ExitCode::SUCCESS)

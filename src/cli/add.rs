@@ -16,7 +16,7 @@ use crate::exercise::{Exercise, decode_text};
 const MAX_INPUT_BYTES: u64 = 1 << 20;
 
 #[derive(Debug, Args)]
-pub struct Arguments {
+pub struct AddArguments {
     /// The exercise's folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
@@ -52,7 +52,7 @@ pub struct Arguments {
     seed: Option<u64>,
 }
 
-pub fn execute(arguments: Arguments, global: &Global) -> Result<ExitCode, Error> {
+pub fn execute(arguments: AddArguments, global: &Global) -> Result<ExitCode, Error> {
     let exercise = Exercise::open_draft(&arguments.folder, None)?;
     exercise.reference.as_ref().ok_or(AuthorError::NoReference)?;
     let given = given_input(&arguments)?;
@@ -84,7 +84,7 @@ pub fn execute(arguments: Arguments, global: &Global) -> Result<ExitCode, Error>
     Ok(ExitCode::SUCCESS)
 }
 
-fn given_input(arguments: &Arguments) -> Result<Option<String>, Error> {
+fn given_input(arguments: &AddArguments) -> Result<Option<String>, Error> {
     if let Some(path) = &arguments.file {
         let file = std::fs::File::open(path).map_err(|error| Error::new(format!("{}: {error}", path.display())))?;
         return text_of(file).map(Some);

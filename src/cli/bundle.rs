@@ -12,7 +12,7 @@ use crate::class::gradescope;
 use crate::exercise::Exercise;
 
 #[derive(Debug, Args)]
-pub struct Arguments {
+pub struct BundleArguments {
     /// A bundled exercise or an exercise's folder
     #[arg(value_name = "NAME|DIR")]
     exercise: PathBuf,
@@ -27,7 +27,7 @@ pub struct Arguments {
     gradescope: bool,
 }
 
-pub fn execute(arguments: Arguments, global: &Global) -> Result<ExitCode, Error> {
+pub fn execute(arguments: BundleArguments, global: &Global) -> Result<ExitCode, Error> {
     let exercise = Exercise::open(&arguments.exercise)?;
     if arguments.gradescope {
         let out = arguments.out.unwrap_or_else(|| format!("{}-gradescope.zip", exercise.name).into());

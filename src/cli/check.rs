@@ -7,17 +7,17 @@ use std::process::ExitCode;
 use clap::Args;
 
 use super::output::{Error, say};
-use super::{Global, slips};
+use super::{Global, near_misses};
 use crate::author::AuthorError;
-use crate::author::check::{CHECKS, Inspection, Outcome};
+use crate::author::check::{CHECKS, CheckResult, Inspection};
 use crate::exercise::Exercise;
-use crate::grade::GradeError;
+use crate::judge::NoGrade;
 
 /// How many findings of one check are listed. The rest are counted.
 const MOST_SHOWN: usize = 50;
 
 #[derive(Debug, Args)]
-pub struct Arguments {
+pub struct CheckArguments {
     /// A bundled exercise or an exercise's folder
     #[arg(value_name = "NAME|DIR")]
     exercise: PathBuf,
@@ -32,9 +32,9 @@ pub struct Arguments {
     strict: bool,
 }
 
-pub fn execute(arguments: Arguments, global: &Global) -> Result<ExitCode, Error> {
+pub fn execute(arguments: CheckArguments, global: &Global) -> Result<ExitCode, Error> {
     let exercise = Exercise::open(&arguments.exercise)
-        .map_err(|error| slips::program_for_exercise(&arguments.exercise).unwrap_or_else(|| error.into()))?;
+        .map_err(|error| near_misses::program_for_exercise(&arguments.exercise).unwrap_or_else(|| error.into()))?;
     let inspection = Inspection {
         runner: &global.runner(exercise.folders.clone())?,
         exercise: &exercise,
@@ -45,14 +45,15 @@ pub fn execute(arguments: Arguments, global: &Global) -> Result<ExitCode, Error>
     let (mut failed, mut warned) = (0, 0);
     let mut faults = HashSet::new();
     for (name, check) in CHECKS {
-        let Outcome { problems, doubts, summary, skipped } = match check(&inspection) {
+        let CheckResult { problems, doubts, summary, skipped } = match check(&inspection) {
             // That one of the exercise's own programs fails is what a check is there to find.
-            Err(error @ (AuthorError::Grade(GradeError::OwnProgram(_)) | AuthorError::Refused(_))) => {
-                match faults.insert(error.to_string()) {
-                    true => Outcome::of([error.to_string()]),
-                    false => Outcome::skipped("the same fault stops it"),
-                }
-            }
+            Err(
+                error @ (AuthorError::Grade(NoGrade::OwnProgram { .. } | NoGrade::Exercise(_))
+                | AuthorError::Refused(_)),
+            ) => match faults.insert(error.to_string()) {
+                true => CheckResult::of([error.to_string()]),
+                false => CheckResult::skipped("the same fault stops it"),
+            },
             outcome => outcome?,
         };
         let label = match (problems.is_empty(), doubts.is_empty()) {

@@ -3,15 +3,16 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::output::{Error, print, remark};
-use super::{Global, NO_GRADE};
+use super::Global;
+use super::output::{Error, NO_GRADE, print, remark};
 use crate::class::{self, ADJUSTMENTS, Class, GRADEBOOK, GRADES, INDEX, Outputs, Shard, Standing, Summary};
+use crate::common::lock;
 use crate::exercise::Exercise;
 use crate::report::{safe_line, safe_text};
 
@@ -22,7 +23,7 @@ const NAMED: usize = 10;
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
 
 #[derive(Debug, Args)]
-pub struct Arguments {
+pub struct ClassArguments {
     /// A folder with a file or folder for each student, or the zip from Canvas, Moodle, Blackboard or Brightspace
     #[arg(value_name = "FOLDER|ZIP")]
     submissions: PathBuf,
@@ -73,7 +74,7 @@ impl From<Delivery> for Outputs {
     }
 }
 
-pub fn execute(arguments: Arguments, global: &Global) -> Result<ExitCode, Error> {
+pub fn execute(arguments: ClassArguments, global: &Global) -> Result<ExitCode, Error> {
     let exercise = Exercise::open(&arguments.exercise)?;
     let outputs = arguments.delivery.into();
     let class = Class {
@@ -84,15 +85,15 @@ pub fn execute(arguments: Arguments, global: &Global) -> Result<ExitCode, Error>
         regrade: arguments.regrade,
         outputs: &outputs,
     };
-    let progress = Progress::new();
-    let summary = class.prepare(&progress)?.grade(&global.runner(class.secrets())?, global.jobs(), &progress)?;
+    let progress = ProgressDisplay::new();
+    let summary = class.grade(|| global.runner(class.secrets()), global.jobs(), &progress)?;
     drop(progress);
     conclude(&summary, &outputs)
 }
 
 pub fn merge(arguments: MergeArguments) -> Result<ExitCode, Error> {
     let outputs = arguments.delivery.into();
-    let summary = class::merge(&arguments.shards, &outputs, &Progress::new())?;
+    let summary = class::merge(&arguments.shards, &outputs, &ProgressDisplay::new())?;
     conclude(&summary, &outputs)
 }
 
@@ -147,12 +148,12 @@ fn first_few(lines: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item
 }
 
 /// A bar on a terminal, and otherwise a line now and then.
-struct Progress {
+struct ProgressDisplay {
     bar: ProgressBar,
     last_logged: Option<Mutex<Instant>>,
 }
 
-impl Progress {
+impl ProgressDisplay {
     fn new() -> Self {
         let style = ProgressStyle::with_template("{pos} of {len} {wide_bar} {eta} left");
         let bar = ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
@@ -161,7 +162,7 @@ impl Progress {
     }
 }
 
-impl class::Progress for Progress {
+impl class::Progress for ProgressDisplay {
     fn waiting_for(&self, folder: &Path) {
         remark(format!("Waiting for another grader that is writing to {}.", folder.display()));
     }
@@ -173,7 +174,7 @@ impl class::Progress for Progress {
     fn advanced(&self) {
         self.bar.inc(1);
         if let Some(last_logged) = &self.last_logged {
-            let mut last_logged = last_logged.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut last_logged = lock(last_logged);
             if last_logged.elapsed() >= LOG_INTERVAL {
                 *last_logged = Instant::now();
                 remark(format!("{} of {} done", self.bar.position(), self.bar.length().unwrap_or_default()));

@@ -2,9 +2,9 @@
 
 use std::process::ExitCode;
 
-use super::output::{Error, say};
-use super::{Global, NO_GRADE};
-use crate::grade::in_parallel;
+use super::Global;
+use super::output::{Error, NO_GRADE, say};
+use crate::common::in_parallel;
 use crate::language;
 use crate::run::{Layers, RunError, Runner};
 

@@ -9,14 +9,15 @@ use super::Global;
 use super::output::{Error, say};
 use crate::author::generate::{Update, apply, survey};
 use crate::exercise::Exercise;
-use crate::grade::Grader;
-use crate::judge::excerpt::head;
+use crate::grade::OwnPrograms;
+use crate::report::Explanation;
+use crate::report::excerpt::head;
 
 /// How many cases are shown in full. The rest are counted.
 const MOST_SHOWN: usize = 20;
 
 #[derive(Debug, Args)]
-pub struct Arguments {
+pub struct GenerateArguments {
     /// The exercise's folder
     #[arg(value_name = "DIR")]
     exercise: PathBuf,
@@ -28,10 +29,10 @@ pub struct Arguments {
     overwrite: bool,
 }
 
-pub fn execute(arguments: Arguments, global: &Global) -> Result<ExitCode, Error> {
+pub fn execute(arguments: GenerateArguments, global: &Global) -> Result<ExitCode, Error> {
     let exercise = Exercise::open_draft(&arguments.exercise, None)?;
     let runner = global.runner(Vec::new())?;
-    let updates = survey(&Grader::new(&runner, &exercise, exercise.seed), &exercise, global.jobs())?;
+    let updates = survey(&OwnPrograms::new(&runner, &exercise, exercise.seed), global.jobs())?;
     let (missing, differing): (Vec<_>, Vec<_>) = updates.iter().partition(|update| update.conflict.is_none());
     for update in differing.iter().take(MOST_SHOWN).chain(missing.iter().take(MOST_SHOWN)) {
         say(shown(update)?)?;
@@ -57,10 +58,10 @@ pub fn execute(arguments: Arguments, global: &Global) -> Result<ExitCode, Error>
 
 fn shown(update: &Update<'_>) -> Result<String, Error> {
     let block = |heading: &str, text: &str| {
-        format!("  {heading}\n{}", head(text).lines().map(|line| format!("    {line}\n")).collect::<String>())
+        format!("  {heading}\n{}", text.lines().map(|line| format!("    {line}\n")).collect::<String>())
     };
     let name = &update.case.name;
-    if let Some(finding) = &update.conflict {
+    if let Some(finding) = update.conflict.as_deref().map(Explanation::of) {
         let sides =
             [("Input", &finding.input), ("Written", &finding.expected), ("The reference gives", &finding.actual)];
         let sides = sides.into_iter().filter_map(|(heading, text)| Some(block(heading, text.as_ref()?)));
@@ -68,11 +69,11 @@ fn shown(update: &Update<'_>) -> Result<String, Error> {
     }
     let mut text = format!("NEW  {name}\n");
     for expected in update.expected.iter().take(1) {
-        text.extend(expected.returns.iter().map(|value| block("Returns", &value.to_string())));
+        text.extend(expected.returns.iter().map(|value| block("Returns", &head(&value.to_string()))));
         let files = expected.files.iter().map(|(path, content)| (format!("Writes {}", path.display()), content));
         for (heading, content) in [("Prints".to_owned(), &expected.stdout)].into_iter().chain(files) {
             let Some(content) = content else { continue };
-            text += &block(&heading, &String::from_utf8_lossy(&content.read()?));
+            text += &block(&heading, &head(&String::from_utf8_lossy(&content.read()?)));
         }
     }
     Ok(text)

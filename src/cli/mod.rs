@@ -7,24 +7,20 @@ mod check;
 mod class;
 mod doctor;
 mod generate;
+mod global;
 mod list;
+mod near_misses;
 mod new;
 mod output;
 mod play;
 mod run;
-mod slips;
 
-use std::num::NonZeroUsize;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use self::output::Error;
-use crate::run::{RunError, Runner, RunnerOptions};
-
-/// The exit status of every command that could not do its work.
-const NO_GRADE: u8 = 2;
+use self::global::Global;
+use self::output::{Error, NO_GRADE};
 
 /// Grades beginners' console programs.
 #[derive(Debug, Parser)]
@@ -39,25 +35,25 @@ pub struct Cli {
 #[derive(Debug, Subcommand)]
 enum Command {
     /// Grade one program
-    Run(run::Arguments),
+    Run(run::RunArguments),
     /// Grade a whole class
-    Class(class::Arguments),
+    Class(class::ClassArguments),
     /// Join the shards of a class
     Merge(class::MergeArguments),
     /// List the bundled exercises
     List,
     /// Run an exercise's reference solution in the terminal
-    Play(play::Arguments),
+    Play(play::PlayArguments),
     /// Start an exercise
-    New(new::Arguments),
+    New(new::NewArguments),
     /// Record a case, with the reference's answer
-    Add(add::Arguments),
+    Add(add::AddArguments),
     /// Fill in expected output from the reference
-    Generate(generate::Arguments),
+    Generate(generate::GenerateArguments),
     /// Test whether an exercise is sound
-    Check(check::Arguments),
+    Check(check::CheckArguments),
     /// Write the students' copy of an exercise
-    Bundle(bundle::Arguments),
+    Bundle(bundle::BundleArguments),
     /// Show the toolchains and the confinement on this machine
     Doctor,
     /// Print the JSON Schema of an exercise's TOML
@@ -83,41 +79,16 @@ impl Command {
             Self::Bundle(arguments) => bundle::execute(arguments, global),
             Self::Doctor => doctor::execute(global),
             Self::Schema => about::schema(),
-            Self::Completions(arguments) => about::completions(arguments),
-            Self::Man(arguments) => about::man(arguments),
+            Self::Completions(arguments) => about::completions(arguments, Cli::command()),
+            Self::Man(arguments) => about::man(arguments, Cli::command()),
         }
     }
 }
 
-#[derive(Debug, Args)]
-#[command(next_help_heading = "Options for every command")]
-struct Global {
-    /// How many programs to run at once [default: one for each core]
-    #[arg(long, short, global = true, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
-    /// Run programs unconfined, with all your own rights
-    #[arg(long, global = true)]
-    no_sandbox: bool,
-    /// Start a fresh runtime for every run
-    #[arg(long, global = true, hide = true)]
-    cold: bool,
-}
-
-impl Global {
-    fn jobs(&self) -> usize {
-        self.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
-    }
-
-    /// `secrets` are the files and folders that no student's program may read.
-    fn runner(&self, secrets: Vec<PathBuf>) -> Result<Runner, RunError> {
-        Runner::new(RunnerOptions { no_sandbox: self.no_sandbox, cold: self.cold, secrets })
-    }
-}
-
 pub fn main() -> ExitCode {
-    let outcome = match Cli::try_parse_from(slips::with_texts_attached(std::env::args_os())) {
+    let outcome = match Cli::try_parse_from(near_misses::with_texts_attached(std::env::args_os())) {
         Ok(cli) => cli.command.execute(&cli.global),
-        Err(error) => Err(slips::program_for_command(&error).unwrap_or_else(|| error.exit())),
+        Err(error) => Err(near_misses::program_for_command(&error).unwrap_or_else(|| error.exit())),
     };
     outcome.unwrap_or_else(|error| {
         error.draw();

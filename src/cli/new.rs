@@ -9,7 +9,7 @@ use super::output::{Error, say};
 use crate::author::new;
 
 #[derive(Debug, Args)]
-pub struct Arguments {
+pub struct NewArguments {
     /// The exercise's folder, which is made if need be
     #[arg(value_name = "DIR")]
     folder: PathBuf,
@@ -18,7 +18,7 @@ pub struct Arguments {
     reference: Option<PathBuf>,
 }
 
-pub fn execute(arguments: Arguments) -> Result<ExitCode, Error> {
+pub fn execute(arguments: NewArguments) -> Result<ExitCode, Error> {
     let path = new::create(&arguments.folder, arguments.reference.as_deref())?;
     let folder = arguments.folder.to_string_lossy();
     let next = match arguments.reference {

@@ -6,6 +6,9 @@ use anstyle::AnsiColor;
 
 use crate::report::safe_text;
 
+/// The exit status of every command that could not do its work.
+pub const NO_GRADE: u8 = 2;
+
 /// Why a command could not do its work. Any error converts to it with `?`.
 #[derive(Debug)]
 pub struct Error(String);

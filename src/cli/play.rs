@@ -9,13 +9,13 @@ use clap::Args;
 use super::Global;
 use super::output::Error;
 use crate::author::AuthorError;
-use crate::author::play::{Conversation, Terminal, converse};
+use crate::author::play::{Console, Conversation, converse};
 use crate::exercise::Exercise;
 use crate::exercise::format::CaseTable;
 use crate::run::Ending;
 
 #[derive(Debug, Args)]
-pub struct Arguments {
+pub struct PlayArguments {
     /// A bundled exercise or an exercise's folder
     #[arg(value_name = "NAME|DIR")]
     exercise: PathBuf,
@@ -27,7 +27,7 @@ pub struct Arguments {
     reading: Option<String>,
 }
 
-pub fn execute(arguments: Arguments, global: &Global) -> Result<ExitCode, Error> {
+pub fn execute(arguments: PlayArguments, global: &Global) -> Result<ExitCode, Error> {
     let table = CaseTable { seed: arguments.seed, steer: Some(arguments.seed.is_some()), ..CaseTable::default() };
     let conversation = talk(&arguments.exercise, table, arguments.reading.as_deref(), global)?;
     Ok(if conversation.ending == Ending::Exited(0) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -48,6 +48,6 @@ pub fn talk(
         Error::new(format!("this exercise has no such reading; it has: [{}]", names.join(", ")))
     })?;
     let case = exercise.cases.last().ok_or(AuthorError::NoReference)?;
-    let terminal = Terminal { keyboard: &mut io::stdin().lock(), screen: &mut io::stdout() };
-    Ok(converse(|| global.runner(Vec::new()), &exercise, case, reading, terminal)?)
+    let console = Console { keyboard: &mut io::stdin().lock(), screen: &mut io::stdout() };
+    Ok(converse(|| global.runner(Vec::new()), &exercise, case, reading, console)?)
 }

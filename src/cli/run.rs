@@ -8,13 +8,14 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::Global;
 use super::output::{Error, print, remark};
+use crate::common::closest;
 use crate::exercise::{Exercise, MAIN_FILE};
 use crate::grade::{self, Grader};
-use crate::report::{FORMATS, Format, Report};
+use crate::report::{FORMATS, Format, Reader, Report, WordedGrade, same_mistake};
 use crate::submission::{Source, Wanted};
 
 #[derive(Debug, Args)]
-pub struct Arguments {
+pub struct RunArguments {
     /// A source file, a folder, a zip or an executable
     submission: PathBuf,
     /// A bundled exercise or an exercise's folder [default: worked out from the program]
@@ -36,7 +37,7 @@ fn format_parser() -> impl TypedValueParser<Value = &'static Format> {
         .map(|name| FORMATS.iter().find(|format| format.name == name).unwrap_or(&FORMATS[0]))
 }
 
-pub fn execute(arguments: Arguments, global: &Global) -> Result<ExitCode, Error> {
+pub fn execute(arguments: RunArguments, global: &Global) -> Result<ExitCode, Error> {
     let (named, exercise) = match &arguments.exercise {
         Some(named) => (named.to_string_lossy().into_owned(), Exercise::open(named)?),
         None if arguments.format.needs_exercise => {
@@ -49,14 +50,18 @@ pub fn execute(arguments: Arguments, global: &Global) -> Result<ExitCode, Error>
     let wanted = Wanted::from(&exercise);
     let source = Source::open_with(&arguments.submission, &wanted)?;
     let runner = global.runner(wanted.excluded)?;
-    let grader = Grader::new(&runner, &exercise, arguments.seed.unwrap_or(exercise.seed)).jobs(global.jobs());
-    let grade = match (cases.is_empty(), source.rivals.is_empty()) {
+    let grader = Grader::new(&runner, &exercise, arguments.seed.unwrap_or(exercise.seed))
+        .jobs(global.jobs())
+        .shrinking(same_mistake);
+    let verdicts = match (cases.is_empty(), source.rivals.is_empty()) {
         (true, _) => grader.grade_best(&source)?.1,
         (false, true) => grader.grade_cases(&source, &cases)?,
         // All cases together settle which file is the program.
         (false, false) => grader.grade_cases(&grader.grade_best(&source)?.0, &cases)?,
     };
-    let grade = grade.for_student();
+    let mut grade = grader.score(&verdicts);
+    grade.cases.retain(|case| cases.is_empty() || arguments.cases.contains(&case.rule.name));
+    let grade = WordedGrade::new(&grade, Reader::Student);
 
     let report = Report { grade: &grade, submission: &arguments.submission.to_string_lossy(), exercise: &named };
     let mut text = Vec::new();
@@ -95,7 +100,8 @@ fn work_out_exercise(submission: &Path, global: &Global) -> Result<(String, Exer
 fn case_index(exercise: &Exercise, name: &str) -> Result<usize, Error> {
     let names = || exercise.cases.iter().map(|case| case.name.as_str());
     names().position(|known| known == name).ok_or_else(|| {
-        let closest = names().min_by_key(|known| strsim::levenshtein(known, name)).unwrap_or_default();
-        Error::new(format!("`{}` has no case called \"{name}\". The closest is \"{closest}\".", exercise.name))
+        let advice =
+            closest(name, names()).map(|closest| format!(" The closest is \"{closest}\".")).unwrap_or_default();
+        Error::new(format!("`{}` has no case called \"{name}\".{advice}", exercise.name))
     })
 }

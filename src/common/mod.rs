@@ -1,10 +1,12 @@
 //! Small tools that know nothing of grading, for every other folder.
 
 mod digest;
+mod grouping;
 mod parallel;
 mod spelling;
 
 pub use digest::{digest, file_stamp, own_stamp};
+pub use grouping::grouped;
 pub use parallel::{in_parallel, lock};
 pub use spelling::{closest, letters};
 

@@ -29,6 +29,13 @@ pub struct Case {
     pub origin: Option<Origin>,
 }
 
+impl Case {
+    /// `None` unless it runs the program on an input.
+    pub fn trial(&self) -> Option<&Trial> {
+        if let Check::Run(trial) = &self.check { Some(trial) } else { None }
+    }
+}
+
 /// Where a case is written.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Origin {
@@ -131,7 +138,7 @@ impl Default for ExitStatus {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum SourceRule {
     /// A function, method or class of this name.
     Defines(String),
@@ -141,7 +148,7 @@ pub enum SourceRule {
     HasComments(usize),
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Construct {
     /// A function or method, such as `sorted` or `math.sqrt`.
     Call(String),
@@ -151,7 +158,7 @@ pub enum Construct {
     Recursion,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum LoopKind {
     Any,

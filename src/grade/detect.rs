@@ -7,12 +7,12 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::hangs::Leash;
-use super::launch::Way;
-use super::sweep::Sweep;
-use super::{GradeError, Grader, trial_of};
+use super::own::{Inputs, OwnPrograms};
+use super::scripted::cases::{CaseRunner, ScriptedCase, TimeLimit};
+use super::setup::ArgumentsBy;
+use crate::common::{in_parallel, letters};
 use crate::exercise::{Check, Content, Exercise};
-use crate::judge::{NEVER_READ, Verdict, lacks_function};
+use crate::judge::{NoGrade, Verdict};
 use crate::run::{Program, Runner};
 use crate::submission::Source;
 
@@ -35,14 +35,14 @@ pub fn by_behaviour(
     exercises: &[Exercise],
     source: &Source,
     jobs: usize,
-) -> Result<Option<usize>, GradeError> {
+) -> Result<Option<usize>, NoGrade> {
     if let Ok(program) = runner.build(source, &[])? {
-        let graders: Vec<_> = exercises.iter().map(|exercise| Grader::new(runner, exercise, exercise.seed)).collect();
-        for (measure, enough) in
-            [(Grader::closeness as fn(_, _) -> _, CLOSE_ENOUGH), (Grader::share_played, PLAYS_ENOUGH)]
-        {
-            let graders: Vec<_> = graders.iter().collect();
-            let scores = super::in_parallel(jobs, &graders, |grader| measure(grader, &program))?;
+        let inputs = |exercise| Inputs::new(OwnPrograms::new(runner, exercise, exercise.seed));
+        let inputs: Vec<_> = exercises.iter().map(inputs).collect();
+        let measures: [(fn(&Inputs<'_>, &Program) -> _, _); 2] =
+            [(closeness, CLOSE_ENOUGH), (share_played, PLAYS_ENOUGH)];
+        for (measure, enough) in measures {
+            let scores = in_parallel(jobs, &inputs, |inputs| measure(inputs, &program))?;
             if let Some(index) = best(scores, enough) {
                 return Ok(Some(index));
             }
@@ -62,53 +62,46 @@ fn best(scores: Vec<f64>, enough: f64) -> Option<usize> {
     good.max_by(|one, other| one.1.total_cmp(&other.1)).map(|(index, _)| index)
 }
 
-impl Grader<'_> {
-    fn closeness(&self, program: &Program) -> Result<f64, GradeError> {
-        let cases = self.exercise.cases.iter().enumerate();
-        let trials: Vec<_> =
-            cases.filter_map(|(index, case)| Some((index, trial_of(case)?))).take(SAMPLED_CASES).collect();
-        let mut closeness = Vec::new();
-        for &(case, trial) in &trials {
-            let prepared = self.prepared(case, trial, 0)?;
-            let limits = Leash::Short.limits(self.exercise.cases[case].limits);
-            let run = |way| {
-                Sweep { grader: self, program, way }.try_once(trial, prepared.input(trial), &prepared.expected, limits)
-            };
-            if closeness.is_empty() && trial.input.call.is_some() && program.source().language.has_callable_functions()
+fn closeness(inputs: &Inputs<'_>, program: &Program) -> Result<f64, NoGrade> {
+    let cases = inputs.own.exercise.cases.iter().enumerate();
+    let cases = cases.filter_map(|(index, case)| Some(ScriptedCase { index, case, trial: case.trial()? }));
+    let mut closeness = Vec::new();
+    for case in cases.take(SAMPLED_CASES) {
+        let run = |by| CaseRunner { inputs, program, by, jobs: 1 }.try_input(case, 0, TimeLimit::Short);
+        if closeness.is_empty() && case.trial.input.call.is_some() && program.source().language.has_callable_functions()
+        {
+            let called = run(ArgumentsBy::Call)?;
+            // Defining the function settles it, whatever the function then does.
+            if called.hang().is_none()
+                && called.finding().is_none_or(|it| !it.fault.lacks_function() && it.diagnosis.is_none())
             {
-                let called = run(Way::Called)?;
-                // Defining the function settles it, whatever the function then does.
-                if called
-                    .finding()
-                    .is_none_or(|finding| !lacks_function(finding) && finding.diagnosis.is_none() && !called.hung())
-                {
-                    return Ok(1.0);
-                }
+                return Ok(1.0);
             }
-            // A crash says nothing either way.
-            closeness
-                .extend(run(Way::Typed)?.verdicts.iter().filter_map(|(verdict, _)| likeness(verdict)).reduce(f64::max));
         }
-        // A faulty program shows what it is after in the cases where it comes closest.
-        closeness.sort_by(|one, other| other.total_cmp(one));
-        closeness.truncate(2);
-        Ok(closeness.iter().sum::<f64>() / closeness.len().max(1) as f64)
+        // A crash says nothing either way.
+        closeness.extend(
+            run(ArgumentsBy::Typing)?.verdicts.iter().filter_map(|(verdict, _)| likeness(verdict)).reduce(f64::max),
+        );
     }
+    // A faulty program shows what it is after in the cases where it comes closest.
+    closeness.sort_by(|one, other| other.total_cmp(one));
+    closeness.truncate(2);
+    Ok(closeness.iter().sum::<f64>() / closeness.len().max(1) as f64)
+}
 
-    fn share_played(&self, program: &Program) -> Result<f64, GradeError> {
-        let cases = self.exercise.cases.iter().enumerate();
-        let plays: Vec<_> =
-            cases.filter(|(_, case)| matches!(case.check, Check::Play(_))).map(|(index, _)| index).collect();
-        let passed = self.referee(program, &plays)?.iter().filter(|verdict| verdict.passed()).count();
-        Ok(passed as f64 / plays.len().max(1) as f64)
-    }
+fn share_played(inputs: &Inputs<'_>, program: &Program) -> Result<f64, NoGrade> {
+    let cases = inputs.own.exercise.cases.iter().enumerate();
+    let plays: Vec<_> =
+        cases.filter(|(_, case)| matches!(case.check, Check::Play(_))).map(|(index, _)| index).collect();
+    let passed = inputs.own.referee(program, &plays)?.iter().filter(|verdict| verdict.passed()).count();
+    Ok(passed as f64 / plays.len().max(1) as f64)
 }
 
 /// How like the expected answer the given one is, from 0 to 1. `None` when none was given.
 fn likeness(verdict: &Verdict) -> Option<f64> {
     let Some(finding) = &verdict.finding else { return Some(1.0) };
-    let (expected, actual) = (finding.expected.as_deref()?, finding.actual.as_deref()?);
-    if finding.diagnosis.is_some() && finding.mistake != NEVER_READ {
+    let (expected, actual) = (&finding.expected.as_ref()?.text, &finding.actual.as_ref()?.text);
+    if finding.diagnosis.is_some() {
         return None;
     }
     // Any two long texts share letters, so those are weighed by whole lines.
@@ -130,7 +123,7 @@ fn vocabulary(exercise: &Exercise) -> HashSet<String> {
                 play.keys().filter(|&key| exercise.requirements.iter().any(|known| known.name == *key)).cloned(),
             );
         }
-        let Some(trial) = trial_of(case) else { continue };
+        let Some(trial) = case.trial() else { continue };
         words.extend(trial.input.call.iter().map(|call| call.function.clone()));
         for expected in &trial.expected {
             if let Some(Content::Inline(text)) = &expected.stdout {
@@ -140,8 +133,4 @@ fn vocabulary(exercise: &Exercise) -> HashSet<String> {
     }
     words.extend(exercise.requirements.iter().filter_map(|known| Some(known.name.split_once('-')?.0.to_owned())));
     words.iter().map(|word| letters(word)).filter(|word| word.len() >= 5).collect()
-}
-
-fn letters(text: &str) -> String {
-    text.chars().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -4,25 +4,19 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-use super::compare::{Wanted, readable};
-use super::ending::{WANTED_MORE_INPUT, abnormal_ending, wrong_status};
-use super::excerpt::{head, last_exchanges, tail};
+use super::compare::{ExpectedText, readable};
 use super::prompts::{Answers, Dialogue, LastWait, View};
-use super::{Finding, Verdict, call, leftovers, mismatch};
+use super::{Exchange, Fault, Finding, Given, NoGrade, OwnProgram, Stretch, Verdict, WrittenTo};
+use super::{abnormal_ending, call, checker, leftovers, mismatch};
 use crate::exercise::{Call, Compare, Content, ContentError, ExitStatus, Expected, Input, Limits, Trial};
 use crate::run::{Ending, Limit, Transcript};
 use crate::submission::Source;
 
-pub const NEVER_READ: &str = "never read its input";
-const PROMPT_OR_ANSWER: &str = "prompt or extra answer";
+/// How many exchanges of a conversation with a checker are kept.
+const EXCHANGES: usize = 7;
 
 fn is_doubt(finding: &Finding) -> bool {
-    finding.mistake == PROMPT_OR_ANSWER
-}
-
-/// Whether the finding is that the program never got as far as an answer.
-pub fn gave_no_answer(finding: &Finding) -> bool {
-    call::lacks_function(finding) || [NEVER_READ, call::RETURNS_INSTEAD].contains(&&*finding.mistake)
+    matches!(finding.fault, Fault::PromptOrAnswer(_))
 }
 
 /// One run, and all that it was run with.
@@ -36,33 +30,30 @@ pub struct Attempt<'a> {
     pub call: Option<&'a Call>,
     pub stdin: &'a [u8],
     pub transcript: &'a Transcript,
-}
-
-/// What judging needs from the rest of the exercise.
-pub trait Context {
-    type Error: From<ContentError>;
-    /// What answers look like in its other cases.
-    fn answers(&self) -> &Answers;
-    /// What the case's checker has against this answer.
-    fn objection(&self, attempt: &Attempt<'_>, expected: &[u8], answer: &str) -> Result<Option<String>, Self::Error>;
+    /// What answers look like in the exercise's other cases.
+    pub answers: &'a Answers,
+    /// The case's checker, if it has one.
+    pub checker: Option<&'a OwnProgram<'a>>,
 }
 
 impl Attempt<'_> {
-    pub fn judge<C: Context>(&self, expected: &Expected, context: &C) -> Result<Verdict, C::Error> {
-        let Some(finding) = self.fault(expected, context)? else { return Ok(Verdict::PASS) };
+    pub fn judge(&self, expected: &Expected) -> Result<Verdict, NoGrade> {
+        let Some(finding) = self.fault(expected)? else { return Ok(Verdict::PASS) };
         // What stops a program before the call has an outcome is the same for every function.
         let function = self.call.filter(|_| self.transcript.call.is_some()).map(|call| call.function.clone());
-        let finding = Finding { input: self.shown_input(), function, ..finding };
+        let finding = Finding { given: self.given(), function, ..finding };
         Ok(if is_doubt(&finding) { Verdict::review(finding) } else { Verdict::fail(finding) })
     }
 
     /// Judges a run in which the program talked with a checker.
-    pub fn judge_conversation(&self, objection: Option<&str>) -> Verdict {
-        let abnormal = abnormal_ending(self.transcript, self.source, self.limits);
-        let Some(finding) = abnormal.or(objection.map(mismatch::rejected)).or_else(|| self.bad_status()) else {
-            return Verdict::PASS;
-        };
-        Verdict::fail(Finding { dialogue: last_exchanges(&self.transcript.turns), ..finding })
+    pub fn judge_conversation(&self, objection: Option<Fault>) -> Verdict {
+        let finding = self.abnormal_ending().or(objection.map(Finding::from)).or_else(|| self.bad_status());
+        let dialogue = Exchange::last_of(&self.transcript.turns, EXCHANGES);
+        finding.map_or(Verdict::PASS, |finding| Verdict::fail(Finding { dialogue, ..finding }))
+    }
+
+    pub fn abnormal_ending(&self) -> Option<Finding> {
+        abnormal_ending(&self.transcript.turns, self.transcript.ending, self.source, self.limits)
     }
 
     /// What the program answered, as an expected output would hold it.
@@ -92,30 +83,29 @@ impl Attempt<'_> {
         !self.compare().pin_prompts && self.compare().select.is_none()
     }
 
-    fn fault<C: Context>(&self, expected: &Expected, context: &C) -> Result<Option<Finding>, C::Error> {
+    fn fault(&self, expected: &Expected) -> Result<Option<Finding>, NoGrade> {
         let dialogue = self.dialogue();
         let stdout = self.expected_stdout(expected)?;
-        let abnormal = abnormal_ending(self.transcript, self.source, self.limits);
+        let abnormal = self.abnormal_ending();
         let bad_status = self.bad_status();
         let mut output_fault = match (&stdout, &abnormal) {
-            (Some(stdout), None) => self.output_fault(&dialogue, stdout, context)?,
+            (Some(stdout), None) => self.output_fault(&dialogue, stdout)?,
             _ => None,
         };
         let faultless = abnormal.is_none() && bad_status.is_none() && output_fault.is_none();
-        let excuse =
-            if faultless { None } else { self.excuse(&dialogue, stdout.as_deref(), abnormal.as_ref(), context)? };
+        let excuse = if faultless { None } else { self.excuse(&dialogue, stdout.as_deref(), abnormal.as_ref())? };
         let excused = excuse.is_some();
         if let Some(verdict) = excuse {
-            output_fault = verdict.finding;
+            output_fault = verdict.finding.map(|finding| *finding);
         } else if let Some(finding) = abnormal {
             return Ok(Some(self.with_output(finding, &dialogue, stdout.as_deref())));
         }
         if let Some(call) = self.call {
             let value = match call::returned(call, self.transcript.call.as_ref()) {
                 Ok(value) => value,
-                Err(finding) => return Ok(Some(*finding)),
+                Err(fault) => return Ok(Some((*fault).into())),
             };
-            if let Some(finding) = self.call_fault(call, value, expected, stdout.as_deref(), &dialogue) {
+            if let Some(finding) = self.call_fault(value, expected, stdout.as_deref(), &dialogue) {
                 return Ok(Some(finding));
             }
         }
@@ -139,42 +129,39 @@ impl Attempt<'_> {
 
     fn bad_status(&self) -> Option<Finding> {
         match (self.transcript.ending, self.trial.exit_status) {
-            (Ending::Exited(status), ExitStatus::Is(wanted)) if status != wanted => Some(wrong_status(status, wanted)),
+            (Ending::Exited(status), ExitStatus::Is(wanted)) if status != wanted => {
+                Some(Fault::WrongStatus { status, wanted }.into())
+            }
             _ => None,
         }
     }
 
-    fn known_answers<C: Context>(&self, stdout: &[u8], context: &C) -> Answers {
-        let mut known = context.answers().clone();
+    fn known_answers(&self, stdout: &[u8]) -> Answers {
+        let mut known = self.answers.clone();
         known.learn(&readable(stdout, self.compare()));
         known
     }
 
-    fn output_fault<C: Context>(
-        &self,
-        dialogue: &Dialogue<'_>,
-        stdout: &[u8],
-        context: &C,
-    ) -> Result<Option<Finding>, C::Error> {
-        let wanted = Wanted::new(stdout, self.compare());
-        let has_checker = self.compare().checker.is_some();
+    fn output_fault(&self, dialogue: &Dialogue<'_>, stdout: &[u8]) -> Result<Option<Finding>, NoGrade> {
+        let wanted = ExpectedText::new(stdout, self.compare());
+        let checker = self.checker.zip(self.compare().checker.as_ref());
         let ignored_input = !dialogue.has_read() && !self.stdin.trim_ascii().is_empty();
         let answers = if !self.prompts_are_free() {
             vec![View { answer: dialogue.everything(), doubt: None }]
         } else if ignored_input && !stdout.trim_ascii().is_empty() {
             Vec::new()
-        } else if !has_checker && wanted.mismatch(&dialogue.after_first_read()).is_none() {
+        } else if checker.is_none() && wanted.mismatch(&dialogue.after_first_read()).is_none() {
             return Ok(None);
         } else {
-            dialogue.answers(&self.known_answers(stdout, context))
+            dialogue.answers(&self.known_answers(stdout))
         };
         let (mut finding, mut doubted) = (None, None);
         for View { answer, doubt } in &answers {
-            if has_checker {
-                match context.objection(self, stdout, answer) {
+            if let Some((own, settings)) = checker {
+                match checker::check(own, settings, [self.stdin, stdout], answer) {
                     Ok(None) => {}
                     Ok(Some(objection)) => {
-                        finding.get_or_insert(Finding { actual: Some(head(answer)), ..mismatch::rejected(&objection) });
+                        finding.get_or_insert(Finding { actual: Some(Stretch::start_of(answer)), ..objection.into() });
                         continue;
                     }
                     // The later views may hold prompts, which no checker has to understand.
@@ -182,46 +169,33 @@ impl Attempt<'_> {
                     Err(error) => return Err(error),
                 }
             } else if let Some(mismatch) = wanted.mismatch(answer) {
-                finding.get_or_insert_with(|| mismatch::finding(&wanted, &mismatch));
+                finding.get_or_insert_with(|| mismatch::finding(&wanted, &mismatch, WrittenTo::Stdout));
                 continue;
             }
             let Some(line) = doubt else { return Ok(None) };
             doubted.get_or_insert(line);
         }
-        if let Some(line) = doubted {
-            let message = format!(
-                "The expected answers are there, but `{}` may be a prompt or an extra answer. Print only the answers \
-                 that are asked for, and make each prompt a plain question, ending in `?` or `:`.",
-                head(line)
-            );
-            return Ok(Some(self.with_output(Finding::new(PROMPT_OR_ANSWER, message), dialogue, Some(stdout))));
-        }
-        let printed = dialogue.everything();
-        if ignored_input {
-            let message = match printed.trim() {
-                "" => "Your program never read its input, and printed nothing.",
-                _ => "Your program never read its input, so it only prints a hard-coded answer.",
-            };
-            let never_read = Finding::new(NEVER_READ, message);
-            finding = Some(self.with_output(never_read, dialogue, Some(stdout)));
-        }
-        Ok(finding)
+        let fault = match doubted {
+            Some(line) => Fault::PromptOrAnswer(Stretch::start_of(line)),
+            None if ignored_input => Fault::NeverRead { has_printed: !dialogue.everything().trim().is_empty() },
+            None => return Ok(finding),
+        };
+        Ok(Some(self.with_output(fault.into(), dialogue, Some(stdout))))
     }
 
     /// The verdict on the output of a program that had printed all that was expected when it met the end
     /// of its input, if what followed is only what comes of a closing "press enter to exit".
-    fn excuse<C: Context>(
+    fn excuse(
         &self,
         dialogue: &Dialogue<'_>,
         stdout: Option<&[u8]>,
         abnormal: Option<&Finding>,
-        context: &C,
-    ) -> Result<Option<Verdict>, C::Error> {
+    ) -> Result<Option<Verdict>, NoGrade> {
         let Some((before, after)) = dialogue.split_at_end_of_input() else { return Ok(None) };
         if self.compare().pin_prompts || self.call.is_some() {
             return Ok(None);
         }
-        let known = self.known_answers(stdout.unwrap_or_default(), context);
+        let known = self.known_answers(stdout.unwrap_or_default());
         let answered_again = after.lines().any(|line| known.resemble(line));
         let excusable = match (before.last_wait(&known), self.transcript.ending) {
             (LastWait::Closing, Ending::KeptAsking | Ending::Exceeded(Limit::Cpu | Limit::Idle | Limit::Output)) => {
@@ -230,12 +204,12 @@ impl Attempt<'_> {
             (_, Ending::KeptAsking | Ending::Exceeded(_)) | (LastWait::Looping, _) => false,
             (LastWait::Closing, _) => !answered_again,
             (LastWait::Unclear, _) => {
-                after.trim().is_empty() && abnormal.is_some_and(|finding| finding.mistake == WANTED_MORE_INPUT)
+                after.trim().is_empty() && abnormal.is_some_and(|finding| finding.fault == Fault::WantedMoreInput)
             }
         };
         let fault = match stdout {
             _ if !excusable => return Ok(None),
-            Some(stdout) => self.output_fault(&before, stdout, context)?,
+            Some(stdout) => self.output_fault(&before, stdout)?,
             None => None,
         };
         Ok(fault.map_or(Some(Verdict::PASS), |finding| is_doubt(&finding).then(|| Verdict::review(finding))))
@@ -243,7 +217,6 @@ impl Attempt<'_> {
 
     fn call_fault(
         &self,
-        call: &Call,
         value: &Value,
         expected: &Expected,
         stdout: Option<&[u8]>,
@@ -251,16 +224,12 @@ impl Attempt<'_> {
     ) -> Option<Finding> {
         let printed = dialogue.everything();
         if let Some(wanted) = &expected.returns {
-            return call::wrong_value(call, wanted, value, &printed, self.compare(), self.source.language);
+            return call::wrong_value(wanted, value, &printed, self.compare(), self.source.language);
         }
-        let wanted = Wanted::new(stdout?, self.compare());
+        let wanted = ExpectedText::new(stdout?, self.compare());
         (printed.trim().is_empty() && !value.is_null() && wanted.mismatch("").is_some()).then(|| {
-            let message = format!(
-                "`{}` returns {}, but it must print its answer. Only what it prints is compared.",
-                call.function,
-                head(&call::literal(value, self.source.language))
-            );
-            Finding { expected: Some(head(&wanted.text)), ..Finding::new(call::RETURNS_INSTEAD, message) }
+            let fault = Fault::ReturnsInstead(Stretch::start_of(&call::literal(value, self.source.language)));
+            Finding { expected: Some(Stretch::start_of(&wanted.text)), ..fault.into() }
         })
     }
 
@@ -268,27 +237,23 @@ impl Attempt<'_> {
     fn with_output(&self, finding: Finding, dialogue: &Dialogue<'_>, stdout: Option<&[u8]>) -> Finding {
         let printed = dialogue.as_shown();
         let flooded = matches!(self.transcript.ending, Ending::Exceeded(Limit::Output) | Ending::KeptAsking);
-        let actual = if flooded || finding.mistake == NEVER_READ { head(&printed) } else { tail(&printed) };
+        let starts_wrong = flooded || matches!(finding.fault, Fault::NeverRead { .. });
+        let actual = if starts_wrong { Stretch::start_of(&printed) } else { Stretch::end_of(&printed) };
         let expected = stdout.filter(|_| self.compare().checker.is_none());
         Finding {
-            expected: expected.map(|stdout| head(&Wanted::new(stdout, self.compare()).text)),
-            actual: (!actual.trim().is_empty()).then_some(actual),
+            expected: expected.map(|stdout| Stretch::start_of(&ExpectedText::new(stdout, self.compare()).text)),
+            actual: (!printed.trim().is_empty()).then_some(actual),
             ..finding
         }
     }
 
-    pub fn shown_input(&self) -> Option<String> {
-        let mut shown = String::new();
-        if let Some(call) = self.call {
-            shown += &format!("{}\n", call::written(call, self.source.language));
+    pub fn given(&self) -> Given {
+        Given {
+            call: self.call.map(|call| Stretch::start_of(&call::written(call, self.source.language))),
+            args: self.input.args.clone(),
+            env: self.input.env.clone(),
+            files: self.input.files.iter().map(|(path, _)| path.clone()).collect(),
+            stdin: Stretch::start_of(&String::from_utf8_lossy(self.stdin)),
         }
-        if !self.input.args.is_empty() {
-            let arguments = shlex::try_join(self.input.args.iter().map(String::as_str)).unwrap_or_default();
-            shown += &format!("(arguments: {arguments})\n");
-        }
-        shown.extend(self.input.env.iter().map(|(name, value)| format!("(environment: {name}={value})\n")));
-        shown.extend(self.input.files.iter().map(|(path, _)| format!("(file: {})\n", path.display())));
-        shown += &String::from_utf8_lossy(self.stdin);
-        (!shown.is_empty()).then(|| head(&shown))
     }
 }

@@ -2,26 +2,15 @@
 
 use serde_json::Value;
 
-use super::Finding;
-use super::excerpt::head;
-use super::mismatch::WRONG_ANSWER;
 use super::pieces::is_close;
+use super::{Fault, Finding, Stretch};
+use crate::common::closest;
 use crate::exercise::{Call, Compare};
 use crate::language::Language;
 use crate::run::CallOutcome;
 
 /// How far apart two fractions may be and still differ only by the order in which they were worked out.
 const ROUNDING: f64 = 1e-9;
-
-pub const RETURNS_INSTEAD: &str = "returns instead of printing";
-const FUNCTION_MISSING: &str = "function missing";
-pub const FUNCTION_MISNAMED: &str = "function misnamed";
-pub const WRONG_PARAMETERS: &str = "wrong parameters";
-
-/// Whether the finding is that the program has no function to be called so.
-pub fn lacks_function(finding: &Finding) -> bool {
-    [FUNCTION_MISSING, FUNCTION_MISNAMED, WRONG_PARAMETERS].contains(&&*finding.mistake)
-}
 
 /// The call as a program would write it.
 pub fn written(call: &Call, language: &dyn Language) -> String {
@@ -46,59 +35,39 @@ pub fn literal(value: &Value, language: &dyn Language) -> String {
 }
 
 /// The value that the call returned, or why it returned none.
-pub fn returned<'a>(call: &Call, outcome: Option<&'a CallOutcome>) -> Result<&'a Value, Box<Finding>> {
-    let name = &call.function;
-    let finding = match outcome {
+pub fn returned<'a>(call: &Call, outcome: Option<&'a CallOutcome>) -> Result<&'a Value, Box<Fault>> {
+    Err(Box::new(match outcome {
         Some(CallOutcome::Returned(value)) => return Ok(value),
         Some(CallOutcome::Missing(defined)) => {
-            let likeness = |other: &String| strsim::jaro_winkler(&other.to_lowercase(), &name.to_lowercase());
-            let closest = defined.iter().max_by(|one, other| likeness(one).total_cmp(&likeness(other)));
-            let advice =
-                closest.filter(|other| likeness(other) > 0.8).map(|other| format!(" Rename `{}`.", head(other)));
-            let mistake = if advice.is_some() { FUNCTION_MISNAMED } else { FUNCTION_MISSING };
-            let message = format!("Your program has no function called `{name}`.{}", advice.unwrap_or_default());
-            Finding::new(mistake, message)
+            Fault::FunctionMissing(closest(&call.function, defined.iter().map(String::as_str)).map(String::from))
         }
-        Some(CallOutcome::WrongArguments(takes)) => Finding::new(
-            WRONG_PARAMETERS,
-            format!("`{name}` is called with {} argument(s), but yours takes `{}`.", call.args.len(), head(takes)),
-        ),
-        None => Finding::new("function never returned", format!("Your program ended before `{name}` returned.")),
-    };
-    Err(Box::new(finding))
+        Some(CallOutcome::WrongArguments(takes)) => {
+            Fault::WrongParameters { given: call.args.len(), takes: Stretch::start_of(takes) }
+        }
+        None => Fault::NeverReturned { function: call.function.clone() },
+    }))
 }
 
 /// Why the returned value is not the expected one, if it is not.
 pub fn wrong_value(
-    call: &Call,
     expected: &Value,
     actual: &Value,
     printed: &str,
     compare: &Compare,
     language: &dyn Language,
 ) -> Option<Finding> {
-    if is_same(expected, actual, compare) {
-        return None;
-    }
-    let name = &call.function;
-    let (mistake, message) = if actual.is_null() && !printed.trim().is_empty() {
-        (
-            "prints instead of returning",
-            format!("`{name}` prints, but returns nothing. Its answer is compared only if it is returned."),
-        )
-    } else if actual.is_null() {
-        ("returned nothing", format!("`{name}` returned nothing. Does every path through it end in a `return`?"))
-    } else if plain(expected) == plain(actual) || actual.as_str() == Some(&literal(expected, language)) {
-        ("wrong type", format!("`{name}` returned a value that looks right, but is of another type."))
-    } else {
-        (WRONG_ANSWER, format!("`{name}` did not return the expected value."))
+    let fault = match actual {
+        _ if is_same(expected, actual, compare) => return None,
+        Value::Null if printed.trim().is_empty() => Fault::ReturnedNothing,
+        Value::Null => Fault::PrintsInstead,
+        _ if plain(expected) == plain(actual) || actual.as_str() == Some(&literal(expected, language)) => {
+            Fault::WrongType
+        }
+        _ => Fault::WrongValue,
     };
     let shown = actual.get("unrepresentable").map_or_else(|| literal(actual, language), plain);
-    Some(Finding {
-        expected: Some(head(&literal(expected, language))),
-        actual: Some(head(&shown)),
-        ..Finding::new(mistake, message)
-    })
+    let [expected, actual] = [literal(expected, language), shown].map(|text| Some(Stretch::start_of(&text)));
+    Some(Finding { expected, actual, ..fault.into() })
 }
 
 /// A value as printing it shows it.

@@ -1,6 +1,6 @@
 //! Decides whether an answer, already free of prompts, matches the expected text.
 //!
-//! Start at [`Wanted`].
+//! Start at [`ExpectedText`].
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -16,7 +16,7 @@ use crate::exercise::{Compare, Pattern};
 const MASKED: &str = "[…]";
 
 /// An expected text, ready to be compared with any number of answers.
-pub struct Wanted<'a> {
+pub struct ExpectedText<'a> {
     /// As it is compared.
     pub text: String,
     pub compare: &'a Compare,
@@ -52,7 +52,7 @@ pub fn readable<'a>(bytes: &'a [u8], compare: &Compare) -> Cow<'a, str> {
     }
 }
 
-impl<'a> Wanted<'a> {
+impl<'a> ExpectedText<'a> {
     pub fn new(expected: &[u8], compare: &'a Compare) -> Self {
         let expected = readable(expected, compare);
         if !compare.regex {

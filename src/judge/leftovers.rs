@@ -1,7 +1,7 @@
 //! Judges what a run leaves besides its output: standard error, and files.
 
-use super::compare::{Wanted, readable};
-use super::{Finding, mismatch};
+use super::compare::{ExpectedText, readable};
+use super::{Fault, Finding, Slip, WrittenTo, mismatch};
 use crate::exercise::{Compare, Content, ContentError, Expected};
 use crate::run::Transcript;
 
@@ -10,26 +10,24 @@ pub fn fault(transcript: &Transcript, expected: &Expected, compare: &Compare) ->
         return Ok(None);
     }
     let compare = Compare { select: None, ..compare.clone() };
-    let differs = |place: &str, content: &Content, actual: &[u8]| -> Result<_, ContentError> {
+    let differs = |place: WrittenTo, content: &Content, actual: &[u8]| -> Result<_, ContentError> {
         let expected = content.read()?;
-        let wanted = Wanted::new(&expected, &compare);
-        let finding = if matches!(content, Content::DataFile(_)) && str::from_utf8(&expected).is_err() {
-            (*expected != *actual).then(|| Finding::new(mismatch::WRONG_ANSWER, "The bytes are not as expected."))
+        let wanted = ExpectedText::new(&expected, &compare);
+        Ok(if matches!(content, Content::DataFile(_)) && str::from_utf8(&expected).is_err() {
+            (*expected != *actual).then(|| Fault::Differs(place, Slip::Bytes).into())
         } else {
-            wanted.mismatch(&readable(actual, &compare)).map(|mismatch| mismatch::finding(&wanted, &mismatch))
-        };
-        Ok(finding.map(|finding| Finding { message: format!("In {place}: {}", finding.message), ..finding }))
+            wanted.mismatch(&readable(actual, &compare)).map(|mismatch| mismatch::finding(&wanted, &mismatch, place))
+        })
     };
     if let Some(content) = &expected.stderr
-        && let Some(finding) = differs("standard error", content, &transcript.stderr())?
+        && let Some(finding) = differs(WrittenTo::Stderr, content, &transcript.stderr())?
     {
         return Ok(Some(finding));
     }
     for (path, content) in &expected.files {
-        let place = format!("the file `{}`", path.display());
         let finding = match (transcript.files.iter().find(|(left, _)| left == path), content) {
-            (None, _) => Some(Finding::new("file missing", format!("Your program did not write {place}."))),
-            (Some((_, bytes)), Some(content)) => differs(&place, content, bytes)?,
+            (None, _) => Some(Fault::FileMissing(path.clone()).into()),
+            (Some((_, bytes)), Some(content)) => differs(WrittenTo::File(path.clone()), content, bytes)?,
             (Some(_), None) => None,
         };
         if finding.is_some() {

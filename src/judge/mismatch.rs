@@ -1,85 +1,39 @@
-//! Words the way in which an answer differs from the expected text.
+//! Finds the way in which an answer differs from the expected text.
 
-use super::compare::{Difference, Mismatch, Wanted};
-use super::excerpt::{around, head};
-use super::{Finding, Position};
+use super::compare::{Difference, ExpectedText, Mismatch};
+use super::{Fault, Finding, Slip, Stretch, WrittenTo};
 
-/// The mistake of an answer that differs in no way that has a name.
-pub const WRONG_ANSWER: &str = "wrong answer";
-
-pub fn finding(wanted: &Wanted<'_>, mismatch: &Mismatch) -> Finding {
+pub fn finding(wanted: &ExpectedText<'_>, mismatch: &Mismatch, place: WrittenTo) -> Finding {
     let (expected, actual) = (wanted.text.as_str(), mismatch.actual.as_str());
-    let quoted = |line: &String| format!("`{}`", head(line));
-    let plain = |mistake, message: String| Finding {
-        expected: Some(head(expected)),
-        actual: Some(head(actual)),
-        ..Finding::new(mistake, message)
+    let line = |line: &Option<String>| line.as_deref().map(Stretch::start_of);
+    let (slip, offsets) = match &mismatch.difference {
+        _ if actual.trim().is_empty() && !expected.trim().is_empty() => (Slip::Empty, [0, 0]),
+        Difference::Pattern => (Slip::Pattern, [0, 0]),
+        Difference::Lines { missing, extra } => (Slip::Lines { missing: line(missing), extra: line(extra) }, [0, 0]),
+        Difference::At { expected: one, actual: other } => {
+            (slip(expected, actual, wanted.compare.tokens), [*one, *other])
+        }
     };
-    match &mismatch.difference {
-        _ if actual.trim().is_empty() && !expected.trim().is_empty() => {
-            plain("printed nothing", "Your program printed nothing as its answer.".into())
-        }
-        Difference::Pattern => plain(WRONG_ANSWER, "The answer does not fit the expected pattern.".into()),
-        Difference::Lines { missing, extra } => {
-            let missing = missing.iter().map(|line| format!("The line {} is missing.", quoted(line)));
-            let extra = extra.iter().map(|line| format!("The line {} should not be there.", quoted(line)));
-            plain(WRONG_ANSWER, missing.chain(extra).collect::<Vec<_>>().join(" ") + " The order does not matter.")
-        }
-        &Difference::At { expected: expected_offset, actual: actual_offset } => {
-            let (mistake, mut message) = kind(expected, actual, wanted.compare.tokens);
-            let (expected_part, expected_place) = around(expected, position(expected, expected_offset));
-            let (actual_part, actual_place) = around(actual, position(actual, actual_offset));
-            let aligned = expected_place == actual_place;
-            if !aligned {
-                let word =
-                    |text: &str| text.split_whitespace().next().map_or("nothing".into(), |word| quoted(&word.into()));
-                let (wanted, given) = (word(&expected[expected_offset..]), word(&actual[actual_offset..]));
-                message += &format!(" Where {wanted} was expected, there is {given}.");
-            }
-            Finding {
-                expected: Some(expected_part),
-                actual: Some(actual_part),
-                difference: aligned.then_some(actual_place),
-                ..Finding::new(mistake, message)
-            }
-        }
+    Finding {
+        expected: Some(Stretch::around(expected, offsets[0])),
+        actual: Some(Stretch::around(actual, offsets[1])),
+        ..Fault::Differs(place, slip).into()
     }
 }
 
-/// A checker's refusal, with its reason if it gave one.
-pub fn rejected(objection: &str) -> Finding {
-    Finding::new(WRONG_ANSWER, format!("The answer was not accepted. {}", head(objection.trim())).trim_end())
-}
-
-fn position(text: &str, offset: usize) -> Position {
-    let before = &text[..offset];
-    let line_start = before.rfind('\n').map_or(0, |end| end + 1);
-    Position { line: before.matches('\n').count() + 1, character: before[line_start..].chars().count() + 1 }
-}
-
-/// Names the mistake when the two texts prove it.
-fn kind(expected: &str, actual: &str, by_tokens: bool) -> (&'static str, String) {
+/// Names the slip when the two texts prove it.
+fn slip(expected: &str, actual: &str, by_tokens: bool) -> Slip {
     let agree_in = |kept: fn(&char) -> bool| expected.chars().filter(kept).eq(actual.chars().filter(kept));
-    let has_words = expected.contains(char::is_alphabetic) && expected.contains(' ');
-    let (mistake, message) = if expected.is_empty() {
-        ("extra output", "Your program should print no answer here.")
-    } else if expected.to_lowercase() == actual.to_lowercase() {
-        ("capital letters", "The answer differs only in capital and small letters.")
-    } else if !by_tokens && agree_in(|character| !character.is_whitespace()) {
-        ("spacing", "The answer differs only in its spaces or line breaks.")
-    } else if actual.strip_prefix(expected).is_some_and(|rest| rest.starts_with('\n')) {
-        ("extra output", "Your program printed the right answer, and then more. Print only what is asked for.")
-    } else if actual.strip_suffix(expected).is_some_and(|rest| rest.ends_with(char::is_whitespace)) {
-        ("extra output", "Your program printed something else before the answer. Print only what is asked for.")
-    } else if expected.strip_prefix(actual).is_some_and(|rest| rest.starts_with('\n')) {
-        ("missing output", "The answer starts right, but stops too soon.")
-    } else if has_words
-        && !expected.contains(char::is_numeric)
-        && agree_in(|character| !".,!?:;'\"".contains(*character))
-    {
-        ("punctuation", "The answer differs only in its punctuation.")
-    } else {
-        (WRONG_ANSWER, "The answer is not the expected one.")
-    };
-    (mistake, message.to_owned())
+    let is_prose =
+        expected.contains(char::is_alphabetic) && expected.contains(' ') && !expected.contains(char::is_numeric);
+    match expected {
+        "" => Slip::Unwanted,
+        _ if expected.to_lowercase() == actual.to_lowercase() => Slip::Capitals,
+        _ if !by_tokens && agree_in(|character| !character.is_whitespace()) => Slip::Spacing,
+        _ if actual.strip_prefix(expected).is_some_and(|rest| rest.starts_with('\n')) => Slip::MoreAfter,
+        _ if actual.strip_suffix(expected).is_some_and(|rest| rest.ends_with(char::is_whitespace)) => Slip::MoreBefore,
+        _ if expected.strip_prefix(actual).is_some_and(|rest| rest.starts_with('\n')) => Slip::StopsEarly,
+        _ if is_prose && agree_in(|character| !".,!?:;'\"".contains(*character)) => Slip::Punctuation,
+        _ => Slip::Other,
+    }
 }

@@ -1,16 +1,18 @@
 //! Decides whether a run did what a case expects.
 //!
 //! Start at [`Attempt`] for a scripted run, [`referee`] for a game and [`Outline`] for rules about the
-//! source. Nothing here prints: a [`Verdict`] records what was found, and each report words it for
-//! its own reader.
+//! source. Each gives a [`Verdict`], which holds a [`Fault`] and its evidence. `report` puts those into words.
 
 mod attempt;
 mod call;
+mod checker;
 mod compare;
 mod ending;
-pub mod excerpt;
+mod evidence;
+mod fault;
 mod leftovers;
 mod mismatch;
+mod own;
 mod pieces;
 mod prompts;
 #[cfg(test)]
@@ -20,11 +22,13 @@ mod rules;
 mod screen;
 mod verdict;
 
-pub use attempt::{Attempt, Context, NEVER_READ, gave_no_answer};
-pub use call::{FUNCTION_MISNAMED, WRONG_PARAMETERS, lacks_function};
-pub use ending::{NEVER_FINISHED, RAN_TOO_LONG, WANTED_MORE_INPUT, abnormal_ending};
-pub use mismatch::WRONG_ANSWER;
+pub use attempt::Attempt;
+pub use checker::converse;
+pub use ending::{abnormal_ending, unbuilt};
+pub use evidence::{Exchange, Given, Stretch};
+pub use fault::{Fault, Slip, WrittenTo};
+pub use own::{NoGrade, OwnProgram};
 pub use prompts::Answers;
 pub use rules::Outline;
 pub use screen::screen;
-pub use verdict::{Exchange, Finding, Position, Status, Verdict};
+pub use verdict::{Finding, Status, Verdict};

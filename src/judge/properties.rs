@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::compare::{Difference, Wanted};
+use super::compare::{Difference, ExpectedText};
 use super::prompts::{Answers, Dialogue};
 use super::{mismatch, screen};
 use crate::common::seeded_properties;
@@ -27,7 +27,7 @@ fn passes(turns: &[Turn], expected: &str) -> bool {
     let compare = Compare::default();
     let mut known = Answers::default();
     known.learn(expected);
-    let wanted = Wanted::new(expected.as_bytes(), &compare);
+    let wanted = ExpectedText::new(expected.as_bytes(), &compare);
     Dialogue::new(turns, &compare)
         .answers(&known)
         .iter()
@@ -83,15 +83,15 @@ proptest! {
     #[test]
     fn any_bytes_match_themselves(bytes in prop::collection::vec(any::<u8>(), 0..60), compare in any_options()) {
         let printed = super::compare::readable(&bytes, &compare);
-        prop_assert_eq!(Wanted::new(&bytes, &compare).mismatch(&printed), None);
+        prop_assert_eq!(ExpectedText::new(&bytes, &compare).mismatch(&printed), None);
     }
 
     #[test]
     fn any_mismatch_can_be_worded(expected in "[aAé1.\\-e \n]{0,12}", actual in "[aAé1.\\-e \n]{0,12}", compare in any_options()) {
-        let wanted = Wanted::new(expected.as_bytes(), &compare);
+        let wanted = ExpectedText::new(expected.as_bytes(), &compare);
         if let Some(found) = wanted.mismatch(&actual) {
-            let finding = mismatch::finding(&wanted, &found);
-            prop_assert!(finding.expected.is_some() && finding.actual.is_some());
+            let finding = mismatch::finding(&wanted, &found, super::WrittenTo::Stdout);
+            prop_assert!(finding.to_string().contains(char::is_alphabetic));
             if let Difference::At { expected, actual } = found.difference {
                 prop_assert_ne!(&wanted.text[expected..], &found.actual[actual..]);
             }
@@ -104,7 +104,7 @@ proptest! {
         compare in any_options(),
     ) {
         let compare = Compare { any_order: true, ..compare };
-        let wanted = Wanted::new(lines.concat().as_bytes(), &compare);
+        let wanted = ExpectedText::new(lines.concat().as_bytes(), &compare);
         prop_assert_eq!(wanted.mismatch(&shuffled.concat()), None);
         prop_assert!(wanted.mismatch(&shuffled[1..].concat()).is_some());
     }

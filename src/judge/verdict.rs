@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::excerpt;
+use super::{Exchange, Fault, Given, Stretch};
 use crate::language::Diagnosis;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     Pass,
@@ -16,85 +16,55 @@ pub enum Status {
     Skipped,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {
     pub status: Status,
     /// Always there unless the case passed, when it says what could not be checked.
-    pub finding: Option<Finding>,
+    pub finding: Option<Box<Finding>>,
 }
 
-/// Why a case did not pass. Texts are cut to a readable size, and may still hold control characters.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+/// A fault, and what shows it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
-    /// A short label, free of this case's data, that findings of one mistake share.
-    pub mistake: String,
-    /// The function that the mistake is in, when the case calls one.
+    pub fault: Fault,
+    /// The function that the fault is in, when the case calls one.
     pub function: Option<String>,
-    /// One or two plain sentences.
-    pub message: String,
-    pub input: Option<String>,
-    pub expected: Option<String>,
-    pub actual: Option<String>,
-    pub difference: Option<Position>,
-    /// The shortest stretch of a dialogue that shows it.
+    pub given: Given,
+    /// Where two texts were compared in order, the focus of each is the place where they part.
+    pub expected: Option<Stretch>,
+    pub actual: Option<Stretch>,
+    /// The shortest part of a dialogue that shows it.
     pub dialogue: Vec<Exchange>,
     pub diagnosis: Option<Diagnosis>,
-}
-
-/// Where `expected` and `actual` first part. Both count from 1.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Position {
-    pub line: usize,
-    pub character: usize,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Exchange {
-    pub printed: String,
-    pub typed: Option<String>,
-}
-
-impl Exchange {
-    /// Cut to a size that a person reads.
-    pub fn shortened(&self) -> Self {
-        Self { printed: excerpt::tail(&self.printed), typed: self.typed.as_deref().map(excerpt::head) }
-    }
-}
-
-impl Status {
-    /// `Fail` if any lost its points, else `Review` if any waits for a person, else `Pass`.
-    pub fn of_all(statuses: impl IntoIterator<Item = Self>) -> Self {
-        statuses.into_iter().fold(Self::Pass, |all, one| match (all, one) {
-            (Self::Fail, _) | (_, Self::Fail | Self::Skipped) => Self::Fail,
-            (Self::Review, _) | (_, Self::Review) => Self::Review,
-            _ => Self::Pass,
-        })
-    }
 }
 
 impl Verdict {
     pub const PASS: Self = Self { status: Status::Pass, finding: None };
 
-    pub fn fail(finding: Finding) -> Self {
-        Self { status: Status::Fail, finding: Some(finding) }
+    pub fn new(status: Status, finding: impl Into<Finding>) -> Self {
+        Self { status, finding: Some(Box::new(finding.into())) }
     }
 
-    pub fn review(finding: Finding) -> Self {
-        Self { status: Status::Review, finding: Some(finding) }
+    pub fn fail(finding: impl Into<Finding>) -> Self {
+        Self::new(Status::Fail, finding)
     }
 
-    pub fn skipped(finding: Finding) -> Self {
-        Self { status: Status::Skipped, finding: Some(finding) }
+    pub fn review(finding: impl Into<Finding>) -> Self {
+        Self::new(Status::Review, finding)
     }
 
     pub fn passed(&self) -> bool {
         self.status == Status::Pass
     }
+
+    pub fn fault(&self) -> Option<&Fault> {
+        Some(&self.finding.as_ref()?.fault)
+    }
 }
 
-impl Finding {
-    pub fn new(mistake: impl Into<String>, message: impl Into<String>) -> Self {
-        Self { mistake: mistake.into(), message: message.into(), ..Self::default() }
+impl From<Fault> for Finding {
+    fn from(fault: Fault) -> Self {
+        let (function, given, expected, actual, dialogue, diagnosis) = Default::default();
+        Self { fault, function, given, expected, actual, dialogue, diagnosis }
     }
 }

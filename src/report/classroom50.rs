@@ -7,8 +7,7 @@ use serde_json::{Value, json};
 
 use super::json::number;
 use super::platform::{always_success, explanation};
-use super::{Format, Report, safe_line};
-use crate::grade::{CaseResult, Grade};
+use super::{Format, Report, WordedCase, WordedGrade, safe_line};
 use crate::judge::Status;
 
 pub const FORMAT: Format = Format {
@@ -22,7 +21,7 @@ pub const FORMAT: Format = Format {
 fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let grade = report.grade;
     // The totals have to be the sums of the tests. Where cases cannot carry the points, one more test does.
-    let settled = |case: &&CaseResult| case.status != Status::Review;
+    let settled = |case: &&WordedCase| case.status != Status::Review;
     let (score, max_score) = whole_total(grade);
     let cases_add_up = grade.cases.iter().all(|case| case.score.is_integer() && case.max_score.is_integer())
         && grade.cases.iter().filter(settled).map(|case| case.max_score).sum::<Decimal>() == max_score;
@@ -32,7 +31,7 @@ fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
         test(&format!("{}{pending}", safe_line(&case.name)), case.status == Status::Pass, points, &explanation(case))
     });
     let exact = format!("{} of {} points", grade.score.normalize(), grade.max_score.normalize());
-    let total = (!cases_add_up).then(|| test("Points", grade.status() == Status::Pass, (score, max_score), &exact));
+    let total = (!cases_add_up).then(|| test("Points", grade.status == Status::Pass, (score, max_score), &exact));
 
     let commit = variable("COMMIT_URL")?;
     let mut result = json!({
@@ -62,7 +61,7 @@ fn test(name: &str, passed: bool, (score, max_score): (Decimal, Decimal), output
 }
 
 /// The score and the maximum, without the points that are pending. Rounding never gives full marks.
-fn whole_total(grade: &Grade) -> (Decimal, Decimal) {
+fn whole_total(grade: &WordedGrade) -> (Decimal, Decimal) {
     let unit = Decimal::from_i128_with_scale(1, grade.max_score.normalize().scale());
     let whole = |points: Decimal| (points / unit).round_dp_with_strategy(0, RoundingStrategy::MidpointAwayFromZero);
     let settled = grade.max_score - grade.pending;

@@ -7,9 +7,9 @@ use std::fs::OpenOptions;
 use std::io::{self, Write};
 use std::path::Path;
 
+use super::format::usual_exit_status;
 use super::platform::{explanation, remarks};
-use super::{Format, Report, safe_line, text, usual_exit_status};
-use crate::grade::{CaseResult, Grade};
+use super::{Format, Report, WordedCase, WordedGrade, safe_line, text};
 use crate::judge::Status;
 
 /// The runner keeps this many annotations of a kind for one step.
@@ -48,7 +48,7 @@ fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-fn annotation(kind: &str, case: &CaseResult, submission: &Path) -> String {
+fn annotation(kind: &str, case: &WordedCase, submission: &Path) -> String {
     let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
     let property = |text: &str| data(&safe_line(text)).replace(':', "%3A").replace(',', "%2C");
     let place = case.finding.as_ref().and_then(|finding| finding.diagnosis.as_ref()?.place.as_ref()).map(|place| {
@@ -63,7 +63,7 @@ fn annotation(kind: &str, case: &CaseResult, submission: &Path) -> String {
     )
 }
 
-fn summary(grade: &Grade) -> String {
+fn summary(grade: &WordedGrade) -> String {
     let (score, max_score) = (grade.score.normalize(), grade.max_score.normalize());
     let (passed, others): (Vec<_>, Vec<_>) = grade.cases.iter().partition(|case| case.status == Status::Pass);
     let heading = format!("## {}: {score} of {max_score} points", literal(&grade.title));
@@ -79,7 +79,7 @@ fn summary(grade: &Grade) -> String {
     summary
 }
 
-fn case_summary(case: &CaseResult) -> String {
+fn case_summary(case: &WordedCase) -> String {
     let status = match case.status {
         Status::Review => "Waits for a person",
         Status::Skipped => "Skipped",

@@ -6,8 +6,7 @@ use serde_json::{Value, json};
 
 use super::json::number;
 use super::platform::{always_success, explanation, remarks};
-use super::{Format, Report, safe_line};
-use crate::grade::CaseResult;
+use super::{Format, Report, WordedCase, safe_line};
 use crate::judge::Status;
 
 pub const FORMAT: Format = Format {
@@ -34,7 +33,7 @@ fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{results}")
 }
 
-fn test(case: &CaseResult) -> Value {
+fn test(case: &WordedCase) -> Value {
     let mut test = json!({
         "name": safe_line(&case.name),
         "output": explanation(case),

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use rust_decimal::Decimal;
 use serde_json::{Number, Value, json};
 
-use super::{Format, Report, safe_text, usual_exit_status};
-use crate::grade::{CaseResult, Grade};
+use super::format::usual_exit_status;
+use super::{Format, Report, WordedCase, WordedGrade, safe_text};
 
 /// Rises when a field is removed or changes its meaning.
 pub const VERSION: u32 = 1;
@@ -38,7 +38,7 @@ fn terminal_safe(json: &str) -> String {
     safe
 }
 
-pub fn to_value(grade: &Grade) -> Value {
+pub fn to_value(grade: &WordedGrade) -> Value {
     json!({
         "version": VERSION,
         "exercise": grade.exercise,
@@ -46,7 +46,7 @@ pub fn to_value(grade: &Grade) -> Value {
         "language": grade.language,
         "seed": grade.seed,
         "reading": grade.reading,
-        "status": grade.status(),
+        "status": grade.status,
         "score": number(grade.score),
         "pending": number(grade.pending),
         "max_score": number(grade.max_score),
@@ -56,7 +56,7 @@ pub fn to_value(grade: &Grade) -> Value {
     })
 }
 
-fn case(case: &CaseResult) -> Value {
+fn case(case: &WordedCase) -> Value {
     json!({
         "name": case.name,
         "requirement": case.requirement,
@@ -65,6 +65,7 @@ fn case(case: &CaseResult) -> Value {
         "max_score": number(case.max_score),
         "hidden": case.hidden,
         "hint": case.hint,
+        "settled_by": case.settled_by,
         "finding": case.finding,
     })
 }

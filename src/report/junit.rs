@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
+use super::format::usual_exit_status;
 use super::platform::{explanation, headline};
-use super::{Format, Report, safe_text, usual_exit_status};
-use crate::grade::CaseResult;
+use super::{Format, Report, WordedCase, safe_text};
 use crate::judge::Status;
 
 pub const FORMAT: Format = Format {
@@ -32,7 +32,7 @@ fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     junit.serialize(out).map_err(io::Error::other)
 }
 
-fn test_case(case: &CaseResult, exercise: &str) -> TestCase {
+fn test_case(case: &WordedCase, exercise: &str) -> TestCase {
     let mut status = match case.status {
         Status::Pass => TestCaseStatus::success(),
         Status::Fail => TestCaseStatus::non_success(NonSuccessKind::Failure),

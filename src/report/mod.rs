@@ -1,62 +1,30 @@
-//! Words a grade for its reader. One file per format, each listed in [`FORMATS`].
+//! Puts a grade into words for its reader.
+//!
+//! Start at [`WordedGrade`], which every format is written from. Each format has a file, and is listed in [`FORMATS`].
 
 mod classroom50;
-mod finding;
+pub mod excerpt;
+mod explanation;
+mod format;
 mod github;
 mod gradescope;
 pub mod json;
 mod junit;
+mod layout;
+mod mistake;
 mod platform;
 mod safe;
-pub mod text;
+mod text;
+mod worded;
+mod wording;
 
-use std::io::{self, Write};
-
+pub use explanation::Explanation;
+pub use format::{Format, Report};
+pub use layout::describe;
+pub use mistake::{MistakeKind, same_mistake};
 pub use safe::{safe_line, safe_text};
-
-use crate::grade::Grade;
-use crate::judge::Status;
+pub use worded::{Reader, WordedCase, WordedGrade};
 
 /// Every value of `--format`. The first is the default.
 pub static FORMATS: &[Format] =
     &[text::FORMAT, json::FORMAT, junit::FORMAT, gradescope::FORMAT, github::FORMAT, classroom50::FORMAT];
-
-#[derive(Debug)]
-pub struct Format {
-    pub name: &'static str,
-    pub about: &'static str,
-    /// The grade counts, so the exercise must be named and is never guessed.
-    pub needs_exercise: bool,
-    pub write: fn(&Report<'_>, &mut dyn Write) -> io::Result<()>,
-    pub exit_status: fn(&Grade) -> u8,
-}
-
-/// A grade, and how it was asked for.
-#[derive(Debug, Clone, Copy)]
-pub struct Report<'a> {
-    /// Has been through [`Grade::for_student`].
-    pub grade: &'a Grade,
-    /// The submission's path, as it was given.
-    pub submission: &'a str,
-    /// The value of `--exercise` that gives this exercise.
-    pub exercise: &'a str,
-}
-
-impl Report<'_> {
-    /// The command that grades one case again, quoted for a shell.
-    pub fn replay(&self, case: &str) -> String {
-        let seed = self.grade.seed.to_string();
-        let words = ["grader", "run", self.submission, "--exercise", self.exercise, "--seed", &seed, "--case", case];
-        let quoted = words.map(|word| shlex::try_quote(&safe_line(word)).unwrap_or_default().into_owned());
-        quoted.join(" ")
-    }
-}
-
-/// 0 for full marks, 1 when points were lost, 3 when only a person's look is missing.
-pub fn usual_exit_status(grade: &Grade) -> u8 {
-    match grade.status() {
-        Status::Pass => 0,
-        Status::Fail | Status::Skipped => 1,
-        Status::Review => 3,
-    }
-}

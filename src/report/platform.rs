@@ -1,13 +1,12 @@
 //! The wording that the formats of CI and course platforms share.
 
-use super::{safe_line, text};
-use crate::grade::{CaseResult, Grade};
+use super::{WordedCase, WordedGrade, describe, safe_line};
 use crate::judge::Status;
 
 const PENDING: &str = "The grader cannot tell, so these points wait for a person.";
 
 /// One line on a case that did not pass.
-pub fn headline(case: &CaseResult) -> String {
+pub fn headline(case: &WordedCase) -> String {
     let message = case.finding.as_ref().and_then(|finding| finding.message.lines().next());
     match (case.status, message) {
         (Status::Pass, _) => String::new(),
@@ -18,16 +17,16 @@ pub fn headline(case: &CaseResult) -> String {
 }
 
 /// All that there is to say about a case, as plain text.
-pub fn explanation(case: &CaseResult) -> String {
+pub fn explanation(case: &WordedCase) -> String {
     match (&case.finding, case.status) {
-        (Some(finding), Status::Review) => format!("{PENDING}\n{}", text::describe(finding, None)),
-        (Some(finding), _) => text::describe(finding, case.hint.as_deref()),
+        (Some(finding), Status::Review) => format!("{PENDING}\n{}", describe(finding, None)),
+        (Some(finding), _) => describe(finding, case.hint.as_deref()),
         (None, _) => headline(case),
     }
 }
 
 /// What a reader of the total has to know.
-pub fn remarks(grade: &Grade) -> Vec<String> {
+pub fn remarks(grade: &WordedGrade) -> Vec<String> {
     let pending =
         grade.cases.iter().any(|case| case.status == Status::Review).then(|| {
             format!("This score is not final: {} of the points wait for a person.", grade.pending.normalize())
@@ -38,6 +37,6 @@ pub fn remarks(grade: &Grade) -> Vec<String> {
 }
 
 /// A platform that reads the grade from a file takes any other status for a fault of its own.
-pub fn always_success(_: &Grade) -> u8 {
+pub fn always_success(_: &WordedGrade) -> u8 {
     0
 }

@@ -2,18 +2,18 @@
 //!
 //! It is written in colour, which is taken out again where no terminal wants it.
 
-use std::collections::HashMap;
-use std::hash::Hash;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use rust_decimal::Decimal;
 
-pub use super::finding::describe;
-use super::finding::wrapped;
-use super::{Format, Report, safe_line, usual_exit_status};
-use crate::grade::{CaseResult, DID_NOT_COMPILE, Grade};
-use crate::judge::{Status, gave_no_answer};
+use super::excerpt::counted;
+use super::format::usual_exit_status;
+use super::layout::{describe, wrapped};
+use super::{Format, MistakeKind, Report, WordedCase, WordedGrade, safe_line};
+use crate::common::grouped;
+use crate::judge::Status;
+use crate::score::Totals;
 
 pub const FORMAT: Format =
     Format { name: "text", about: "For people", needs_exercise: false, write, exit_status: usual_exit_status };
@@ -27,18 +27,18 @@ const BOLD: Style = Style::new().bold();
 
 fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let grade = report.grade;
-    let language = if grade.language.is_empty() { String::new() } else { format!(" ({})", grade.language) };
-    writeln!(out, "{BOLD}{}{BOLD:#}: {}{language}", safe_line(&grade.title), safe_line(report.submission))?;
+    let language = &grade.language;
+    writeln!(out, "{BOLD}{}{BOLD:#}: {} ({language})", safe_line(&grade.title), safe_line(report.submission))?;
 
-    let (passed, others): (Vec<_>, Vec<_>) = grade.cases.iter().partition(|case| case.status == Status::Pass);
+    let passed: Vec<_> = grade.cases.iter().filter(|case| case.status == Status::Pass).collect();
     if !passed.is_empty() {
         writeln!(out, "\n{}  {} of {}", label(Status::Pass), passed.len(), counted(grade.cases.len(), "case"))?;
     }
     if passed.len() <= NAMES_IN_A_LIST {
         write!(out, "{}", wrapped(&names(&passed, NAMES_IN_A_LIST), "  "))?;
     }
-    let mut mistakes = grouped(others, |case| (case.status as u8, case.mistake()));
-    mistakes.sort_by_key(|cases| (cases[0].finding.is_none(), cases[0].status as u8));
+    let mut mistakes = grade.by_mistake();
+    mistakes.sort_by_key(|cases| (cases[0].finding.is_none(), cases[0].status));
     for (index, cases) in mistakes.iter().enumerate() {
         write_mistake(report, cases, index < MISTAKES_IN_FULL, out)?;
     }
@@ -57,9 +57,9 @@ fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// Shows the case with the shortest input, and names the rest.
-fn write_mistake(report: &Report<'_>, cases: &[&CaseResult], in_full: bool, out: &mut dyn Write) -> io::Result<()> {
+fn write_mistake(report: &Report<'_>, cases: &[&WordedCase], in_full: bool, out: &mut dyn Write) -> io::Result<()> {
     let input_length =
-        |case: &&&CaseResult| case.finding.as_ref().and_then(|finding| Some(finding.input.as_ref()?.len()));
+        |case: &&&WordedCase| case.finding.as_ref().and_then(|finding| Some(finding.input.as_ref()?.len()));
     let Some(&shown) = cases.iter().min_by_key(input_length) else { return Ok(()) };
     let status = label(shown.status);
     let worth = cases.iter().map(|case| case.max_score).sum::<Decimal>().normalize();
@@ -70,7 +70,7 @@ fn write_mistake(report: &Report<'_>, cases: &[&CaseResult], in_full: bool, out:
         writeln!(out, "\n{status}  {}  ({points})", counted(cases.len(), "hidden case"))?;
         return write!(out, "{}", wrapped(&names(cases, NAMES_IN_A_LIST), "  "));
     };
-    if finding.mistake == DID_NOT_COMPILE {
+    if shown.mistake.as_ref().is_some_and(|mistake| mistake.kind == MistakeKind::DidNotCompile) {
         return write!(out, "\n{status}  every case  ({points})\n{}", describe(finding, None));
     }
     let more = if cases.len() > 1 { format!(", and {} more like it", cases.len() - 1) } else { String::new() };
@@ -78,7 +78,7 @@ fn write_mistake(report: &Report<'_>, cases: &[&CaseResult], in_full: bool, out:
     if in_full && shown.status != Status::Skipped {
         // One case's hint would mislead about a mistake that cuts across requirements.
         let is_general = cases.iter().any(|case| case.requirement != shown.requirement);
-        let fits = !is_general && !gave_no_answer(finding);
+        let fits = !is_general && !shown.gave_no_answer;
         write!(out, "{}", describe(finding, shown.hint.as_deref().filter(|_| fits)))?;
     } else {
         write!(out, "{}", wrapped(&finding.message, "  "))?;
@@ -94,21 +94,18 @@ fn write_mistake(report: &Report<'_>, cases: &[&CaseResult], in_full: bool, out:
     Ok(())
 }
 
-fn write_score(grade: &Grade, out: &mut dyn Write) -> io::Result<()> {
+fn write_score(grade: &WordedGrade, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out)?;
-    let requirements = grouped(&grade.cases, |case| &case.requirement);
-    if requirements.iter().any(|cases| cases[0].requirement.is_some()) {
-        let name = |cases: &[&CaseResult]| safe_line(cases[0].requirement.as_deref().unwrap_or("(other)")).into_owned();
-        let width = requirements.iter().map(|cases| name(cases).chars().count()).max().unwrap_or(0);
-        for cases in &requirements {
-            let sum = |points: fn(&&CaseResult) -> Decimal| cases.iter().map(points).sum::<Decimal>().normalize();
-            let style = colour(Status::of_all(cases.iter().map(|case| case.status)));
-            let (score, max_score) = (sum(|case| case.score), sum(|case| case.max_score));
-            writeln!(out, "  {:width$}  {style}{score} of {max_score}{style:#}", name(cases))?;
+    if grade.requirements.iter().any(|(name, _)| name.is_some()) {
+        let shown = |name: &Option<String>| safe_line(name.as_deref().unwrap_or("(other)")).into_owned();
+        let width = grade.requirements.iter().map(|(name, _)| shown(name).chars().count()).max().unwrap_or(0);
+        for (name, Totals { score, max_score, status, .. }) in &grade.requirements {
+            let style = colour(*status);
+            writeln!(out, "  {:width$}  {style}{score} of {max_score}{style:#}", shown(name))?;
         }
     }
-    let style = colour(grade.status()).bold();
-    let ending = match grade.status() {
+    let style = colour(grade.status).bold();
+    let ending = match grade.status {
         Status::Pass => ". Full marks.".to_owned(),
         _ if grade.pending.is_zero() => String::new(),
         _ => format!(", and {} more pending until a person has looked", grade.pending),
@@ -116,25 +113,9 @@ fn write_score(grade: &Grade, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{style}Score: {} of {}{ending}{style:#}", grade.score, grade.max_score)
 }
 
-/// Items with equal keys together, in the order in which each key first came.
-fn grouped<Item, Key: Hash + Eq>(items: impl IntoIterator<Item = Item>, key: impl Fn(&Item) -> Key) -> Vec<Vec<Item>> {
-    let mut positions = HashMap::new();
-    let mut groups: Vec<Vec<Item>> = Vec::new();
-    for item in items {
-        let position = *positions.entry(key(&item)).or_insert(groups.len());
-        groups.resize_with(groups.len().max(position + 1), Vec::new);
-        groups[position].push(item);
-    }
-    groups
-}
-
-fn names(cases: &[&CaseResult], most: usize) -> String {
+fn names(cases: &[&WordedCase], most: usize) -> String {
     let named = cases.iter().take(most).map(|case| safe_line(&case.name)).collect::<Vec<_>>().join("; ");
     if cases.len() > most { format!("{named}; and {} more", cases.len() - most) } else { named }
-}
-
-fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 
 fn label(status: Status) -> String {

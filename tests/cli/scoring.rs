@@ -114,7 +114,8 @@ fn program_that_always_hangs_is_not_run_on_every_case() {
     let folder = slow_exercise();
     let run = folder.grade("main.py", SPIN);
     let statuses = run.exits(1).says("ran too long").statuses();
-    assert_eq!(statuses.iter().filter(|status| *status == "skipped").count(), 38);
+    assert_eq!(statuses.iter().filter(|status| *status == "review").count(), 38);
+    assert_eq!(run.json()["pending"], 38);
     assert_eq!(run.stdout, folder.grader(&["run", "main.py", "-e", "exercise", "--format", "json", "-j", "5"]).stdout);
 }
 
@@ -123,7 +124,7 @@ fn program_that_sometimes_hangs_keeps_its_other_points() {
     needs!("python3");
     let run = slow_exercise().grade("main.py", &format!("n = int(input())\nif n in (0, 1, 39):\n    {SPIN}\nprint(n)"));
     assert_eq!(run.exits(1).json()["score"], 37);
-    assert!(!run.statuses().contains(&"skipped".to_owned()));
+    assert!(!run.statuses().contains(&"review".to_owned()));
 }
 
 #[test]
@@ -133,6 +134,20 @@ fn slow_case_after_two_hangs_still_gets_the_full_limit() {
     let folder = Folder::with_cases(&format!("[limits]\ncpu_seconds = 0.2\n{cases}"));
     let program = format!("import time\nw = input()\nif w in 'ab':\n    {SPIN}\ntime.sleep(w == 'slow')\nprint(w)");
     assert_eq!(folder.grade("main.py", &program).statuses(), ["fail", "fail", "pass", "pass", "pass"]);
+}
+
+#[test]
+fn case_that_was_not_given_its_full_limit_is_never_lost() {
+    needs!("python3");
+    let cases: String = (0..12).map(|n| case(&n.to_string(), &n.to_string(), &n.to_string(), "")).collect();
+    let folder = Folder::with_cases(&format!("[limits]\ncpu_seconds = 0.6\n{cases}"));
+    let graded = |delay: &str| {
+        let program = format!("import time\nn = int(input())\nif n < 4:\n    {SPIN}\n{delay}\nprint(n)");
+        let report = folder.grade("main.py", &program).json();
+        [&report["score"], &report["pending"]].map(|points| points.as_u64().unwrap())
+    };
+    assert_eq!(graded("time.sleep(0.5)"), [8, 0]);
+    assert_eq!(graded("while time.process_time() < 0.35: pass"), [0, 10]);
 }
 
 #[test]

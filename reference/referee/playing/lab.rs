@@ -163,7 +163,7 @@ impl<'a> Lab<'a> {
                 continue;
             }
             let is_same =
-                game.printed() == step.screen.shown || Screen::new(game.printed(), false).shown == step.screen.shown;
+                game.printed() == step.screen.shown || Screen::new(&game.printed(), false).shown == step.screen.shown;
             if !is_same || game.ending() != step.ending {
                 return Err(Halt::Diverged);
             }
@@ -176,7 +176,7 @@ impl<'a> Lab<'a> {
         let step = Rc::new(Step {
             idle,
             typed: typed.to_owned(),
-            screen: Screen::new(game.printed(), trouble.is_some()),
+            screen: Screen::new(&game.printed(), trouble.is_some()),
             ending: game.ending(),
             trouble,
             clock: game.clock(),

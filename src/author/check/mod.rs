@@ -8,15 +8,17 @@ mod planting;
 use std::collections::HashSet;
 
 use super::{AuthorError, generate};
+use crate::common::in_parallel;
 use crate::exercise::{Case, Check, Exercise, ProgramRef, Sample, SourceRule};
-use crate::grade::{Grade, GradeError, Grader, in_parallel};
-use crate::judge::Status;
+use crate::grade::{Grader, OwnPrograms};
+use crate::judge::{NoGrade, Status};
 use crate::language::File;
-use crate::report::text::describe;
+use crate::report::{Reader, WordedCase, describe, same_mistake};
 use crate::run::{RunError, Runner};
+use crate::score::{CaseResult, Grade, Totals};
 use crate::submission::{Source, Wanted};
 
-type Run = fn(&Inspection<'_>) -> Result<Outcome, AuthorError>;
+type Run = fn(&Inspection<'_>) -> Result<CheckResult, AuthorError>;
 
 /// Each check, under what it shows when it passes.
 pub const CHECKS: &[(&str, Run)] = &[
@@ -31,7 +33,7 @@ pub const CHECKS: &[(&str, Run)] = &[
 ];
 
 #[derive(Debug, Default)]
-pub struct Outcome {
+pub struct CheckResult {
     /// What makes the exercise unsound.
     pub problems: Vec<String>,
     /// What may be a gap, and needs its author's look.
@@ -42,7 +44,7 @@ pub struct Outcome {
     pub skipped: bool,
 }
 
-impl Outcome {
+impl CheckResult {
     pub fn skipped(why: &str) -> Self {
         Self { summary: Some(why.into()), skipped: true, ..Self::default() }
     }
@@ -65,18 +67,22 @@ impl<'a> Inspection<'a> {
         Grader::new(self.runner, exercise, self.seed)
     }
 
-    fn requirements(&self) -> Outcome {
-        let tried: HashSet<_> = self.exercise.cases.iter().filter_map(|case| case.requirement.as_ref()).collect();
-        let untried = self.exercise.requirements.iter().filter(|requirement| !tried.contains(&requirement.name));
-        Outcome::of(untried.map(|requirement| format!("no case has `requirement = \"{}\"`", requirement.name)))
+    fn own(&self) -> OwnPrograms<'a> {
+        OwnPrograms::new(self.runner, self.exercise, self.seed)
     }
 
-    fn expectations(&self) -> Result<Outcome, AuthorError> {
+    fn requirements(&self) -> CheckResult {
+        let tried: HashSet<_> = self.exercise.cases.iter().filter_map(|case| case.requirement.as_ref()).collect();
+        let untried = self.exercise.requirements.iter().filter(|requirement| !tried.contains(&requirement.name));
+        CheckResult::of(untried.map(|requirement| format!("no case has `requirement = \"{}\"`", requirement.name)))
+    }
+
+    fn expectations(&self) -> Result<CheckResult, AuthorError> {
         if self.exercise.reference.is_none() {
-            return Ok(Outcome::skipped("there is no reference"));
+            return Ok(CheckResult::skipped("there is no reference"));
         }
-        let updates = generate::survey(&self.grader(self.exercise), self.exercise, self.jobs)?;
-        Ok(Outcome::of(updates.iter().map(|update| match update.conflict {
+        let updates = generate::survey(&self.own(), self.jobs)?;
+        Ok(CheckResult::of(updates.iter().map(|update| match update.conflict {
             Some(_) => format!("\"{}\" differs from the reference: `grader generate` shows how", update.case.name),
             None => format!("\"{}\" has none yet: run `grader generate`", update.case.name),
         })))
@@ -88,8 +94,8 @@ impl<'a> Inspection<'a> {
             None => return Ok(Err("there is no reference")),
             Some(ProgramRef::Path(path)) => return Ok(Ok(Source::open(path)?)),
             Some(reference @ ProgramRef::Builtin(name)) => match crate::reference::solution(name) {
-                Some(solution) => self.grader(self.exercise).builtin_source(solution)?.clone(),
-                None => self.grader(self.exercise).own_program("reference", reference)?.source().clone(),
+                Some(solution) => solution.as_source(),
+                None => self.own().built("reference", reference)?.program.source().clone(),
             },
         };
         Ok(match self.runner.toolchain(source.language) {
@@ -103,38 +109,40 @@ impl<'a> Inspection<'a> {
         (0..self.exercise.readings.len()).map(|reading| self.exercise.as_reference_takes_it(reading)).collect()
     }
 
-    fn reference(&self) -> Result<Outcome, AuthorError> {
+    fn reference(&self) -> Result<CheckResult, AuthorError> {
         let source = match self.reference_source()? {
             Ok(source) => source,
-            Err(why) => return Ok(Outcome::skipped(why)),
+            Err(why) => return Ok(CheckResult::skipped(why)),
         };
         let mut problems = Vec::new();
         for exercise in self.readings() {
-            problems.extend(first_loss(&self.grader(&exercise).jobs(self.jobs).grade(&source)?));
+            let grader = self.grader(&exercise).jobs(self.jobs).shrinking(same_mistake);
+            problems.extend(first_loss(&grader.score(&grader.grade(&source)?)));
         }
-        Ok(Outcome::of(problems))
+        Ok(CheckResult::of(problems))
     }
 
-    fn samples(&self) -> Result<Outcome, AuthorError> {
+    fn samples(&self) -> Result<CheckResult, AuthorError> {
         if self.exercise.samples.is_empty() {
-            return Ok(Outcome::skipped("there are none"));
+            return Ok(CheckResult::skipped("there are none"));
         }
-        let grader = self.grader(self.exercise).without_shrinking();
+        let grader = self.grader(self.exercise);
         let wanted = Wanted { excluded: Vec::new(), ..Wanted::from(self.exercise) };
         let problems = in_parallel(self.jobs, &self.exercise.samples, |sample| {
-            let grade = grader.grade_best(&Source::open_with(&sample.path, &wanted)?)?.1;
+            let verdicts = grader.grade_best(&Source::open_with(&sample.path, &wanted)?)?.1;
             let path = self.exercise.folders.iter().find_map(|folder| sample.path.strip_prefix(folder).ok());
             Ok::<_, AuthorError>(
-                surprise(sample, &grade).map(|why| format!("{} {why}", path.unwrap_or(&sample.path).display())),
+                surprise(sample, &grader.score(&verdicts))
+                    .map(|why| format!("{} {why}", path.unwrap_or(&sample.path).display())),
             )
         })?;
-        Ok(Outcome {
+        Ok(CheckResult {
             summary: Some(format!("{} graded", problems.len())),
-            ..Outcome::of(problems.into_iter().flatten())
+            ..CheckResult::of(problems.into_iter().flatten())
         })
     }
 
-    fn empty_program(&self) -> Result<Outcome, AuthorError> {
+    fn empty_program(&self) -> Result<CheckResult, AuthorError> {
         let only_forbids = |case: &&Case| match &case.check {
             Check::Source(rules) => rules.iter().all(|rule| matches!(rule, SourceRule::Avoids(_))),
             _ => false,
@@ -147,19 +155,21 @@ impl<'a> Inspection<'a> {
     }
 
     /// A shell script needs no toolchain.
-    fn shell_program(&self, command: &str) -> Result<Outcome, AuthorError> {
+    fn shell_program(&self, command: &str) -> Result<CheckResult, AuthorError> {
         let file = File { path: "program".into(), bytes: format!("#!/bin/sh\n{command}\n").into() };
         let source = Source::from_files(vec![file]).map_err(|problem| AuthorError::Refused(problem.to_string()))?;
-        let grade = match self.grader(self.exercise).jobs(self.jobs).without_shrinking().grade(&source) {
-            Err(GradeError::NeedsSource) => return Ok(Outcome::default()),
-            grade => grade?,
+        let grader = self.grader(self.exercise).jobs(self.jobs);
+        let verdicts = match grader.grade(&source) {
+            Err(NoGrade::NeedsSource) => return Ok(CheckResult::default()),
+            verdicts => verdicts?,
         };
-        Ok(Outcome::of(
-            grade.cases.iter().filter(|case| !case.score.is_zero()).map(|case| earned_for_nothing(&case.name)),
+        let grade = grader.score(&verdicts);
+        Ok(CheckResult::of(
+            grade.cases.iter().filter(|case| !case.score.is_zero()).map(|case| earned_for_nothing(&case.rule.name)),
         ))
     }
 
-    fn hard_coding(&self) -> Outcome {
+    fn hard_coding(&self) -> CheckResult {
         let is_unknown = |case: &Case| match &case.check {
             Check::Run(trial) => case.hidden || trial.generator.is_some(),
             Check::Play(_) => true,
@@ -167,29 +177,29 @@ impl<'a> Inspection<'a> {
         };
         let doubt = "students can see every input: add a hidden case, or one with `generate`";
         let doubts = (!self.exercise.cases.iter().any(is_unknown)).then(|| doubt.into());
-        Outcome { doubts: doubts.into_iter().collect(), ..Outcome::default() }
+        CheckResult { doubts: doubts.into_iter().collect(), ..CheckResult::default() }
     }
 }
 
-fn first_loss(grade: &Grade) -> Option<String> {
-    let case = grade.cases.iter().find(|case| case.status != Status::Pass)?;
+fn first_loss(grade: &Grade<'_>) -> Option<String> {
+    let case = WordedCase::new(grade.cases.iter().find(|case| case.status != Status::Pass)?, Reader::Instructor);
+    let Totals { score, max_score, .. } = grade.totals();
     let evidence = case.finding.as_ref().map(|finding| describe(finding, None)).unwrap_or_default();
-    Some(format!("earns {} of {}, and does not pass \"{}\":\n{evidence}", grade.score, grade.max_score, case.name))
+    Some(format!("earns {score} of {max_score}, and does not pass \"{}\":\n{evidence}", case.name))
 }
 
 /// How the grade is not what the sample declares.
-fn surprise(sample: &Sample, grade: &Grade) -> Option<String> {
+fn surprise(sample: &Sample, grade: &Grade<'_>) -> Option<String> {
     if sample.passes {
         return first_loss(grade);
     }
-    if grade.status() != Status::Fail {
+    if grade.totals().status != Status::Fail {
         return Some("should lose points, and loses none".into());
     }
     let loses = |name: &String| {
-        grade
-            .cases
-            .iter()
-            .any(|case| case.status == Status::Fail && (case.name == *name || case.requirement.as_ref() == Some(name)))
+        grade.cases.iter().any(|CaseResult { status, rule, .. }| {
+            *status == Status::Fail && (rule.name == *name || rule.requirement.as_ref() == Some(name))
+        })
     };
     sample.fails.iter().find(|name| !loses(name)).map(|name| format!("should fail `{name}`, and does not"))
 }

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::mistakes::{self, Mistake};
-use super::{Inspection, Outcome};
+use super::{CheckResult, Inspection};
 use crate::author::AuthorError;
+use crate::common::in_parallel;
 use crate::exercise::{Check, Exercise, Expected};
-use crate::grade::{CaseResult, DID_NOT_COMPILE, Grader, in_parallel};
-use crate::judge::Status;
+use crate::grade::Grader;
+use crate::judge::{Fault, Status};
 use crate::submission::Source;
 
 /// Most planted mistakes fail one of the first cases, and need not be run on the rest.
@@ -24,19 +25,19 @@ enum Fate {
 }
 
 impl Inspection<'_> {
-    pub(super) fn planted_mistakes(&self) -> Result<Outcome, AuthorError> {
+    pub(super) fn planted_mistakes(&self) -> Result<CheckResult, AuthorError> {
         let source = match self.reference_source()? {
             Ok(source) => source,
-            Err(why) => return Ok(Outcome::skipped(why)),
+            Err(why) => return Ok(CheckResult::skipped(why)),
         };
         let all = mistakes::find(&source);
         let tried = self.most_mistakes.min(all.len());
         let chosen: Vec<_> = (0..tried).map(|number| &all[number * all.len() / tried]).collect();
         if chosen.is_empty() {
-            return Ok(Outcome::skipped("none were planted"));
+            return Ok(CheckResult::skipped("none were planted"));
         }
         let Some(fates) = self.fates(&source, &chosen)? else {
-            return Ok(Outcome::skipped("the reference must pass first"));
+            return Ok(CheckResult::skipped("the reference must pass first"));
         };
 
         let count = |wanted: Fate| fates.iter().filter(|&&fate| fate == wanted).count();
@@ -54,7 +55,7 @@ impl Inspection<'_> {
         if !doubts.is_empty() {
             doubts.push("No case catches these. Add one that does, or list the change under `[[harmless]]`.".into());
         }
-        Ok(Outcome { doubts, summary: Some(summary), ..Outcome::default() })
+        Ok(CheckResult { doubts, summary: Some(summary), ..CheckResult::default() })
     }
 
     /// `None` when the reference fails as it is, so that every mistake would seem caught.
@@ -66,11 +67,11 @@ impl Inspection<'_> {
         if opening.cases.iter().all(|case| matches!(case.check, Check::Run(_))) {
             exercises.insert(0, opening);
         }
-        let graders: Vec<_> = exercises.iter().map(|exercise| self.grader(exercise).without_shrinking()).collect();
+        let graders: Vec<_> = exercises.iter().map(|exercise| self.grader(exercise)).collect();
         if fate(&graders, source)? != Fate::Survived {
             return Ok(None);
         }
-        let pinned = [self.grader(&pinned).without_shrinking()];
+        let pinned = [self.grader(&pinned)];
         let prompts_repeat = matches!(fate(&pinned, source), Ok(Fate::Survived));
         let fates = in_parallel(self.jobs, mistakes, |mistake| {
             if self.exercise.harmless.iter().any(|known| known.change == mistake.change) {
@@ -88,11 +89,11 @@ impl Inspection<'_> {
 
 fn fate(graders: &[Grader<'_>], source: &Source) -> Result<Fate, AuthorError> {
     for grader in graders {
-        let grade = grader.grade(source)?;
-        if grade.cases.iter().filter_map(CaseResult::mistake).any(|(mistake, _)| mistake == DID_NOT_COMPILE) {
+        let verdicts = grader.grade(source)?;
+        if verdicts.cases.iter().flatten().any(|verdict| verdict.fault() == Some(&Fault::DidNotCompile)) {
             return Ok(Fate::DidNotCompile);
         }
-        if grade.status() != Status::Pass {
+        if grader.score(&verdicts).totals().status != Status::Pass {
             return Ok(Fate::Caught);
         }
     }

@@ -1,8 +1,10 @@
 //! Which column of a gradebook holds what.
 
 use crate::class::lms::Platform;
-use crate::class::record::Outline;
-use crate::class::sheet::{Sheet, folded};
+
+use crate::class::sheet::Sheet;
+use crate::common::letters;
+use crate::score::Rules;
 
 /// Besides the name and the platform's own id, what a plain folder of submissions may be named by.
 const ALIASES: [&str; 6] = ["SIS User ID", "SIS Login ID", "Integration ID", "ID number", "Email address", "Username"];
@@ -21,14 +23,14 @@ pub struct Layout {
 }
 
 pub fn is_header(cells: &[String], grade_title: Option<&str>) -> bool {
-    let has = |title: &str| cells.iter().any(|cell| folded(cell) == folded(title));
+    let has = |title: &str| cells.iter().any(|cell| letters(cell) == letters(title));
     cells.len() > 1 && (has("Student") || has("Identifier") || has("First name") || grade_title.is_some_and(has))
 }
 
 impl Layout {
-    pub fn of(sheet: &Sheet, grade_title: Option<&str>, outline: &Outline) -> Result<Self, String> {
+    pub fn of(sheet: &Sheet, grade_title: Option<&str>, rules: &Rules) -> Result<Self, String> {
         let columns = |titles: &[&str]| titles.iter().filter_map(|title| sheet.column(title)).collect::<Vec<_>>();
-        let grade = grade_column(sheet, grade_title, outline)?;
+        let grade = grade_column(sheet, grade_title, rules)?;
         let (aliases, group) = (columns(&ALIASES), sheet.column("Group"));
         let layout = |platform, id, names, maximum| Self { platform, id, names, aliases, group, grade, maximum };
         Ok(if let Some(name) = sheet.column("Student") {
@@ -47,18 +49,18 @@ impl Layout {
     }
 }
 
-fn grade_column(sheet: &Sheet, title: Option<&str>, outline: &Outline) -> Result<usize, String> {
+fn grade_column(sheet: &Sheet, title: Option<&str>, rules: &Rules) -> Result<usize, String> {
     let all = || sheet.header.iter().enumerate();
     let assignments: Vec<_> = all().filter_map(|(index, cell)| Some((index, assignment_title(cell)?))).collect();
     let called = |title: &str| -> Vec<_> {
-        let is_it = |other: &str| folded(other) == folded(title);
+        let is_it = |other: &str| letters(other) == letters(title);
         let whole = all().filter(|(_, cell)| is_it(cell)).map(|(index, _)| index);
         whole.chain(assignments.iter().filter(|(_, bare)| is_it(bare)).map(|&(index, _)| index)).collect()
     };
     let found = match title {
         Some(title) => called(title),
         // A lone column of another name may well be last week's.
-        None => ["Grade", &outline.title, &outline.name]
+        None => ["Grade", &rules.title, &rules.name]
             .map(called)
             .into_iter()
             .find(|found| !found.is_empty())
@@ -70,7 +72,7 @@ fn grade_column(sheet: &Sheet, title: Option<&str>, outline: &Outline) -> Result
     let choices: Vec<_> =
         all().filter(|(_, cell)| assignments.is_empty() || assignment_title(cell).is_some()).collect();
     let choices: Vec<_> = choices.iter().map(|(_, cell)| format!("`{cell}`")).collect();
-    let (count, title) = (if found.is_empty() { "no" } else { "more than one" }, title.unwrap_or(&outline.title));
+    let (count, title) = (if found.is_empty() { "no" } else { "more than one" }, title.unwrap_or(&rules.title));
     Err(format!("{count} column is called `{title}`: choose with --column among {}", choices.join(", ")))
 }
 

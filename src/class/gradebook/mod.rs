@@ -9,22 +9,24 @@ use std::path::Path;
 use rust_decimal::{Decimal, RoundingStrategy};
 
 use self::people::Person;
-use super::record::Outline;
+
 use super::row::Row;
-use super::sheet::{Line, Sheet, folded, points};
+use super::sheet::{Line, Sheet, points};
 use super::{ClassError, Student};
+use crate::common::letters;
+use crate::score::Rules;
 
 pub struct Gradebook {
     sheet: Sheet,
     column: usize,
     /// Each student's line, with the label of the submission that is theirs.
-    places: Vec<(Place, Option<String>)>,
+    places: Vec<(StudentLine, Option<String>)>,
     decimal_comma: bool,
     /// Those who handed in nothing.
     pub absent: Vec<Student>,
 }
 
-struct Place {
+struct StudentLine {
     /// Has lost the text of its cells, which can be many.
     line: Line,
     is_excused: bool,
@@ -48,16 +50,11 @@ pub struct Filling {
 }
 
 impl Gradebook {
-    pub fn open(
-        path: &Path,
-        title: Option<&str>,
-        students: &[&Student],
-        outline: &Outline,
-    ) -> Result<Self, ClassError> {
+    pub fn open(path: &Path, title: Option<&str>, students: &[&Student], rules: &Rules) -> Result<Self, ClassError> {
         let expected = "a Canvas gradebook has `Student` and `ID`, and a Moodle worksheet `Identifier` and `Grade`; \
                         for one in another language, name the column for the grade with --column";
         let sheet = Sheet::open(path, |cells| columns::is_header(cells, title), expected)?;
-        let layout = columns::Layout::of(&sheet, title, outline).map_err(|problem| sheet.error(None, problem))?;
+        let layout = columns::Layout::of(&sheet, title, rules).map_err(|problem| sheet.error(None, problem))?;
         let (mut places, mut people, mut out_of_all, mut decimal_comma) = (Vec::new(), Vec::new(), None, false);
         for line in sheet.lines() {
             let mut line = line?;
@@ -71,12 +68,12 @@ impl Gradebook {
                 }),
             };
             decimal_comma |= line.cells.iter().any(|cell| cell.contains(',') && points(cell).is_some());
-            if line.cells.iter().any(|cell| folded(cell) == "pointspossible") {
+            if line.cells.iter().any(|cell| letters(cell) == "pointspossible") {
                 out_of_all = maximum(Some(layout.grade))?;
             } else if let Some(person) = Person::on(&line, &layout) {
-                let (out_of, is_excused) = (maximum(layout.maximum)?, folded(line.cell(Some(layout.grade))) == "ex");
+                let (out_of, is_excused) = (maximum(layout.maximum)?, letters(line.cell(Some(layout.grade))) == "ex");
                 line.cells = Vec::new();
-                places.push(Place { line, is_excused, out_of });
+                places.push(StudentLine { line, is_excused, out_of });
                 people.push(person);
             }
         }

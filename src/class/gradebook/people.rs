@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 use super::columns::Layout;
 use crate::class::Student;
 use crate::class::lms::Platform;
-use crate::class::sheet::{Line, folded};
+use crate::class::sheet::Line;
+use crate::common::letters;
 
 pub struct Person {
     pub name: String,
@@ -21,10 +22,10 @@ impl Person {
         let id = id_in(line.cell(layout.id));
         let aliases = layout.aliases.iter().map(|&column| line.cell(Some(column)));
         let aliases: Vec<_> =
-            aliases.flat_map(|alias| [alias, alias.split('@').next().unwrap_or(alias)]).map(folded).collect();
+            aliases.flat_map(|alias| [alias, alias.split('@').next().unwrap_or(alias)]).map(letters).collect();
         let is_someone = if layout.id.is_some() { !id.is_empty() } else { !name.trim().is_empty() };
         // Canvas lists the account with which a teacher previews the course.
-        (is_someone && folded(&name) != "studenttest").then(|| Self {
+        (is_someone && letters(&name) != "studenttest").then(|| Self {
             name,
             id,
             aliases,
@@ -36,12 +37,13 @@ impl Person {
 /// The number in `4711`, `Participant 4711`, or a spreadsheet's `4,711` and `4711.0`.
 fn id_in(cell: &str) -> String {
     let whole = [".0", ",0", ".00", ",00"].iter().find_map(|fraction| cell.strip_suffix(fraction)).unwrap_or(cell);
-    folded(whole).chars().filter(char::is_ascii_digit).collect()
+    letters(whole).chars().filter(char::is_ascii_digit).collect()
 }
 
 /// The same for `Doe, Sam` and `sam_doe`.
 fn words_in_order(name: &str) -> String {
-    let mut words: Vec<_> = name.split([' ', ',', '_', '.', '-']).map(folded).filter(|word| !word.is_empty()).collect();
+    let mut words: Vec<_> =
+        name.split([' ', ',', '_', '.', '-']).map(letters).filter(|word| !word.is_empty()).collect();
     words.sort();
     words.join(" ")
 }
@@ -56,10 +58,10 @@ pub fn owners(people: &[Person], students: &[&Student], platform: Option<Platfor
         }
         index
     };
-    let by_group = index(&|person| vec![folded(&person.group)]);
+    let by_group = index(&|person| vec![letters(&person.group)]);
     let by_id = index(&|person| vec![person.id.clone()]);
     let by_anything = index(&|person| {
-        [person.id.clone(), folded(&person.name), words_in_order(&person.name)]
+        [person.id.clone(), letters(&person.name), words_in_order(&person.name)]
             .into_iter()
             .chain(person.aliases.clone())
             .collect()
@@ -69,9 +71,9 @@ pub fn owners(people: &[Person], students: &[&Student], platform: Option<Platfor
     for student in students {
         let places = if student.platform.is_some() && student.platform == platform {
             // A Moodle team's id is its group's, and may equal some other participant's.
-            by_group.get(&folded(&student.name)).or_else(|| by_id.get(&student.id))
+            by_group.get(&letters(&student.name)).or_else(|| by_id.get(&student.id))
         } else {
-            let keys = [folded(&student.name), words_in_order(&student.name)];
+            let keys = [letters(&student.name), words_in_order(&student.name)];
             keys.iter().find_map(|key| by_anything.get(key)).filter(|places| places.len() == 1)
         };
         places.into_iter().flatten().for_each(|&place| claims[place].push(&student.label));

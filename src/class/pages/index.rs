@@ -12,13 +12,15 @@ use rust_decimal::prelude::ToPrimitive;
 use serde_json::{Value, json};
 
 use super::filters;
-use super::student::{Evidence, Reader, sections};
+use super::student::{CaseSection, sections};
 use crate::class::Shard;
-use crate::class::mistakes::{Mistake, Mistakes};
-use crate::class::record::{Outline, Record};
+use crate::class::mistakes::{CommonMistake, Mistakes};
+use crate::class::record::Record;
 use crate::class::row::Row;
 use crate::class::store::feedback_path;
 use crate::report::json::number;
+use crate::report::{Reader, WordedGrade};
+use crate::score::Rules;
 
 const SHOWN_MISTAKES: usize = 12;
 const SHOWN_IN_QUEUE: usize = 100;
@@ -26,7 +28,7 @@ const SHOWN_IN_QUEUE: usize = 100;
 const SECTIONS_PER_BLOCK: usize = 200;
 
 pub struct Index<'a> {
-    outline: &'a Outline,
+    rules: &'a Rules,
     rows: &'a [Row],
     mistakes: Mistakes,
     /// Each distinct section once, in an unnamed file.
@@ -38,12 +40,13 @@ pub struct Index<'a> {
 #[derive(Template)]
 #[template(path = "index.html")]
 struct Page<'a> {
-    outline: &'a Outline,
+    rules: &'a Rules,
+    max_score: Decimal,
     shard: Shard,
     rows: &'a [Row],
     /// The final scores, lowest first.
     scores: Vec<Decimal>,
-    mistakes: Vec<Mistake>,
+    mistakes: Vec<CommonMistake>,
     queue: Vec<(usize, &'a Row)>,
     table: String,
 }
@@ -55,10 +58,10 @@ struct Bar {
 }
 
 impl<'a> Index<'a> {
-    pub fn new(scratch: &Path, outline: &'a Outline, rows: &'a [Row]) -> io::Result<Self> {
+    pub fn new(scratch: &Path, rules: &'a Rules, rows: &'a [Row]) -> io::Result<Self> {
         let blocks = BufWriter::new(tempfile::tempfile_in(scratch)?);
         Ok(Self {
-            outline,
+            rules,
             rows,
             mistakes: Mistakes::default(),
             blocks,
@@ -68,13 +71,13 @@ impl<'a> Index<'a> {
     }
 
     /// Takes the record of each row in turn.
-    pub fn add(&mut self, record: &Record) -> io::Result<()> {
+    pub fn add(&mut self, record: &Record, grade: Option<&WordedGrade>) -> io::Result<()> {
         let place = self.sections_by_row.len();
-        if let Some(grade) = record.grade() {
+        if let Some(grade) = grade {
             self.mistakes.add(place, grade);
         }
         let mut numbers = Vec::new();
-        for section in sections(record, record.grade(), &self.rows[place], self.outline, Reader::Instructor)? {
+        for section in sections(record, grade, &self.rows[place], self.rules, Reader::Instructor)? {
             let next = self.section_numbers.len();
             let number = *self.section_numbers.entry(blake3::hash(section.as_bytes())).or_insert(next);
             if number == next {
@@ -95,14 +98,14 @@ impl<'a> Index<'a> {
     }
 
     pub fn finish(self, shard: Shard, out: &mut dyn Write) -> io::Result<()> {
-        let (outline, rows) = (self.outline, self.rows);
+        let (rules, rows) = (self.rules, self.rows);
         let mut mistakes = self.mistakes.most_common_first();
         mistakes.truncate(SHOWN_MISTAKES);
         let mut scores: Vec<_> = rows.iter().filter_map(|row| row.score).collect();
         scores.sort();
         let queue = rows.iter().enumerate().filter(|(_, row)| row.needs_a_person()).collect();
-        let table = table_data(outline, rows, &self.sections_by_row, &mistakes);
-        Page { outline, shard, rows, scores, mistakes, queue, table }.write_into(out)?;
+        let table = table_data(rules, rows, &self.sections_by_row, &mistakes);
+        Page { rules, max_score: rules.points(None), shard, rows, scores, mistakes, queue, table }.write_into(out)?;
 
         let mut blocks = self.blocks.into_inner().map_err(io::IntoInnerError::into_error)?;
         blocks.rewind()?;
@@ -114,14 +117,14 @@ impl<'a> Index<'a> {
 }
 
 /// JSON that is safe inside a script element.
-fn table_data(outline: &Outline, rows: &[Row], sections: &[Vec<usize>], mistakes: &[Mistake]) -> String {
+fn table_data(rules: &Rules, rows: &[Row], sections: &[Vec<usize>], mistakes: &[CommonMistake]) -> String {
     let students = rows.iter().zip(sections).map(|(row, sections)| {
         let (label, requirements) =
             (&row.student.label, row.requirements.iter().map(|score| score.map(number)).collect::<Vec<_>>());
         let cells = (crate::report::safe_line(label), row.standing.name(), row.score.map(number), requirements);
         json!([cells.0, cells.1, cells.2, cells.3, row.needs_a_person(), feedback_path(label), sections]).to_string()
     });
-    let maxima: Value = outline.requirement_points.iter().copied().map(number).collect();
+    let maxima: Value = rules.requirements.iter().map(|name| number(rules.points(Some(name)))).collect();
     let mistakes: Value = mistakes.iter().map(|mistake| mistake.students.clone()).collect();
     let students = students.collect::<Vec<_>>().join(",");
     format!(
@@ -146,7 +149,7 @@ impl Page<'_> {
         let mut counts = [0; 11];
         for score in &self.scores {
             let tenths =
-                (score * Decimal::TEN).checked_div(self.outline.max_score).and_then(|tenths| tenths.floor().to_usize());
+                (score * Decimal::TEN).checked_div(self.max_score).and_then(|tenths| tenths.floor().to_usize());
             counts[tenths.unwrap_or(10).min(10)] += 1;
         }
         let tallest = counts.into_iter().fold(1, usize::max);
@@ -155,8 +158,8 @@ impl Page<'_> {
         counts.into_iter().enumerate().map(bar).collect()
     }
 
-    fn topics(&self, mistake: &Mistake) -> String {
-        let is_all = mistake.topics.len() > 2 && mistake.topics.len() == self.outline.requirements.len();
+    fn topics(&self, mistake: &CommonMistake) -> String {
+        let is_all = mistake.topics.len() > 2 && mistake.topics.len() == self.rules.requirements.len();
         if is_all { "every requirement".into() } else { format!("“{}”", mistake.topics.join("”, “")) }
     }
 }

@@ -1,5 +1,6 @@
 //! The class's page and each student's. Both are self-contained, and askama escapes all that goes into them.
 
+mod filters;
 mod index;
 mod student;
 
@@ -9,9 +10,10 @@ use askama::Template;
 
 pub use index::Index;
 
-use super::record::{Outline, Record};
+use super::record::Record;
 use super::row::Row;
-use crate::grade::Grade;
+use crate::report::{Reader, WordedGrade};
+use crate::score::Rules;
 
 #[derive(Template)]
 #[template(path = "feedback.html")]
@@ -21,21 +23,8 @@ struct Feedback<'a> {
     sections: Vec<String>,
 }
 
-/// The page to hand to the student. It shows nothing of a hidden case but its name and points.
-pub fn feedback(record: &Record, row: &Row, outline: &Outline) -> io::Result<String> {
-    let grade = record.grade().map(Grade::for_student);
-    let sections = student::sections(record, grade.as_ref(), row, outline, student::Reader::Student)?;
-    Ok(Feedback { title: &outline.title, student: &row.student.label, sections }.render()?)
-}
-
-mod filters {
-    use std::fmt::Display;
-
-    use crate::report::safe_text;
-
-    /// Spells out the characters that a browser would hide or obey.
-    #[askama::filter_fn]
-    pub fn plain(text: impl Display, _: &dyn askama::Values) -> askama::Result<String> {
-        Ok(safe_text(&text.to_string()).into_owned())
-    }
+/// The page to hand to the student. `grade` is worded for them.
+pub fn feedback(record: &Record, grade: Option<&WordedGrade>, row: &Row, rules: &Rules) -> io::Result<String> {
+    let sections = student::sections(record, grade, row, rules, Reader::Student)?;
+    Ok(Feedback { title: &rules.title, student: &row.student.label, sections }.render()?)
 }

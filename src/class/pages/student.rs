@@ -4,27 +4,21 @@ use askama::Template;
 use rust_decimal::Decimal;
 
 use super::filters;
-use crate::class::mistakes::by_mistake;
-use crate::class::record::{Outline, Record, ShownFile};
+use crate::class::record::{Record, ShownFile};
 use crate::class::row::{Row, Standing};
-use crate::grade::{CaseResult, Grade};
-use crate::judge::{Finding, Status};
+use crate::judge::Status;
+use crate::report::{Explanation, Reader, WordedCase, WordedGrade};
+use crate::score::Rules;
 
 /// Of the cases that share a mistake, this many are shown in full.
 const EXAMPLES: usize = 3;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reader {
-    Student,
-    Instructor,
-}
 
 #[derive(Template)]
 #[template(path = "standing.html")]
 struct StandingSection<'a> {
     row: &'a Row,
-    outline: &'a Outline,
-    grade: Option<&'a Grade>,
+    rules: &'a Rules,
+    grade: Option<&'a WordedGrade>,
     reason: &'a str,
     notes: Vec<&'a String>,
 }
@@ -32,15 +26,15 @@ struct StandingSection<'a> {
 #[derive(Template)]
 #[template(path = "failures.html")]
 struct FailureSection<'a> {
-    first: Evidence<'a>,
-    more: Vec<Evidence<'a>>,
-    named_only: Vec<&'a CaseResult>,
+    first: CaseSection<'a>,
+    more: Vec<CaseSection<'a>>,
+    named_only: Vec<&'a WordedCase>,
 }
 
 #[derive(Template)]
 #[template(path = "passes.html")]
 struct PassSection<'a> {
-    cases: Vec<&'a CaseResult>,
+    cases: Vec<&'a WordedCase>,
 }
 
 #[derive(Template)]
@@ -51,9 +45,9 @@ struct SourceSection<'a> {
 
 /// What shows that a case did not pass.
 #[derive(Template)]
-#[template(path = "evidence.html")]
-pub struct Evidence<'a> {
-    pub case: &'a CaseResult,
+#[template(path = "case.html")]
+pub struct CaseSection<'a> {
+    pub case: &'a WordedCase,
 }
 
 /// A text, cut around the character to mark.
@@ -63,8 +57,8 @@ struct Marked<'a> {
     after: &'a str,
 }
 
-impl Evidence<'_> {
-    fn marked<'a>(&self, finding: &Finding, text: &'a str) -> Marked<'a> {
+impl CaseSection<'_> {
+    fn marked<'a>(&self, finding: &Explanation, text: &'a str) -> Marked<'a> {
         let Some(position) = finding.difference else { return Marked { before: text, mark: "", after: "" } };
         let line_start: usize = text.split_inclusive('\n').take(position.line.saturating_sub(1)).map(str::len).sum();
         let line = text[line_start..].split('\n').next().unwrap_or_default();
@@ -77,7 +71,7 @@ impl Evidence<'_> {
     }
 }
 
-fn status_word(case: &CaseResult) -> &'static str {
+fn status_word(case: &WordedCase) -> &'static str {
     match case.status {
         Status::Pass => "passed",
         Status::Fail => "failed",
@@ -86,29 +80,29 @@ fn status_word(case: &CaseResult) -> &'static str {
     }
 }
 
-fn points(case: &CaseResult) -> String {
+fn points(case: &WordedCase) -> String {
     let most = case.max_score.normalize();
-    if case.status == Status::Review {
-        format!("{most} pending")
-    } else {
-        format!("{} of {most}", case.score.normalize())
+    match &case.settled_by {
+        Some(by) => format!("{} of {most}, settled by {}", case.score.normalize(), crate::report::safe_line(by)),
+        None if case.status == Status::Review => format!("{most} pending"),
+        None => format!("{} of {most}", case.score.normalize()),
     }
 }
 
 impl StandingSection<'_> {
     /// Each requirement's name, score and maximum.
     fn requirements(&self) -> Vec<(&str, Option<Decimal>, Decimal)> {
-        let rows = self.outline.requirements.iter().zip(&self.outline.requirement_points).zip(&self.row.requirements);
-        rows.filter(|_| self.grade.is_some()).map(|((name, &most), &score)| (name.as_str(), score, most)).collect()
+        let rows = self.rules.requirements.iter().zip(&self.row.requirements).filter(|_| self.grade.is_some());
+        rows.map(|(name, &score)| (name.as_str(), score, self.rules.points(Some(name)))).collect()
     }
 }
 
 /// `grade` is the record's, as this reader may see it.
 pub fn sections(
     record: &Record,
-    grade: Option<&Grade>,
+    grade: Option<&WordedGrade>,
     row: &Row,
-    outline: &Outline,
+    rules: &Rules,
     reader: Reader,
 ) -> askama::Result<Vec<String>> {
     let reason = match (row.standing, reader) {
@@ -118,17 +112,16 @@ pub fn sections(
         }
         _ => &row.reason,
     };
-    let graded_notes = grade.iter().flat_map(|grade| &grade.notes).filter(|note| !record.choices.contains(note));
-    let notes = record.choices.iter().chain(graded_notes).chain(&row.adjustments).collect();
-    let mut sections = vec![StandingSection { row, outline, grade, reason, notes }.render()?];
+    let notes = grade.map_or(&record.choices, |grade| &grade.notes).iter().chain(&row.adjustments).collect();
+    let mut sections = vec![StandingSection { row, rules, grade, reason, notes }.render()?];
     if let Some(grade) = grade {
-        for cases in by_mistake(grade) {
-            let is_shown = |place: usize, case: &CaseResult| place < EXAMPLES && case.finding.is_some();
+        for cases in grade.by_mistake() {
+            let is_shown = |place: usize, case: &WordedCase| place < EXAMPLES && case.finding.is_some();
             let (more, named_only): (Vec<_>, Vec<_>) =
                 cases.iter().copied().enumerate().skip(1).partition(|&(place, case)| is_shown(place, case));
-            let more = more.into_iter().map(|(_, case)| Evidence { case }).collect();
+            let more = more.into_iter().map(|(_, case)| CaseSection { case }).collect();
             let named_only = named_only.into_iter().map(|(_, case)| case).collect();
-            sections.push(FailureSection { first: Evidence { case: cases[0] }, more, named_only }.render()?);
+            sections.push(FailureSection { first: CaseSection { case: cases[0] }, more, named_only }.render()?);
         }
         let cases: Vec<_> = grade.cases.iter().filter(|case| case.status == Status::Pass).collect();
         if !cases.is_empty() {

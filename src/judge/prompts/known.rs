@@ -3,7 +3,12 @@
 use std::collections::HashSet;
 
 use super::wording::{is_blank, is_numbers, menu_key, shape};
+use crate::exercise::{Case, Content, Exercise};
+use crate::judge::screen;
 
+/// How many cases show what an exercise's answers look like, and the longest output that does.
+const SAMPLED_CASES: usize = 200;
+const SAMPLED_BYTES: usize = 2000;
 /// A longer answer is known by this many of its first words.
 const LEADING_WORDS: usize = 12;
 
@@ -18,6 +23,19 @@ pub struct Answers {
 }
 
 impl Answers {
+    pub fn of(exercise: &Exercise) -> Self {
+        let mut answers = Self::default();
+        let trials = exercise.cases.iter().filter_map(Case::trial).take(SAMPLED_CASES);
+        for expected in trials.filter(|trial| !trial.compare.pin_prompts).flat_map(|trial| &trial.expected) {
+            if let Some(Content::Inline(text)) = &expected.stdout
+                && text.len() <= SAMPLED_BYTES
+            {
+                answers.learn(&screen(text));
+            }
+        }
+        answers
+    }
+
     pub fn learn(&mut self, expected: &str) {
         for line in expected.lines().filter(|line| !is_blank(line)) {
             self.has_lists |= menu_key(line).is_some();

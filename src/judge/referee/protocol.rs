@@ -2,8 +2,7 @@
 
 use serde::Deserialize;
 
-use super::RefereeError;
-use crate::judge::Status;
+use crate::judge::{NoGrade, Status};
 
 /// A year, which no game outlasts and no clock overflows on.
 const MOST_SECONDS: f64 = 31_536_000.0;
@@ -38,7 +37,7 @@ pub enum Request {
 }
 
 impl Request {
-    pub fn parse(line: &[u8]) -> Result<Self, RefereeError> {
+    pub fn parse(line: &[u8]) -> Result<Self, NoGrade> {
         let request = serde_json::from_slice(line).map_err(|error| bad_message(line, &error.to_string()))?;
         match &request {
             Self::Type { line: typed } if typed.contains(['\n', '\r']) => {
@@ -55,7 +54,7 @@ impl Request {
     }
 }
 
-pub(super) fn bad_message(line: &[u8], problem: &str) -> RefereeError {
-    let line = String::from_utf8_lossy(line).chars().take(MOST_QUOTED).collect();
-    RefereeError::BadMessage { line, problem: problem.to_owned() }
+pub(super) fn bad_message(line: &[u8], problem: &str) -> NoGrade {
+    let line: String = String::from_utf8_lossy(line).chars().take(MOST_QUOTED).collect();
+    NoGrade::Exercise(format!("the exercise's referee sent a message that is not understood: {problem}\n  {line}"))
 }

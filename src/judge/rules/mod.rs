@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 pub use outline::Outline;
 use outline::{CallSite, Spot, dotted};
 
-use super::{Finding, Verdict};
+use super::{Fault, Finding, Verdict};
 use crate::exercise::{Construct, LoopKind, SourceRule};
 use crate::language::Diagnosis;
 
@@ -26,30 +26,19 @@ impl<'a> Outline<'a> {
     }
 
     fn breach(&self, rule: &SourceRule) -> Option<Finding> {
-        match rule {
-            SourceRule::Defines(name) => (!self.definitions.contains(name)).then(|| {
-                let message = format!("Your program must define a function or class called `{name}`.");
-                Finding::new(format!("does not define {name}"), message)
-            }),
-            SourceRule::HasComments(wanted) => (self.comments < *wanted).then(|| {
-                let message = match self.comments {
-                    0 => "Your program has no comments. Add some that say what its parts do.".to_owned(),
-                    found => format!("Your program needs at least {wanted} comments, and has {found}."),
-                };
-                Finding::new("too few comments", message)
-            }),
-            SourceRule::Uses(construct) => self.find(construct, Proof::Possible).is_none().then(|| {
-                let what = described(construct);
-                Finding::new(format!("does not use {what}"), format!("Your program must use {what}, and does not."))
-            }),
-            SourceRule::Avoids(construct) => self.find(construct, Proof::Certain).map(|spot| {
-                let what = described(construct);
-                Finding {
-                    diagnosis: Some(Diagnosis { place: Some(spot.place()), ..Diagnosis::default() }),
-                    ..Finding::new(format!("uses {what}"), format!("Your program must not use {what}."))
-                }
-            }),
-        }
+        let mut place = None;
+        let holds = match rule {
+            SourceRule::Defines(name) => self.definitions.contains(name),
+            SourceRule::HasComments(wanted) => self.comments >= *wanted,
+            SourceRule::Uses(construct) => self.find(construct, Proof::Possible).is_some(),
+            SourceRule::Avoids(construct) => {
+                place = self.find(construct, Proof::Certain).map(|spot| spot.place());
+                place.is_none()
+            }
+        };
+        let diagnosis = place.is_some().then(|| Diagnosis { place, ..Diagnosis::default() });
+        (!holds)
+            .then(|| Finding { diagnosis, ..Fault::BreaksRule { rule: rule.clone(), comments: self.comments }.into() })
     }
 
     fn find(&self, construct: &Construct, proof: Proof) -> Option<Spot<'a>> {
@@ -130,16 +119,5 @@ fn own_callee(path: &str) -> Option<&str> {
         None => Some(path),
         Some(("self" | "this" | "Self", name)) => Some(name),
         Some(_) => None,
-    }
-}
-
-fn described(construct: &Construct) -> String {
-    match construct {
-        Construct::Call(name) => format!("`{name}`"),
-        Construct::Import(name) => format!("the `{name}` library"),
-        Construct::Loop(LoopKind::Any) => "a loop".to_owned(),
-        Construct::Loop(LoopKind::For) => "a `for` loop".to_owned(),
-        Construct::Loop(LoopKind::While) => "a `while` loop".to_owned(),
-        Construct::Recursion => "recursion".to_owned(),
     }
 }

@@ -1,0 +1,33 @@
+//! The options of every command.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::run::{RunError, Runner, RunnerOptions};
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Global {
+    /// How many programs to run at once [default: one for each core]
+    #[arg(long, short, global = true, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Run programs unconfined, with all your own rights
+    #[arg(long, global = true)]
+    no_sandbox: bool,
+    /// Start a fresh runtime for every run
+    #[arg(long, global = true, hide = true)]
+    cold: bool,
+}
+
+impl Global {
+    pub fn jobs(&self) -> usize {
+        self.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+    }
+
+    /// `secrets` are the files and folders that no student's program may read.
+    pub fn runner(&self, secrets: Vec<PathBuf>) -> Result<Runner, RunError> {
+        Runner::new(RunnerOptions { no_sandbox: self.no_sandbox, cold: self.cold, secrets })
+    }
+}

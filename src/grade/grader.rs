@@ -1,0 +1,168 @@
+//! Grades one submission after another against the same exercise.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use super::own::{Inputs, OwnPrograms};
+use super::scripted::cases::{CaseRunner, ScriptedCase};
+use super::scripted::choice::best_run;
+use super::scripted::shrink::{SameMistake, shrink_all};
+use super::setup::{ArgumentsBy, may_be_typed};
+use crate::exercise::{Case, Check, Exercise};
+use crate::judge::{NoGrade, Outline, Status, unbuilt};
+use crate::run::Runner;
+use crate::score::{Decisions, Grade, Note, Rules, Verdicts, score};
+use crate::submission::Source;
+
+/// Serves any number of threads. Generated inputs and the reference's answers are worked out once, when first needed.
+pub struct Grader<'a> {
+    pub rules: Rules,
+    inputs: Inputs<'a>,
+    jobs: usize,
+    shrinking: Option<SameMistake>,
+}
+
+impl<'a> Grader<'a> {
+    pub fn new(runner: &'a Runner, exercise: &'a Exercise, seed: u64) -> Self {
+        let inputs = Inputs::new(OwnPrograms::new(runner, exercise, seed));
+        Self { rules: Rules::of(exercise), inputs, jobs: 1, shrinking: None }
+    }
+
+    /// Spreads each submission's cases over this many threads. The default is one.
+    pub fn jobs(self, jobs: usize) -> Self {
+        Self { jobs, ..self }
+    }
+
+    /// Looks for a smallest failing input for each mistake, which is only of use to a report.
+    pub fn shrinking(self, is_same: SameMistake) -> Self {
+        Self { shrinking: Some(is_same), ..self }
+    }
+
+    /// The grade when nobody has decided anything.
+    pub fn score<'g>(&'g self, verdicts: &'g Verdicts) -> Grade<'g> {
+        score(&self.rules, verdicts, Decisions::NONE)
+    }
+
+    pub fn grade(&self, source: &Source) -> Result<Verdicts, NoGrade> {
+        self.grade_marked(source, &vec![true; self.rules.cases.len()])
+    }
+
+    /// Where several files could each be the program, tries them until one has full marks, and gives the best. So no
+    /// point hangs on a guess. Pending points count as won here, and of equals the likeliest stays.
+    pub fn grade_best<'s>(&self, source: &'s Source) -> Result<(Cow<'s, Source>, Verdicts), NoGrade> {
+        let merit = |verdicts: &Verdicts| {
+            let totals = self.score(verdicts).totals();
+            (totals.score + totals.pending, totals.score)
+        };
+        let is_full = |verdicts: &Verdicts| self.score(verdicts).totals().status == Status::Pass;
+        let mut best = self.grade(source).map(|verdicts| (Cow::Borrowed(source), verdicts));
+        let mut tried = 1;
+        for other in source.programs().skip(1) {
+            if best.as_ref().is_ok_and(|(_, verdicts)| is_full(verdicts)) {
+                break;
+            }
+            tried += 1;
+            // A program that could not be graded may be the right one, so only full marks outweigh that fault.
+            best = match (best, self.grade(&other)) {
+                (_, Ok(verdicts)) if is_full(&verdicts) => Ok((other, verdicts)),
+                (Err(fault), _) | (_, Err(fault)) => Err(fault),
+                (Ok((_, leading)), Ok(verdicts)) if merit(&verdicts) > merit(&leading) => Ok((other, verdicts)),
+                (leading, _) => leading,
+            };
+        }
+        let (mut chosen, mut verdicts) = best?;
+        if !chosen.rivals.is_empty() {
+            let note = chosen.choice_in_words(tried);
+            // Full marks at the first try leave no choice for a person to check.
+            if tried > 1 {
+                chosen.to_mut().notes.push(note.clone());
+            }
+            verdicts.notes.insert(0, Note::Worded(note));
+        }
+        Ok((chosen, verdicts))
+    }
+
+    /// Grades the cases with these indices, and those that could change what they earn.
+    pub fn grade_cases(&self, source: &Source, chosen: &[usize]) -> Result<Verdicts, NoGrade> {
+        let Exercise { cases, readings, .. } = self.inputs.own.exercise;
+        let groups: HashSet<_> = chosen.iter().filter_map(|&index| cases[index].group.as_ref()).collect();
+        let mut needed: Vec<_> =
+            cases.iter().map(|case| case.group.as_ref().is_some_and(|it| groups.contains(it))).collect();
+        chosen.iter().for_each(|&index| needed[index] = true);
+        for (index, case) in cases.iter().enumerate().rev() {
+            if needed[index] {
+                case.depends_on.iter().for_each(|&earlier| needed[earlier] = true);
+            }
+        }
+        let among_needed = || cases.iter().zip(&needed).filter(|(_, needed)| **needed).map(|(case, _)| case);
+        // The reading and the way of calling are chosen by all cases together.
+        let needs_all = among_needed().filter_map(Case::trial).any(|trial| readings.len() > 1 || may_be_typed(trial));
+        // What a referee learns in one game shapes the next.
+        let is_play = |case: &Case| matches!(case.check, Check::Play(_));
+        let plays = among_needed().any(is_play);
+        let marks = cases.iter().zip(&needed).map(|(case, &needed)| needed || needs_all || (plays && is_play(case)));
+        let verdicts = self.grade_marked(source, &marks.collect::<Vec<_>>())?;
+        if chosen.iter().any(|&index| verdicts.cases[index].is_some()) {
+            Ok(verdicts)
+        } else {
+            Err(NoGrade::NeedsSource)
+        }
+    }
+
+    fn grade_marked(&self, source: &Source, marks: &[bool]) -> Result<Verdicts, NoGrade> {
+        let own @ OwnPrograms { runner, exercise, .. } = &self.inputs.own;
+        let has_source = source.language.grammar().is_some();
+        let marked = exercise.cases.iter().enumerate().filter(|&(index, _)| marks[index]);
+        let (cases, dropped): (Vec<_>, Vec<_>) =
+            marked.partition(|(_, case)| has_source || !matches!(case.check, Check::Source(_)));
+        if cases.is_empty() {
+            return Err(NoGrade::NeedsSource);
+        }
+        let mut verdicts = Verdicts {
+            language: source.language.name().into(),
+            seed: own.seed,
+            reading: None,
+            source_rules_dropped: !dropped.is_empty(),
+            notes: source
+                .notes
+                .iter()
+                .cloned()
+                .map(Note::Worded)
+                .chain(dropped.first().map(|_| Note::NoSource))
+                .collect(),
+            cases: vec![None; exercise.cases.len()],
+        };
+        runner.expect_at_once(self.jobs.min(cases.iter().filter_map(|(_, case)| case.trial()).count()));
+        let program = match runner.build(source, exercise.flags_for(source.language.name()))? {
+            Ok(program) => program,
+            Err(failure) => {
+                let verdict = unbuilt(&failure, source);
+                cases.iter().for_each(|&(index, _)| verdicts.cases[index] = Some(verdict.clone()));
+                return Ok(verdicts);
+            }
+        };
+        let (mut scripted, mut plays, mut outline) = (Vec::new(), Vec::new(), None);
+        for (index, case) in cases {
+            match &case.check {
+                Check::Run(trial) => scripted.push(ScriptedCase { index, case, trial }),
+                Check::Play(_) => plays.push(index),
+                Check::Source(rules) => {
+                    let outline = outline.get_or_insert_with(|| Outline::of(source));
+                    verdicts.cases[index] = outline.as_ref().map(|outline| outline.judge(rules));
+                }
+            }
+        }
+        for (&index, verdict) in plays.iter().zip(own.referee(&program, &plays)?) {
+            verdicts.cases[index] = Some(verdict);
+        }
+        let runner = CaseRunner { inputs: &self.inputs, program: &program, by: ArgumentsBy::Typing, jobs: self.jobs };
+        let mut run = best_run(runner, &scripted, &self.rules, &verdicts)?;
+        self.shrinking.map_or(Ok(()), |is_same| shrink_all(&mut run, &scripted, is_same))?;
+        for (case, mut outcome) in scripted.iter().zip(run.outcomes) {
+            verdicts.cases[case.index] = Some(outcome.verdicts.swap_remove(run.reading).0);
+        }
+        verdicts.notes.extend(run.notes);
+        verdicts.reading.clone_from(&exercise.readings[run.reading].name);
+        Ok(verdicts)
+    }
+}

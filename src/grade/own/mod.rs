@@ -1,0 +1,9 @@
+//! The exercise's side of a grading, which is worked out once for any number of submissions.
+
+mod inputs;
+mod programs;
+mod reference;
+
+pub use inputs::{Inputs, input_count};
+pub use programs::OwnPrograms;
+pub use reference::Reference;

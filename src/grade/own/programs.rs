@@ -1,0 +1,94 @@
+//! Builds an exercise's own programs, each once, and runs its generators and its referee.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use crate::common::lock;
+use crate::exercise::{Check, Drawn, Exercise, ProgramRef, Trial};
+use crate::judge::referee::{Games, Play, external};
+use crate::judge::{Answers, NoGrade, OwnProgram, Verdict, unbuilt};
+use crate::reference;
+use crate::run::{Program, Runner};
+use crate::submission::Source;
+
+pub struct OwnPrograms<'a> {
+    pub runner: &'a Runner,
+    pub exercise: &'a Exercise,
+    pub seed: u64,
+    pub answers: Answers,
+    /// Of a built-in reference.
+    pub(super) builtin_source: OnceLock<Source>,
+    built: Mutex<HashMap<ProgramRef, Arc<OwnProgram<'a>>>>,
+}
+
+impl<'a> OwnPrograms<'a> {
+    pub fn new(runner: &'a Runner, exercise: &'a Exercise, seed: u64) -> Self {
+        Self {
+            runner,
+            exercise,
+            seed,
+            answers: Answers::of(exercise),
+            builtin_source: OnceLock::new(),
+            built: Mutex::default(),
+        }
+    }
+
+    /// `role` is what the program is to the exercise, such as `reference`.
+    pub fn built(&self, role: &str, program: &ProgramRef) -> Result<Arc<OwnProgram<'a>>, NoGrade> {
+        let mut built = lock(&self.built);
+        if let Some(program) = built.get(program) {
+            return Ok(program.clone());
+        }
+        let name = format!("the exercise's {role} {program}");
+        let ProgramRef::Path(path) = program else {
+            let names = reference::names().join(", ");
+            return Err(NoGrade::Exercise(format!("{name} is no built-in {role}. The built-in programs are: {names}")));
+        };
+        let source = Source::open(path)
+            .map_err(|error| NoGrade::Exercise(format!("{name} cannot be used: {}", error.problem)))?;
+        let own = match self.runner.build(&source, self.exercise.flags_for(source.language.name()))? {
+            Ok(program) => OwnProgram { runner: self.runner, program, name, readable: &self.exercise.folders },
+            Err(failure) => {
+                let finding = unbuilt(&failure, &source).finding.expect("a failed build has a finding");
+                return Err(NoGrade::OwnProgram { what: format!("{name} did not build"), finding });
+            }
+        };
+        Ok(built.entry(program.clone()).or_insert(own.into()).clone())
+    }
+
+    pub fn checker(&self, trial: &Trial) -> Result<Option<Arc<OwnProgram<'a>>>, NoGrade> {
+        trial.compare.checker.as_ref().map(|checker| self.built("checker", &checker.program)).transpose()
+    }
+
+    /// The input numbered `index` of a generated case. `None` when the case is not generated.
+    pub fn draw(&self, trial: &Trial, index: usize) -> Result<Option<Drawn>, NoGrade> {
+        let run = |program: &ProgramRef, args: &[String]| self.run_generator(program, args);
+        trial.generator.as_ref().map(|generator| generator.draw(self.seed, index, run)).transpose()
+    }
+
+    pub fn run_generator(&self, generator: &ProgramRef, args: &[String]) -> Result<Vec<u8>, NoGrade> {
+        let own = self.built("generator", generator)?;
+        let launch = own.launch(args.to_vec());
+        let transcript = self.runner.run(&own.program, &launch, b"")?;
+        own.exit_status(&transcript, &launch.limits, &[0]).map(|_| transcript.stdout())
+    }
+
+    /// The referee's verdicts on the cases with these indices, in their order.
+    pub fn referee(&self, program: &Program, cases: &[usize]) -> Result<Vec<Verdict>, NoGrade> {
+        let cases = || cases.iter().map(|&index| &self.exercise.cases[index]);
+        let (Some(referee), Some(first)) = (&self.exercise.referee, cases().next()) else { return Ok(Vec::new()) };
+        let plays = cases().filter_map(|case| match &case.check {
+            Check::Play(play) => Some(Play { name: &case.name, requirement: case.requirement.as_deref(), play }),
+            _ => None,
+        });
+        let plays: Vec<_> = plays.collect();
+        let games =
+            Games { runner: self.runner, program, limits: first.limits, seed: self.seed, settings: &referee.settings };
+        if let ProgramRef::Builtin(name) = &referee.program
+            && let Some(judge) = reference::referee(name)
+        {
+            return judge(&games, &plays);
+        }
+        external::judge(&*self.built("referee", &referee.program)?, &games, &plays)
+    }
+}

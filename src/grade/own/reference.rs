@@ -1,0 +1,137 @@
+//! Asks the reference what a case should expect.
+
+use std::borrow::Cow;
+
+use super::OwnPrograms;
+use crate::exercise::{Case, Expected, Input, ProgramRef, Trial};
+use crate::grade::setup::{ArgumentsBy, Setup, may_be_typed};
+use crate::judge::{Attempt, Finding, NoGrade};
+use crate::reference::{self, Invocation};
+use crate::run::CallOutcome;
+
+/// The reference on one case, under one reading.
+#[derive(Clone, Copy)]
+pub struct Reference<'r, 'a> {
+    pub own: &'r OwnPrograms<'a>,
+    pub case: &'r Case,
+    pub trial: &'r Trial,
+    pub reading: usize,
+}
+
+impl Reference<'_, '_> {
+    /// What the case expects, with the reference supplying what it leaves out.
+    pub fn completed(self, input: &Input) -> Result<Expected, NoGrade> {
+        let written = self.trial.expected[self.reading].clone();
+        if !written.is_incomplete() || self.own.exercise.reference.is_none() {
+            return Ok(written);
+        }
+        let supplied = self.expectation(input)?;
+        let files = written.files.into_iter().zip(supplied.files);
+        Ok(Expected {
+            stdout: written.stdout.or(supplied.stdout),
+            stderr: written.stderr,
+            returns: written.returns.or(supplied.returns),
+            files: files.map(|((path, written), (_, supplied))| (path, written.or(supplied))).collect(),
+        })
+    }
+
+    /// What the reference makes of `input`: `stdout`, without its prompts unless they are pinned; `returns`, if
+    /// it returned something; and `stderr` and `files` if the case names them.
+    pub fn expectation(self, input: &Input) -> Result<Expected, NoGrade> {
+        let written = &self.trial.expected[self.reading];
+        if self.trial.compare.interactive_checker().is_some() {
+            // What the reference prints depends on the checker's replies, so none of it is expected.
+            return Ok(Expected { stdout: Some(written.stdout.clone().unwrap_or_default()), ..written.clone() });
+        }
+        self.run(input, |attempt| {
+            let expected = observed(attempt, written);
+            attempt.judge(&expected)?.finding.map_or(Ok(expected), |finding| Err(self.fails(*finding)))
+        })
+    }
+
+    /// How one more run of the reference fails to give what is expected, if it does.
+    pub fn fault(self, expected: &Expected) -> Result<Option<Box<Finding>>, NoGrade> {
+        if self.trial.compare.interactive_checker().is_some() {
+            return Ok(None);
+        }
+        self.run(&self.trial.input, |attempt| Ok(attempt.judge(expected)?.finding))
+    }
+
+    /// Hands a run of the reference to `look`, unless it crashed or hit a limit.
+    fn run<T>(self, input: &Input, look: impl FnOnce(&Attempt<'_>) -> Result<T, NoGrade>) -> Result<T, NoGrade> {
+        let Self { own, case, trial, reading } = self;
+        let Some(reference) = &own.exercise.reference else {
+            return Err(NoGrade::Exercise("the exercise has no `reference` to take expected output from".into()));
+        };
+        let solution = if let ProgramRef::Builtin(name) = reference { reference::solution(name) } else { None };
+        let mut input = Cow::Borrowed(input);
+        if solution.is_some() && input.call.as_ref().is_some_and(|call| !call.or_stdin) {
+            // A built-in solution has no function to call, so it always reads the arguments.
+            input.to_mut().call.iter_mut().for_each(|call| call.or_stdin = true);
+        }
+        let setup_for = |by| -> Result<_, NoGrade> {
+            let mut setup = Setup::new(trial, &input, case.limits, by)?;
+            setup.launch.args.splice(..0, own.exercise.readings[reading].reference_args.iter().cloned());
+            setup.launch.readable.clone_from(&own.exercise.folders);
+            Ok(setup)
+        };
+        let mut setup = setup_for(ArgumentsBy::Typing)?;
+        let built;
+        let (source, transcript) = if let Some(solution) = solution {
+            let start =
+                Invocation { args: &setup.launch.args, env: &input.env, seed: Some(trial.steer.unwrap_or(own.seed)) };
+            (own.builtin_source.get_or_init(|| solution.as_source()), solution.record(&start, &setup.stdin))
+        } else {
+            built = own.built("reference", reference)?;
+            let (program, mut called) = (&built.program, None);
+            if input.call.is_some() && program.source().language.has_callable_functions() {
+                let calling = setup_for(ArgumentsBy::Call)?;
+                let transcript = own.runner.run(program, &calling.launch, &calling.stdin)?;
+                let lacks_it =
+                    matches!(transcript.call, Some(CallOutcome::Missing(_) | CallOutcome::WrongArguments(_)));
+                if !lacks_it || setup.call.is_some() {
+                    (setup, called) = (calling, Some(transcript));
+                }
+            }
+            (program.source(), called.map_or_else(|| own.runner.run(program, &setup.launch, &setup.stdin), Ok)?)
+        };
+        let checker = own.checker(trial)?;
+        let attempt = setup.attempt(source, &transcript, &own.answers, checker.as_deref());
+        // Its own output is always complete, so only a closing key press excuses running out of input.
+        match attempt.abnormal_ending().filter(|_| !attempt.ended_on_a_key_press()) {
+            Some(finding) => Err(self.fails(Finding { given: attempt.given(), ..finding })),
+            None => look(&attempt),
+        }
+    }
+
+    fn fails(self, finding: Finding) -> NoGrade {
+        NoGrade::OwnProgram {
+            what: format!("the reference fails the case \"{}\"", self.case.name),
+            finding: finding.into(),
+        }
+    }
+}
+
+/// What a run produced, in the parts that a case compares.
+fn observed(attempt: &Attempt<'_>, written: &Expected) -> Expected {
+    let as_expected = |text: Cow<'_, str>| {
+        let compare = &attempt.trial.compare;
+        if compare.regex { regex::escape(text.trim_matches('\n')).as_str().into() } else { (&*text).into() }
+    };
+    let transcript = attempt.transcript;
+    let answer = attempt.answer();
+    // Of a function that prints nothing, even a null is the answer.
+    let must_return = written.returns.is_some() || (answer.trim().is_empty() && !may_be_typed(attempt.trial));
+    let returns = match &transcript.call {
+        Some(CallOutcome::Returned(value)) if !value.is_null() || must_return => Some(value.clone()),
+        _ => None,
+    };
+    let prints = returns.is_none() || written.stdout.is_some() || !answer.trim().is_empty();
+    let left = |path| transcript.files.iter().find(|(left, _)| left == path).map(|(_, bytes)| bytes.clone().into());
+    Expected {
+        stdout: prints.then(|| as_expected(answer.into())),
+        stderr: written.stderr.as_ref().map(|_| as_expected(String::from_utf8_lossy(&transcript.stderr()))),
+        returns,
+        files: written.files.iter().map(|(path, _)| (path.clone(), left(path))).collect(),
+    }
+}

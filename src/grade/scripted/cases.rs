@@ -1,0 +1,181 @@
+//! Runs a program on many cases at once, and judges each run under every reading.
+//!
+//! Start at [`CaseRunner::until_hangs`]. Its results are the same whatever the number of jobs.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Mutex;
+use std::time::Duration;
+
+use crate::common::{in_parallel, lock};
+use crate::exercise::{Case, Expected, Input, Limits, Trial};
+use crate::grade::own::{Inputs, input_count};
+use crate::grade::setup::{ArgumentsBy, Setup};
+use crate::judge::{Fault, Finding, NoGrade, Status, Verdict, converse};
+use crate::run::{Limit, Program};
+
+/// A case that runs the program, with its index in the exercise.
+#[derive(Clone, Copy)]
+pub struct ScriptedCase<'a> {
+    pub index: usize,
+    pub case: &'a Case,
+    pub trial: &'a Trial,
+}
+
+#[derive(Clone, Copy)]
+pub enum TimeLimit {
+    Full,
+    /// Enough for nearly any run that is not stuck.
+    Short,
+}
+
+impl TimeLimit {
+    pub fn applied_to(self, limits: Limits) -> Limits {
+        let shorter = |time: Duration, share| (time / share).max(Duration::from_millis(250)).min(time);
+        match self {
+            Self::Full => limits,
+            Self::Short => Limits { cpu: shorter(limits.cpu, 8), idle: shorter(limits.idle, 50), ..limits },
+        }
+    }
+}
+
+/// What became of one run, or of all the runs of one case.
+#[derive(Clone)]
+pub struct Outcome {
+    /// For each reading: the verdict, and the number of the input that gave it.
+    pub verdicts: Vec<(Verdict, usize)>,
+    pub has_read: bool,
+    /// A hash of all that it printed and returned.
+    pub output: u64,
+}
+
+impl Outcome {
+    pub fn of_all_readings(verdict: Verdict, readings: usize) -> Self {
+        Self { verdicts: vec![(verdict, 0); readings], has_read: false, output: 0 }
+    }
+
+    pub fn finding(&self) -> Option<&Finding> {
+        self.verdicts.first()?.0.finding.as_deref()
+    }
+
+    /// The limit of time that it ran into, if it did.
+    pub fn hang(&self) -> Option<Limit> {
+        self.verdicts.iter().find_map(|(verdict, _)| verdict.fault()?.hang())
+    }
+}
+
+/// The results so far of runs that finish in any order.
+struct PartialOutcomes {
+    outcomes: Vec<Option<Outcome>>,
+    most_hangs: usize,
+    /// No case from this position on is started, as those before it may use up the hangs.
+    end: usize,
+}
+
+impl PartialOutcomes {
+    /// An input is not needed once an earlier one has failed under every reading.
+    fn needs(&self, position: usize, index: usize) -> bool {
+        let is_open = |(verdict, first): &(Verdict, usize)| verdict.status != Status::Fail || *first > index;
+        position < self.end && self.outcomes[position].as_ref().is_none_or(|so_far| so_far.verdicts.iter().any(is_open))
+    }
+
+    /// Keeps, for each reading, the worst verdict with the lowest input.
+    fn record(&mut self, position: usize, index: usize, mut outcome: Outcome) {
+        if outcome.hang().is_some() {
+            self.end = self.end.min(position.saturating_add(self.most_hangs));
+        }
+        outcome.verdicts.iter_mut().for_each(|(_, input)| *input = index);
+        let Some(so_far) = &mut self.outcomes[position] else { return self.outcomes[position] = Some(outcome) };
+        if index == 0 {
+            (so_far.has_read, so_far.output) = (outcome.has_read, outcome.output);
+        }
+        // A doubt about one input must not hide a failure on a later one.
+        let rank = |(verdict, input): &(Verdict, usize)| (verdict.passed(), verdict.status == Status::Review, *input);
+        for (kept, new) in so_far.verdicts.iter_mut().zip(outcome.verdicts) {
+            if rank(&new) < rank(kept) {
+                *kept = new;
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct CaseRunner<'r, 'a> {
+    pub inputs: &'r Inputs<'a>,
+    pub program: &'r Program,
+    pub by: ArgumentsBy,
+    pub jobs: usize,
+}
+
+impl CaseRunner<'_, '_> {
+    /// The outcomes of the cases in their order, up to the one with which `most_hangs` of them have hung.
+    pub fn until_hangs(
+        &self,
+        cases: &[ScriptedCase<'_>],
+        limit: TimeLimit,
+        most_hangs: usize,
+    ) -> Result<Vec<Outcome>, NoGrade> {
+        let (mut outcomes, mut hangs) = (Vec::new(), 0);
+        while outcomes.len() < cases.len() && hangs < most_hangs {
+            for outcome in self.some(&cases[outcomes.len()..], limit, most_hangs - hangs)? {
+                if hangs < most_hangs {
+                    hangs += usize::from(outcome.hang().is_some());
+                    outcomes.push(outcome);
+                }
+            }
+        }
+        Ok(outcomes)
+    }
+
+    /// The outcomes of one or more of the first cases. How many depends on which runs were quickest.
+    fn some(&self, cases: &[ScriptedCase<'_>], limit: TimeLimit, most_hangs: usize) -> Result<Vec<Outcome>, NoGrade> {
+        let so_far = Mutex::new(PartialOutcomes { outcomes: vec![None; cases.len()], most_hangs, end: cases.len() });
+        let inputs = |position: usize| (0..input_count(cases[position].trial)).map(move |index| (position, index));
+        let runs: Vec<_> = (0..cases.len()).flat_map(inputs).collect();
+        in_parallel(self.jobs, &runs, |&(position, index)| {
+            if lock(&so_far).needs(position, index) {
+                let outcome = self.try_input(cases[position], index, limit)?;
+                lock(&so_far).record(position, index, outcome);
+            }
+            Ok::<_, NoGrade>(())
+        })?;
+        let PartialOutcomes { outcomes, end, .. } = &mut *lock(&so_far);
+        Ok(outcomes.drain(..*end).flatten().collect())
+    }
+
+    pub fn try_input(&self, case: ScriptedCase<'_>, index: usize, limit: TimeLimit) -> Result<Outcome, NoGrade> {
+        let ready = self.inputs.get(case.index, case.trial, index)?;
+        self.try_once(case, ready.input(case.trial), &ready.expected, limit)
+    }
+
+    /// Runs the program once, and judges the run against each expectation.
+    pub fn try_once(
+        &self,
+        case: ScriptedCase<'_>,
+        input: &Input,
+        expected: &[Expected],
+        limit: TimeLimit,
+    ) -> Result<Outcome, NoGrade> {
+        let (own, source) = (&self.inputs.own, self.program.source());
+        let setup = Setup::new(case.trial, input, limit.applied_to(case.case.limits), self.by)?;
+        if let Some(call) = setup.call.filter(|_| !source.language.has_callable_functions()) {
+            let fault = Fault::CannotCall { function: call.function.clone(), language: source.language.name().into() };
+            return Ok(Outcome::of_all_readings(Verdict::review(fault), expected.len()));
+        }
+        let checker = own.checker(case.trial)?;
+        if let Some((checker, settings)) = checker.as_deref().zip(case.trial.compare.interactive_checker()) {
+            let answer = expected.iter().find_map(|expected| expected.stdout.clone()).unwrap_or_default();
+            let session = own.runner.start(self.program, &setup.launch)?;
+            let (transcript, objection) = converse(checker, settings, [&setup.stdin, &answer.read()?], session)?;
+            let verdict = setup.attempt(source, &transcript, &own.answers, None).judge_conversation(objection);
+            return Ok(Outcome::of_all_readings(verdict, expected.len()));
+        }
+        let transcript = own.runner.run(self.program, &setup.launch, &setup.stdin)?;
+        let attempt = setup.attempt(source, &transcript, &own.answers, checker.as_deref());
+        let verdicts = expected.iter().map(|expected| Ok((attempt.judge(expected)?, 0)));
+        let mut hasher = DefaultHasher::new();
+        transcript.turns.iter().for_each(|turn| hasher.write(&turn.stdout));
+        transcript.call.iter().for_each(|outcome| format!("{outcome:?}").hash(&mut hasher));
+        let verdicts = verdicts.collect::<Result<_, NoGrade>>()?;
+        Ok(Outcome { verdicts, has_read: attempt.has_read(), output: hasher.finish() })
+    }
+}

@@ -1,0 +1,6 @@
+//! Grades the cases that run a program on an input. Start at [`choice::best_run`].
+
+pub mod cases;
+pub mod choice;
+mod hangs;
+pub mod shrink;

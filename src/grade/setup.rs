@@ -1,0 +1,73 @@
+//! Turns a case's input into a run.
+
+use std::borrow::Cow;
+
+use crate::exercise::{Call, Content, ContentError, Input, Limits, Trial};
+use crate::judge::{Answers, Attempt, OwnProgram};
+use crate::language::File;
+use crate::run::{self, Launch, Steering, Transcript};
+use crate::submission::Source;
+
+/// How a program gets the arguments of a call that may also be typed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ArgumentsBy {
+    Call,
+    Typing,
+}
+
+/// All that one run is given.
+pub struct Setup<'a> {
+    trial: &'a Trial,
+    input: &'a Input,
+    pub call: Option<&'a Call>,
+    pub stdin: Cow<'a, [u8]>,
+    pub launch: Launch,
+}
+
+impl<'a> Setup<'a> {
+    pub fn new(trial: &'a Trial, input: &'a Input, limits: Limits, by: ArgumentsBy) -> Result<Self, ContentError> {
+        let mut stdin = input.stdin.read()?;
+        // A person ends the last line with Enter too. A file is given as it is, as its answer was made from it.
+        if matches!(input.stdin, Content::Inline(_)) && stdin.last().is_some_and(|&last| last != b'\n') {
+            stdin.to_mut().push(b'\n');
+        }
+        let mut call = input.call.as_ref();
+        if let Some(arguments) = call.filter(|_| by == ArgumentsBy::Typing).and_then(Call::as_stdin) {
+            stdin = [arguments.as_bytes(), &stdin].concat().into();
+            call = None;
+        }
+        let files =
+            input.files.iter().map(|(path, content)| Ok(File { path: path.clone(), bytes: content.read()?.into() }));
+        let mut collect: Vec<_> =
+            trial.expected.iter().flat_map(|all| &all.files).map(|(path, _)| path.clone()).collect();
+        collect.sort();
+        collect.dedup();
+        let launch = Launch {
+            args: input.args.clone(),
+            env: input.env.clone(),
+            files: files.collect::<Result<_, _>>()?,
+            collect,
+            limits,
+            steering: trial.steer.map(|seed| Steering { seed, ..Steering::default() }),
+            call: call.map(|call| run::Call { function: call.function.clone(), args: call.args.clone() }),
+            ..Launch::default()
+        };
+        Ok(Self { trial, input, call, stdin, launch })
+    }
+
+    pub fn attempt(
+        &'a self,
+        source: &'a Source,
+        transcript: &'a Transcript,
+        answers: &'a Answers,
+        checker: Option<&'a OwnProgram<'a>>,
+    ) -> Attempt<'a> {
+        let Self { trial, input, call, stdin, launch } = self;
+        Attempt { source, trial, limits: &launch.limits, input, call: *call, stdin, transcript, answers, checker }
+    }
+}
+
+/// Whether the case would as soon type its arguments as call a function with them.
+pub fn may_be_typed(trial: &Trial) -> bool {
+    trial.input.call.as_ref().is_some_and(|call| call.or_stdin)
+}

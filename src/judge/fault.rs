@@ -1,0 +1,132 @@
+//! Every reason for which a case may not pass. `report/wording.rs` has the words for each.
+//!
+//! These types are saved with a class's grades, so a variant or a field that is renamed needs a migration.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::Stretch;
+use crate::exercise::SourceRule;
+use crate::run::Limit;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fault {
+    DidNotCompile,
+    /// The compiler hit a limit, or broke down.
+    BuildUnfinished(Stretch),
+
+    /// It has a signal only when the language gave no diagnosis.
+    Crashed {
+        signal: Option<i32>,
+    },
+    WantedMoreInput,
+    /// `allowed` is the limit: in seconds, megabytes, kilobytes of output, or processes.
+    Exceeded {
+        limit: Limit,
+        allowed: f64,
+        input_ended: bool,
+    },
+    WrongStatus {
+        status: i32,
+        wanted: i32,
+    },
+    /// It was not given its full time, because the program had run too long on the case `after`.
+    CutShort {
+        after: String,
+    },
+
+    NeverRead {
+        has_printed: bool,
+    },
+    /// The answers are there, and so is this line, which may be a prompt or one answer too many.
+    PromptOrAnswer(Stretch),
+    Differs(WrittenTo, Slip),
+    /// A checker refused the answer, and said this.
+    Rejected(Stretch),
+    FileMissing(PathBuf),
+
+    CannotCall {
+        function: String,
+        language: String,
+    },
+    /// With the function that was probably meant, if there is one.
+    FunctionMissing(Option<String>),
+    WrongParameters {
+        given: usize,
+        takes: Stretch,
+    },
+    NeverReturned {
+        function: String,
+    },
+    ReturnsInstead(Stretch),
+    PrintsInstead,
+    ReturnedNothing,
+    WrongType,
+    WrongValue,
+
+    BreaksRule {
+        rule: SourceRule,
+        comments: usize,
+    },
+    /// A referee belongs to its exercise, and brings its own words. `trouble` is what ended the game.
+    Referee {
+        mistake: String,
+        message: String,
+        trouble: Option<Box<Fault>>,
+    },
+    /// Version 1 of the saved grades kept only the words, as the JSON report has them.
+    Worded(serde_json::Value),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum WrittenTo {
+    Stdout,
+    Stderr,
+    File(PathBuf),
+}
+
+/// How a text differs from the expected one.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Slip {
+    Empty,
+    Capitals,
+    Spacing,
+    Punctuation,
+    /// Nothing was expected.
+    Unwanted,
+    MoreBefore,
+    MoreAfter,
+    StopsEarly,
+    Other,
+    /// It does not match the expected regular expression.
+    Pattern,
+    /// With lines in any order: one that is lacking, and one that is not wanted.
+    Lines {
+        missing: Option<Stretch>,
+        extra: Option<Stretch>,
+    },
+    /// The expected file is not text.
+    Bytes,
+}
+
+impl Fault {
+    /// Whether the answer is wrong in a way that has no name of its own.
+    pub fn is_wrong_answer(&self) -> bool {
+        let is_unnamed = |slip: &Slip| matches!(slip, Slip::Other | Slip::Pattern | Slip::Lines { .. } | Slip::Bytes);
+        matches!(self, Self::Rejected(_) | Self::WrongValue)
+            || matches!(self, Self::Differs(_, slip) if is_unnamed(slip))
+    }
+
+    pub fn lacks_function(&self) -> bool {
+        matches!(self, Self::FunctionMissing(_) | Self::WrongParameters { .. })
+    }
+
+    /// The limit of time that the program ran into, if it did.
+    pub fn hang(&self) -> Option<Limit> {
+        if let Self::Exceeded { limit: limit @ (Limit::Cpu | Limit::Idle), .. } = self { Some(*limit) } else { None }
+    }
+}

@@ -1,0 +1,120 @@
+//! Lays out one finding with its evidence, as plain text that is safe on a terminal.
+
+use super::excerpt::{Position, head};
+use super::explanation::ShownExchange;
+use super::{Explanation, safe_line, safe_text};
+use crate::language::Diagnosis;
+
+const WIDTH: usize = 76;
+
+/// Every line is indented and ends with a line break.
+pub fn describe(finding: &Explanation, hint: Option<&str>) -> String {
+    let mut text = wrapped(&finding.message, "  ");
+    let mut evidence = String::new();
+    if let Some(input) = &finding.input {
+        evidence += "  Input\n";
+        evidence.extend(input.lines().map(|line| match line {
+            "" => "    (an empty line)\n".to_owned(),
+            line => format!("    {}\n", safe_text(line)),
+        }));
+    }
+    for (title, block) in [("Expected", &finding.expected), ("Your program gave", &finding.actual)] {
+        evidence.extend(block.iter().map(|block| format!("  {title}\n{}", quoted(block))));
+    }
+    evidence += &dialogue(&finding.dialogue);
+    let difference = finding.difference.zip(finding.expected.as_ref().zip(finding.actual.as_ref()));
+    let sections = [
+        evidence,
+        difference
+            .map(|(place, (expected, actual))| first_difference(place, expected, actual, finding.has_start))
+            .unwrap_or_default(),
+        finding.diagnosis.as_ref().map(diagnosis).unwrap_or_default(),
+        hint.map(|hint| wrapped(&format!("Hint: {hint}"), "  ")).unwrap_or_default(),
+    ];
+    text.extend(sections.iter().filter(|section| !section.is_empty()).map(|section| format!("\n{section}")));
+    text
+}
+
+/// Breaks at spaces, and keeps the text's own line breaks.
+pub fn wrapped(text: &str, indent: &str) -> String {
+    let mut result = String::new();
+    for paragraph in safe_text(text).lines() {
+        let mut line = String::new();
+        for word in paragraph.split(' ') {
+            if !line.is_empty() && line.chars().count() + word.chars().count() > WIDTH {
+                result += &format!("{indent}{}\n", std::mem::take(&mut line).trim_end());
+            }
+            line += word;
+            line.push(' ');
+        }
+        result += &format!("{indent}{}\n", line.trim_end());
+    }
+    result
+}
+
+fn quoted(block: &str) -> String {
+    if block.is_empty() {
+        return "    (nothing)\n".into();
+    }
+    block.split_terminator('\n').map(|line| format!("    | {}\n", safe_text(line))).collect()
+}
+
+fn dialogue(exchanges: &[ShownExchange]) -> String {
+    let mut text = String::from(if exchanges.is_empty() { "" } else { "  What happened (> marks what was typed)\n" });
+    for exchange in exchanges {
+        if !exchange.printed.trim().is_empty() {
+            text += &quoted(exchange.printed.trim_matches('\n'));
+        }
+        text.extend(exchange.typed.iter().map(|typed| match typed.as_str() {
+            "" => "    > (enter)\n".to_owned(),
+            typed => format!("    > {}\n", safe_line(typed)),
+        }));
+    }
+    text
+}
+
+fn first_difference(place: Position, expected: &str, actual: &str, has_start: bool) -> String {
+    let line_of = |text: &str| text.split('\n').nth(place.line.saturating_sub(1)).map(str::to_owned);
+    let column = place.character.saturating_sub(1);
+    let (mut lines, mut column) = ([line_of(expected), line_of(actual)], column);
+    let mut place = place;
+    // Where one text ends and the other goes on, the next line shows it best.
+    if lines[0] == lines[1] {
+        place = Position { line: place.line + 1, character: 1 };
+        let next = |text: &str| text.split('\n').nth(place.line - 1).map(str::to_owned);
+        (lines, column) = ([next(expected), next(actual)], 0);
+    }
+    let shows_spaces = lines.iter().flatten().any(|line| line.chars().nth(column).is_some_and(char::is_whitespace));
+    let visible = |text: &str| {
+        let text = safe_line(text);
+        if shows_spaces { text.replace(' ', "·").replace('\u{a0}', "\\u{a0}") } else { text.into_owned() }
+    };
+    let before: String =
+        lines.iter().flatten().next().map(|line| line.chars().take(column).collect()).unwrap_or_default();
+    let indent = " ".repeat(visible(&before).chars().count());
+    let [expected_line, actual_line] = lines.map(|line| match line.as_deref() {
+        None => "(no more lines)".to_owned(),
+        Some("") => "(an empty line)".to_owned(),
+        Some(line) => visible(line),
+    });
+    // In an excerpt, the numbers would not be those of the whole text.
+    let at = if has_start { format!(": line {}, character {}", place.line, place.character) } else { String::new() };
+    let legend = if shows_spaces { " (· is a space)" } else { "" };
+    format!(
+        "  First difference{at}{legend}\n    expected  {expected_line}\n    got       {actual_line}\n              {indent}^\n"
+    )
+}
+
+fn diagnosis(diagnosis: &Diagnosis) -> String {
+    let mut text = String::new();
+    if let Some(place) = &diagnosis.place {
+        let line = head(place.text.trim());
+        text += &format!("  {}, line {}\n    | {}\n", safe_line(&place.file), place.line, safe_line(&line));
+    }
+    text.extend(diagnosis.error.lines().map(|line| format!("  {}\n", safe_text(line))));
+    if !diagnosis.advice.is_empty() {
+        text.push('\n');
+    }
+    text.extend(diagnosis.advice.iter().map(|advice| wrapped(advice, "  ")));
+    text
+}

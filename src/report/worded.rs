@@ -1,0 +1,121 @@
+//! A grade in words, holding only what its reader may see.
+
+use rust_decimal::Decimal;
+
+use super::mistake::{self, Mistake, MistakeKind};
+use super::{Explanation, wording};
+use crate::common::grouped;
+use crate::judge::{Fault, Status};
+use crate::score::{Blocker, CaseResult, Grade, Totals};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reader {
+    /// Sees nothing of a hidden case but its name and points.
+    Student,
+    Instructor,
+}
+
+#[derive(Debug, Clone)]
+pub struct WordedGrade {
+    pub exercise: String,
+    pub title: String,
+    pub language: String,
+    pub seed: u64,
+    pub reading: Option<String>,
+    pub status: Status,
+    pub score: Decimal,
+    pub pending: Decimal,
+    pub max_score: Decimal,
+    pub source_rules_dropped: bool,
+    pub notes: Vec<String>,
+    pub requirements: Vec<(Option<String>, Totals)>,
+    pub cases: Vec<WordedCase>,
+}
+
+#[derive(Debug, Clone)]
+pub struct WordedCase {
+    pub name: String,
+    pub requirement: Option<String>,
+    pub status: Status,
+    pub score: Decimal,
+    pub max_score: Decimal,
+    pub hidden: bool,
+    pub hint: Option<String>,
+    pub settled_by: Option<String>,
+    pub finding: Option<Explanation>,
+    pub mistake: Option<Mistake>,
+    /// Names the mistake to a whole class.
+    pub mistake_title: String,
+    /// The program never got as far as an answer, so a hint about the answer would mislead.
+    pub gave_no_answer: bool,
+}
+
+impl WordedGrade {
+    pub fn new(grade: &Grade<'_>, reader: Reader) -> Self {
+        let (Totals { score, pending, max_score, status, .. }, verdicts) = (grade.totals(), grade.verdicts);
+        Self {
+            exercise: grade.exercise.into(),
+            title: grade.title.into(),
+            language: verdicts.language.clone(),
+            seed: verdicts.seed,
+            reading: verdicts.reading.clone(),
+            status,
+            score,
+            pending,
+            max_score,
+            source_rules_dropped: verdicts.source_rules_dropped,
+            notes: verdicts.notes.iter().map(wording::note).collect(),
+            requirements: grade
+                .by_requirement()
+                .into_iter()
+                .map(|(name, totals)| (name.map(String::from), totals))
+                .collect(),
+            cases: grade.cases.iter().map(|case| WordedCase::new(case, reader)).collect(),
+        }
+    }
+
+    /// The cases that did not pass, with those of one mistake together.
+    pub fn by_mistake(&self) -> Vec<Vec<&WordedCase>> {
+        let others = self.cases.iter().filter(|case| case.status != Status::Pass);
+        grouped(others, |case| (case.status, &case.mistake, &case.settled_by))
+    }
+}
+
+impl WordedCase {
+    pub fn new(case: &CaseResult<'_>, reader: Reader) -> Self {
+        let (rule, is_open) = (case.rule, !case.rule.hidden || reader == Reader::Instructor);
+        // A compiler never sees a case, so what it said gives nothing away.
+        let finding = case.finding.filter(|it| case.blocker.is_none() && (is_open || it.fault == Fault::DidNotCompile));
+        let mut explanation = finding.map(Explanation::of);
+        let mut mistake = finding.map(|finding| Mistake::of(finding, rule.requirement.as_deref()));
+        if let Some(blocker) = case.blocker.as_ref().filter(|_| is_open) {
+            let others = match blocker {
+                Blocker::Needs(other) | Blocker::Group(other) => vec![other.to_string()],
+                Blocker::Awaits(others) => others.iter().map(|other| other.to_string()).collect(),
+            };
+            explanation = Some(wording::blocker(blocker, rule.group.as_deref().unwrap_or_default()).into());
+            mistake = Some(MistakeKind::Blocked(others).into());
+        }
+        if let Some(explanation) = explanation.as_mut().filter(|_| case.settlement.is_some_and(|it| it.was_in_review)) {
+            // Its message was a question for the instructor, who has now answered it.
+            explanation.message = "The grader could not tell, and a person has settled it.".into();
+        }
+        let is_no_answer = |fault: &Fault| {
+            fault.lacks_function() || matches!(fault, Fault::NeverRead { .. } | Fault::ReturnsInstead(_))
+        };
+        Self {
+            name: rule.name.clone(),
+            requirement: rule.requirement.clone(),
+            status: case.status,
+            score: case.score,
+            max_score: rule.points,
+            hidden: rule.hidden,
+            hint: rule.hint.clone().filter(|_| is_open && case.status != Status::Pass && case.blocker.is_none()),
+            settled_by: case.settlement.map(|settlement| settlement.by.into()),
+            finding: explanation,
+            mistake,
+            mistake_title: finding.map(mistake::title).unwrap_or_default(),
+            gave_no_answer: finding.is_some_and(|finding| is_no_answer(&finding.fault)),
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Works out each case's points, minding dependencies, groups and decisions.
+
+use std::collections::HashMap;
+
+use rust_decimal::Decimal;
+
+use super::{Blocker, CaseResult, Decision, Decisions, Grade, Rules, Settlement, Totals, Verdicts};
+use crate::exercise::share;
+use crate::judge::{Status, Verdict};
+
+/// One for each of the rules' cases. `None` where a case was not graded.
+type Results<'a> = [Option<CaseResult<'a>>];
+
+/// A decision changes points, and never what was found.
+pub fn score<'a>(rules: &'a Rules, verdicts: &'a Verdicts, decisions: &'a Decisions) -> Grade<'a> {
+    let result = |(rule, verdict): (_, &'a Option<Verdict>)| {
+        let Verdict { status, finding } = verdict.as_ref()?;
+        Some(CaseResult {
+            rule,
+            status: *status,
+            score: Decimal::ZERO,
+            finding: finding.as_deref(),
+            blocker: None,
+            settlement: None,
+        })
+    };
+    let mut results: Vec<_> = rules.cases.iter().zip(&verdicts.cases).map(result).collect();
+    for (cases, decision) in &decisions.parts {
+        settle(&mut results, cases, decision.points, decision);
+    }
+    apply_dependencies(&mut results);
+    apply_groups(&mut results);
+    let mut earned = Totals::of(results.iter().flatten()).score;
+    if let Some(whole) = &decisions.whole {
+        let is_open = |index: &usize| results[*index].as_ref().is_some_and(|case| case.status == Status::Review);
+        let open: Vec<_> = (0..results.len()).filter(is_open).collect();
+        settle(&mut results, &open, whole.points - earned, whole);
+        earned = whole.points;
+    }
+    Grade {
+        exercise: &rules.name,
+        title: &rules.title,
+        verdicts,
+        cases: results.into_iter().flatten().collect(),
+        adjusted_score: (earned + decisions.added).max(Decimal::ZERO).normalize(),
+    }
+}
+
+/// Gives `left` to these cases: first to those that passed, then to those in review, and last to the others.
+fn settle<'a>(results: &mut Results<'a>, cases: &[usize], mut left: Decimal, decision: &'a Decision) {
+    let mut tiers: [Vec<&mut CaseResult<'a>>; 3] = Default::default();
+    for (_, case) in results.iter_mut().enumerate().filter(|(index, _)| cases.binary_search(index).is_ok()) {
+        let Some(case) = case else { continue };
+        // Only a case that passed waits for another.
+        if case.blocker.take().is_some() {
+            case.status = Status::Pass;
+        }
+        tiers[[Status::Pass, Status::Review].iter().position(|&status| status == case.status).unwrap_or(2)].push(case);
+    }
+    for tier in tiers {
+        let points: Vec<_> = tier.iter().map(|case| case.rule.points).collect();
+        let due: Decimal = points.iter().sum();
+        let is_accepted = left >= due;
+        let shares = if is_accepted { points } else { share(left.max(Decimal::ZERO), &points) };
+        for (case, score) in tier.into_iter().zip(shares) {
+            let was_in_review = case.status == Status::Review;
+            (case.score, case.settlement) = (score, Some(Settlement { by: &decision.by, is_accepted, was_in_review }));
+            if was_in_review {
+                case.status = case.counts_as();
+            }
+        }
+        left -= due;
+    }
+}
+
+/// Also gives each case that then stands as passed its points. A case depends only on earlier ones.
+fn apply_dependencies(results: &mut Results<'_>) {
+    for index in 0..results.len() {
+        let (earlier, rest) = results.split_at_mut(index);
+        let Some(case) = rest[0].as_mut().filter(|case| case.settlement.is_none()) else { continue };
+        let needed = case.rule.depends_on.iter().filter_map(|&index| earlier.get(index)?.as_ref());
+        let unmet = needed.filter(|other| other.status != Status::Pass && other.counts_as() != Status::Pass);
+        let (open, lost): (Vec<_>, Vec<_>) = unmet.partition(|other| other.status == Status::Review);
+        match lost.iter().min_by_key(|other| other.status) {
+            // A failure that it shares with the other says more than a skip would.
+            Some(other) if other.finding == case.finding && other.status == case.status && other.blocker.is_none() => {}
+            Some(other) => (case.status, case.blocker) = (Status::Skipped, Some(Blocker::Needs(&other.rule.name))),
+            None if case.status != Status::Pass => {}
+            None if open.is_empty() => case.score = case.rule.points,
+            None => {
+                let names = open.iter().map(|other| other.rule.name.as_str()).collect();
+                (case.status, case.blocker) = (Status::Review, Some(Blocker::Awaits(names)));
+            }
+        }
+    }
+}
+
+/// The cases of a group earn their points only if all of them pass.
+fn apply_groups(results: &mut Results<'_>) {
+    let mut obstacles: HashMap<&String, (Status, &str)> = HashMap::new();
+    for case in results.iter().flatten().filter(|case| case.counts_as() != Status::Pass) {
+        let (own, Some(group)) = ((case.counts_as(), &*case.rule.name), &case.rule.group) else { continue };
+        let obstacle = obstacles.entry(group).or_insert(own);
+        if obstacle.0 == Status::Review && own.0 != Status::Review {
+            *obstacle = own;
+        }
+    }
+    for case in results.iter_mut().flatten().filter(|case| case.status == Status::Pass && case.settlement.is_none()) {
+        let Some(&(status, other)) = case.rule.group.as_ref().and_then(|group| obstacles.get(group)) else { continue };
+        (case.status, case.score, case.blocker) = match status {
+            Status::Review => (Status::Review, Decimal::ZERO, Some(Blocker::Awaits(vec![other]))),
+            _ => (Status::Pass, Decimal::ZERO, Some(Blocker::Group(other))),
+        };
+    }
+}

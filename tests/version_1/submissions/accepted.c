@@ -1,0 +1,3 @@
+#include <stdio.h>
+// Doubles a number.
+int main(void) { int n; scanf("%d", &n); printf("%d\n", 2 * n); }
