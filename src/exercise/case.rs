@@ -8,14 +8,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Compare, Content, Generator, Limits};
+use super::{Compare, Content, Generator, Input, Limits};
 
 #[derive(Debug, Clone)]
 pub struct Case {
     /// Unique in its exercise.
     pub name: String,
     pub requirement: Option<String>,
-    /// Final: a requirement's weight is already shared out, exactly.
+    /// These already include the case's share of its requirement's points.
     pub points: Decimal,
     pub hidden: bool,
     pub hint: Option<String>,
@@ -50,7 +50,7 @@ pub enum Check {
 #[derive(Debug, Clone)]
 pub struct Trial {
     pub input: Input,
-    /// Stands in for `input` with many drawn ones. The case passes when all of them do.
+    /// Draws many inputs to try in place of `input`. The case passes when all of them do.
     pub generator: Option<Generator>,
     /// One for each of the exercise's readings, in their order.
     pub expected: Vec<Expected>,
@@ -58,41 +58,6 @@ pub struct Trial {
     pub exit_status: ExitStatus,
     /// The grader supplies the program's randomness and clock, from this seed.
     pub steer: Option<u64>,
-}
-
-/// All that a program is given.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Input {
-    pub stdin: Content,
-    pub call: Option<Call>,
-    pub args: Vec<String>,
-    pub env: Vec<(String, String)>,
-    /// Put in the program's folder. The paths are relative and never lead out of it.
-    pub files: Vec<(PathBuf, Content)>,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Call {
-    pub function: String,
-    pub args: Vec<Value>,
-    /// A program that reads the arguments from its input is as good as the function.
-    pub or_stdin: bool,
-}
-
-impl Call {
-    /// What to type to a program that reads in place of defining the function: an argument to a line.
-    pub fn as_stdin(&self) -> Option<String> {
-        self.or_stdin.then(|| self.args.iter().map(|argument| typed(argument) + "\n").collect())
-    }
-}
-
-/// A value as a person would type it.
-fn typed(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Array(items) => items.iter().map(typed).collect::<Vec<_>>().join(" "),
-        other => other.to_string(),
-    }
 }
 
 /// What a run must produce under one reading. What is `None` is not compared.
@@ -110,8 +75,8 @@ impl Expected {
         self.files.iter().find(|(named, _)| named == path)?.1.as_ref()
     }
 
-    /// Whether the reference has to supply it: in a generated case, or until `grader generate` has run.
-    /// The exercise then has a reference, or the case a checker.
+    /// Whether the reference has to supply it, as in a generated case or before `grader generate` has run.
+    /// Loading makes sure that such a case has a reference or a checker.
     pub fn is_incomplete(&self) -> bool {
         self.files.iter().any(|(_, content)| content.is_none())
             || (self.stdout.is_none() && self.stderr.is_none() && self.returns.is_none() && self.files.is_empty())
@@ -131,7 +96,7 @@ impl Default for ExitStatus {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum SourceRule {
     /// A function, method or class of this name.
     Defines(String),
@@ -141,7 +106,7 @@ pub enum SourceRule {
     HasComments(usize),
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Construct {
     /// A function or method, such as `sorted` or `math.sqrt`.
     Call(String),
@@ -151,7 +116,7 @@ pub enum Construct {
     Recursion,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum LoopKind {
     Any,

@@ -1,9 +1,9 @@
-//! A case's input or expected output, which stays on disk until it is needed.
+//! The texts and programs that an exercise names. They stay on disk until they are needed.
 
 use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::{fs, io};
+use std::{fmt, fs, io};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Content {
@@ -47,6 +47,24 @@ impl From<&str> for Content {
 impl From<Vec<u8>> for Content {
     fn from(bytes: Vec<u8>) -> Self {
         Self::Inline(bytes.into())
+    }
+}
+
+/// One of an exercise's own programs.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum ProgramRef {
+    /// Compiled into the grader, and written `builtin:NAME`.
+    Builtin(String),
+    /// An absolute path to anything that could be a submission.
+    Path(PathBuf),
+}
+
+impl fmt::Display for ProgramRef {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Builtin(name) => write!(formatter, "builtin:{name}"),
+            Self::Path(path) => path.display().fmt(formatter),
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Turns an exercise's files into an [`Exercise`].
 //!
-//! Start at [`Exercise::open`]. Settings are inherited, checked and lowered here, so that each
-//! [`Case`] holds all that is needed to run and score it.
+//! Start at [`Exercise::open`]. Settings are inherited and checked here, so that each [`Case`] holds
+//! all that is needed to run and score it.
 
 mod case;
 mod compare;
@@ -9,14 +9,19 @@ mod content;
 mod fingerprint;
 pub mod format;
 mod generator;
+#[cfg(test)]
+mod generator_tests;
+mod input;
 mod limits;
 mod load;
 mod model;
 
-pub use case::{Call, Case, Check, Construct, ExitStatus, Expected, Input, LoopKind, Origin, SourceRule, Trial};
+pub use case::{Case, Check, Construct, ExitStatus, Expected, LoopKind, Origin, SourceRule, Trial};
 pub use compare::{Checker, Compare, Pattern};
-pub use content::{Content, ContentError, decode_text};
+pub use content::{Content, ContentError, ProgramRef, decode_text};
+pub use format::{MAIN_FILE, MAX_CASES};
 pub use generator::{Drawn, Generator};
+pub use input::{Call, Input};
 pub use limits::Limits;
-pub use load::{LoadError, MAIN_FILE, MAX_CASES, share};
-pub use model::{DRAWS_VARIABLE, Exercise, Harmless, ProgramRef, Reading, RefereeSetting, Requirement, Sample};
+pub use load::{LoadError, share};
+pub use model::{DRAWS_VARIABLE, Exercise, Harmless, Reading, RefereeSetting, Requirement, Sample};

@@ -1,14 +1,12 @@
 //! An exercise as a whole.
 
-use std::collections::BTreeMap;
-use std::fmt;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use rust_decimal::Decimal;
 
-use super::fingerprint::Ingredients;
 use super::generator::Description;
-use super::{Case, Check};
+use super::{Case, Check, ProgramRef};
 
 /// The environment variable in which a program is handed the values that its case's seed draws.
 pub const DRAWS_VARIABLE: &str = "GRADER_DRAWS";
@@ -20,13 +18,13 @@ pub struct Exercise {
     pub title: String,
     /// The seed of a grading that is given none.
     pub seed: u64,
-    /// Its folder, then those it extends: what its own programs may read and no student's may.
+    /// Its own folder, then the folders that it extends. Its own programs may read them, and no student's may.
     /// Empty for a bundled exercise.
     pub folders: Vec<PathBuf>,
     pub reference: Option<ProgramRef>,
     /// Always there when a case is a [`super::Check::Play`].
     pub referee: Option<RefereeSetting>,
-    /// Never empty. An exercise that declares none has one without a name; a pinned one stands alone.
+    /// Never empty: an exercise that declares none has one without a name. If one is pinned, it is the only one.
     pub readings: Vec<Reading>,
     /// What the file in which a submission starts is expected to be called, best first.
     pub entry: Vec<String>,
@@ -39,25 +37,9 @@ pub struct Exercise {
     pub samples: Vec<Sample>,
     pub harmless: Vec<Harmless>,
     pub(super) draws: Option<Description>,
-    pub(super) ingredients: Ingredients,
-}
-
-/// One of an exercise's own programs.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum ProgramRef {
-    /// Compiled into the grader, and written `builtin:NAME`.
-    Builtin(String),
-    /// An absolute path to anything that could be a submission.
-    Path(PathBuf),
-}
-
-impl fmt::Display for ProgramRef {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Builtin(name) => write!(formatter, "builtin:{name}"),
-            Self::Path(path) => path.display().fmt(formatter),
-        }
-    }
+    /// A hash of the settings as they were read, so comments and layout play no part in it.
+    pub(super) settings_hash: blake3::Hash,
+    pub(super) named_paths: BTreeSet<PathBuf>,
 }
 
 #[derive(Debug, Clone)]

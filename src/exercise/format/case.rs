@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{CompareTable, ExitStatusSetting, GenerateTable, LimitsTable, Names};
+use crate::exercise::{Construct, LoopKind, SourceRule};
 
 /// One thing that a program is tried on.
 #[derive(Debug, Clone, Default, Deserialize, Serialize, JsonSchema)]
@@ -116,6 +117,36 @@ pub struct RuleTable {
     pub call: Option<Names>,
     /// Modules, packages or headers.
     pub import: Option<Names>,
-    pub r#loop: Option<crate::exercise::LoopKind>,
+    pub r#loop: Option<LoopKind>,
     pub recursion: Option<bool>,
+}
+
+impl From<&[SourceRule]> for SourceTable {
+    fn from(rules: &[SourceRule]) -> Self {
+        let mut table = Self::default();
+        for rule in rules {
+            match rule {
+                SourceRule::Defines(name) => push(&mut table.defines, name),
+                SourceRule::Uses(construct) => table.uses.get_or_insert_default().add(construct),
+                SourceRule::Avoids(construct) => table.avoids.get_or_insert_default().add(construct),
+                SourceRule::HasComments(least) => table.comments = Some(*least),
+            }
+        }
+        table
+    }
+}
+
+impl RuleTable {
+    fn add(&mut self, construct: &Construct) {
+        match construct {
+            Construct::Call(name) => push(&mut self.call, name),
+            Construct::Import(name) => push(&mut self.import, name),
+            Construct::Loop(kind) => self.r#loop = Some(*kind),
+            Construct::Recursion => self.recursion = Some(true),
+        }
+    }
+}
+
+fn push(names: &mut Option<Names>, name: &str) {
+    *names = Some(Names::Many([Names::of(names), &[name.into()]].concat()));
 }

@@ -11,9 +11,9 @@ pub struct GenerateTable {
     /// How many inputs are tried: 10 unless set. The case passes when all of them do.
     pub count: Option<usize>,
     /// Describes one line of input, or is a list that describes each line.
-    pub stdin: Option<Piece>,
+    pub stdin: Option<InputPiece>,
     /// Describes each argument of the case's `call`, or else of the command line.
-    pub args: Option<Vec<Piece>>,
+    pub args: Option<Vec<InputPiece>>,
     /// Run as `program SEED SIZE`, with a size from 1 to 100. What it prints is the input.
     pub program: Option<String>,
 }
@@ -21,20 +21,20 @@ pub struct GenerateTable {
 /// A fixed value, a table that describes many, or a list of these written side by side.
 #[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
 #[serde(untagged)]
-pub enum Piece {
+pub enum InputPiece {
     Text(String),
     Flag(bool),
     Whole(i64),
     Number(f64),
-    Pieces(Vec<Piece>),
-    Form(Box<Form>),
+    Pieces(Vec<InputPiece>),
+    Form(Box<InputForm>),
 }
 
 /// Has one of `pattern`, `int`, `decimal`, `one_of`, `row` and `list`.
 #[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(title = "an input description")]
-pub struct Form {
+pub struct InputForm {
     /// Text that matches this regular expression.
     pub pattern: Option<String>,
     /// A whole number from the first to the second, both included.
@@ -44,11 +44,11 @@ pub struct Form {
     /// The digits after a `decimal`'s point: 2 unless set.
     pub places: Option<u32>,
     /// One of these. Put the simplest first: shrinking prefers it.
-    pub one_of: Option<Vec<Piece>>,
+    pub one_of: Option<Vec<InputPiece>>,
     /// Each of these in turn, with the `separator` between them.
-    pub row: Option<Vec<Piece>>,
+    pub row: Option<Vec<InputPiece>>,
     /// Many of this, with the `separator` between them.
-    pub list: Option<Piece>,
+    pub list: Option<InputPiece>,
     /// How many items a `list` has: [1, 10] unless set.
     pub length: Option<Length>,
     /// A space unless set.

@@ -3,7 +3,7 @@
 
 mod case;
 mod description;
-mod raise;
+mod options;
 
 use std::collections::BTreeMap;
 
@@ -12,10 +12,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use case::{CallTable, CaseTable, ExpectedFile, PerReading, RuleTable, SourceTable, Text};
-pub use description::{Form, GenerateTable, Length, Piece};
+pub use description::{GenerateTable, InputForm, InputPiece, Length};
+pub use options::{AnyStatus, CompareTable, ExitStatusSetting, LimitsTable, Names};
 
 /// The newest version of the format that this grader reads.
 pub const VERSION: u32 = 1;
+/// The file that makes a folder an exercise.
+pub const MAIN_FILE: &str = "exercise.toml";
+pub const MAX_CASES: usize = 100_000;
 
 /// An exercise's `exercise.toml`.
 #[derive(Debug, Clone, Default, Deserialize, Serialize, JsonSchema)]
@@ -47,7 +51,7 @@ pub struct ExerciseFile {
     /// Has the grader supply each program's randomness and clock.
     pub steer: Option<bool>,
     /// Values that each case with a `seed` draws, and hands to the program in `GRADER_DRAWS`.
-    pub draws: Option<Piece>,
+    pub draws: Option<InputPiece>,
     /// Command-line arguments, for each case that has none of its own.
     pub args: Option<Vec<String>>,
     /// Environment variables for every case.
@@ -74,95 +78,6 @@ pub struct CaseFile {
     pub harmless: Option<Vec<HarmlessTable>>,
     pub requirement: Option<Vec<RequirementTable>>,
     pub case: Option<Vec<CaseTable>>,
-}
-
-/// One, or a list of them.
-#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
-#[serde(untagged)]
-pub enum Names {
-    One(String),
-    Many(Vec<String>),
-}
-
-impl Names {
-    pub fn of(names: &Option<Self>) -> &[String] {
-        names.as_ref().map_or(&[], Self::as_slice)
-    }
-
-    pub fn as_slice(&self) -> &[String] {
-        match self {
-            Self::One(name) => std::slice::from_ref(name),
-            Self::Many(names) => names,
-        }
-    }
-}
-
-/// A number from 0 to 255, or "any".
-#[derive(Debug, Clone, Copy, Deserialize, Serialize, JsonSchema)]
-#[serde(untagged)]
-pub enum ExitStatusSetting {
-    Is(u8),
-    Word(AnyStatus),
-}
-
-#[derive(Debug, Clone, Copy, Deserialize, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum AnyStatus {
-    Any,
-}
-
-/// What one run of a program may use.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[schemars(title = "`limits`")]
-pub struct LimitsTable {
-    /// Processor time.
-    pub cpu_seconds: Option<f64>,
-    /// Time asleep, or blocked on anything but the input.
-    pub idle_seconds: Option<f64>,
-    pub memory_mb: Option<u64>,
-    /// Standard output and standard error together.
-    pub output_kb: Option<u64>,
-    /// Files that it writes.
-    pub disk_mb: Option<u64>,
-    /// Processes and threads together.
-    pub tasks: Option<u64>,
-}
-
-/// How output is compared. A case inherits each option that it does not set.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[schemars(title = "`compare`")]
-pub struct CompareTable {
-    /// Forgives nothing in the answer: not spaces, blank lines or line endings.
-    pub exact: Option<bool>,
-    /// The expected output is all that the program prints, prompts included.
-    pub pin_prompts: Option<bool>,
-    pub ignore_case: Option<bool>,
-    /// Forgives blank lines inside the answer too.
-    pub ignore_blank_lines: Option<bool>,
-    /// Compares words, whatever the white space between them.
-    pub tokens: Option<bool>,
-    /// Numbers match when they differ by at most this.
-    pub absolute_tolerance: Option<f64>,
-    /// Numbers match when they differ by at most this fraction of the expected one.
-    pub relative_tolerance: Option<f64>,
-    /// Lines may come in any order.
-    pub any_order: Option<bool>,
-    /// The expected output is a regular expression for the whole answer.
-    pub regex: Option<bool>,
-    /// Regular expressions. What they match, on either side, counts as equal.
-    pub mask: Option<Vec<String>>,
-    /// A regular expression. Only its matches (their groups, if it has any) are compared.
-    pub select: Option<String>,
-    /// A program that decides: `checker INPUT EXPECTED FEEDBACK_FOLDER < output`. Status 0 accepts, 1 rejects.
-    pub checker: Option<String>,
-    /// More arguments for the checker.
-    pub checker_args: Option<Vec<String>>,
-    /// The checker accepts with status 42 and rejects with 43.
-    pub kattis_checker: Option<bool>,
-    /// The checker runs beside the program, and each reads what the other prints.
-    pub interactive: Option<bool>,
 }
 
 /// One consistent interpretation of an ambiguous assignment.

@@ -19,12 +19,12 @@ pub enum Description {
     OneOf(Vec<Description>),
     Row {
         parts: Vec<Description>,
-        layout: Layout,
+        joining: Joining,
     },
     List {
         item: Box<Description>,
         length: RangeInclusive<usize>,
-        layout: Layout,
+        joining: Joining,
     },
     /// A regular expression, and the same as a tree.
     Pattern {
@@ -33,13 +33,14 @@ pub enum Description {
     },
 }
 
+/// How the items of a row or a list are put together.
 #[derive(Debug, Clone)]
-pub enum Layout {
+pub enum Joining {
     /// One piece of text.
-    Joined,
+    SideBySide,
     /// Each item on a line. An item that is an empty list of lines takes none.
     Lines,
-    /// An array to a function, and separated items as text.
+    /// A function gets an array. Typed, the items have the separator between them.
     Separated { separator: String, counted: bool },
 }
 
@@ -76,10 +77,10 @@ impl Description {
             (Self::Fixed(value), _) => value.to_string(),
             (Self::Number { places, .. }, Choice::Number(units)) => Decimal::new(*units, *places).to_string(),
             (Self::Letter(letters), Choice::Number(index)) => letters[*index as usize].to_string(),
-            (Self::Row { layout, .. } | Self::List { layout, .. }, _) => match layout {
-                Layout::Joined => texts().collect(),
-                Layout::Lines => self.parts(choice).into_iter().map(|(part, choice)| part.line(choice)).collect(),
-                Layout::Separated { separator, counted } => {
+            (Self::Row { joining, .. } | Self::List { joining, .. }, _) => match joining {
+                Joining::SideBySide => texts().collect(),
+                Joining::Lines => self.parts(choice).into_iter().map(|(part, choice)| part.line(choice)).collect(),
+                Joining::Separated { separator, counted } => {
                     let items: Vec<_> = texts().collect();
                     match (counted, items.len()) {
                         (true, 0) if separator.contains('\n') => "0".into(),
@@ -94,8 +95,7 @@ impl Description {
 
     fn line(&self, choice: &Choice) -> String {
         let text = self.text(choice);
-        let is_list_of_lines =
-            matches!(self, Self::List { layout: Layout::Separated { separator, .. }, .. } if separator.contains('\n'));
+        let is_list_of_lines = matches!(self, Self::List { joining: Joining::Separated { separator, .. }, .. } if separator.contains('\n'));
         let has_no_lines = is_list_of_lines && text.is_empty() && self.parts(choice).is_empty();
         if has_no_lines || text.ends_with('\n') && !matches!(self, Self::List { .. }) { text } else { text + "\n" }
     }
@@ -109,8 +109,8 @@ impl Description {
             (Self::Number { .. }, _) => self.text(choice).parse::<f64>().unwrap_or_default().into(),
             (Self::OneOf(_), _) => values().next().unwrap_or_default(),
             (
-                Self::Row { layout: Layout::Separated { .. }, .. }
-                | Self::List { layout: Layout::Separated { .. }, .. },
+                Self::Row { joining: Joining::Separated { .. }, .. }
+                | Self::List { joining: Joining::Separated { .. }, .. },
                 _,
             ) => values().collect(),
             _ => self.text(choice).into(),
@@ -130,8 +130,9 @@ impl Description {
     }
 
     /// At least as many characters as any member has, with an empty piece counted as one.
-    pub(super) fn most_characters(&self) -> usize {
-        let gap = |layout: &Layout| if let Layout::Separated { separator, .. } = layout { separator.len() } else { 0 };
+    pub fn most_characters(&self) -> usize {
+        let gap =
+            |joining: &Joining| if let Joining::Separated { separator, .. } = joining { separator.len() } else { 0 };
         let most = match self {
             Self::Fixed(_) | Self::Letter(_) => self.text(&self.simplest()).chars().count(),
             Self::Number { range, .. } => {
@@ -140,11 +141,11 @@ impl Description {
             }
             Self::OneOf(branches) => branches.iter().map(Self::most_characters).max().unwrap_or(0),
             Self::Pattern { tree, .. } => tree.most_characters(),
-            Self::Row { parts, layout } => parts
+            Self::Row { parts, joining } => parts
                 .iter()
-                .fold(0, |sum: usize, part| sum.saturating_add(part.most_characters()).saturating_add(gap(layout))),
-            Self::List { item, length, layout } => {
-                item.most_characters().saturating_add(gap(layout)).saturating_mul(*length.end())
+                .fold(0, |sum: usize, part| sum.saturating_add(part.most_characters()).saturating_add(gap(joining))),
+            Self::List { item, length, joining } => {
+                item.most_characters().saturating_add(gap(joining)).saturating_mul(*length.end())
             }
         };
         most.max(1)

@@ -4,18 +4,14 @@
 //! Shrinking edits the choices, so every input that it tries is one that the description allows.
 
 mod description;
-mod lower;
-mod pattern;
-mod sample;
+mod draw;
 mod shrink;
-#[cfg(test)]
-mod tests;
 
 use std::collections::HashSet;
 
 use description::Choice;
-pub(super) use description::Description;
-use sample::Dealer;
+pub(super) use description::{Description, Joining};
+use draw::Chooser;
 
 use super::{Input, ProgramRef};
 
@@ -30,14 +26,14 @@ pub struct Generator {
     /// How many inputs one grading tries.
     pub count: usize,
     /// Keeps two cases with one description from drawing the same inputs.
-    case_name: String,
+    pub(super) case_name: String,
     /// The parts of the input that are not drawn.
     pub(super) fixed: Input,
-    recipe: Recipe,
+    pub(super) recipe: Recipe,
 }
 
 #[derive(Debug, Clone)]
-enum Recipe {
+pub(super) enum Recipe {
     /// A row of the arguments' descriptions, followed by that of standard input if `has_stdin`.
     Described {
         parts: Description,
@@ -50,13 +46,13 @@ enum Recipe {
 #[derive(Debug, Clone)]
 pub struct Drawn {
     pub input: Input,
-    how: How,
+    made_by: MadeBy,
 }
 
 #[derive(Debug, Clone)]
-enum How {
-    Chosen(Choice),
-    Printed { seed: u64, size: usize },
+enum MadeBy {
+    Choice(Choice),
+    Program { seed: u64, size: usize },
 }
 
 impl Generator {
@@ -69,18 +65,17 @@ impl Generator {
         index: usize,
         run_program: impl Fn(&ProgramRef, &[String]) -> Result<Vec<u8>, E>,
     ) -> Result<Drawn, E> {
-        let mut dealer = Dealer::new(seed, &self.case_name, index);
+        let mut chooser = Chooser::new(seed, &self.case_name, index);
         match &self.recipe {
             Recipe::Described { parts, has_stdin } => {
-                let choice = dealer.deal(parts);
-                Ok(Drawn { input: self.input_of(parts, *has_stdin, &choice), how: How::Chosen(choice) })
+                let choice = chooser.choose_input(parts);
+                Ok(Drawn { input: self.input_of(parts, *has_stdin, &choice), made_by: MadeBy::Choice(choice) })
             }
             Recipe::Program(program) => {
-                let (seed, size) = (dealer.program_seed(), ((index + 1) * MAX_SIZE).div_ceil(self.count).min(MAX_SIZE));
-                Ok(Drawn {
-                    input: self.printed_by(program, seed, size, &run_program)?,
-                    how: How::Printed { seed, size },
-                })
+                let (seed, size) =
+                    (chooser.program_seed(), ((index + 1) * MAX_SIZE).div_ceil(self.count).min(MAX_SIZE));
+                let input = self.printed_by(program, seed, size, &run_program)?;
+                Ok(Drawn { input, made_by: MadeBy::Program { seed, size } })
             }
         }
     }
@@ -92,8 +87,8 @@ impl Generator {
         run_program: impl Fn(&ProgramRef, &[String]) -> Result<Vec<u8>, E>,
         mut still_fails: impl FnMut(&Input) -> Result<bool, E>,
     ) -> Result<Input, E> {
-        match (&self.recipe, failing.how) {
-            (Recipe::Described { parts, has_stdin }, How::Chosen(choice)) => {
+        match (&self.recipe, failing.made_by) {
+            (Recipe::Described { parts, has_stdin }, MadeBy::Choice(choice)) => {
                 let mut passed = HashSet::new();
                 let mut current = failing.input;
                 let mut tries = 0;
@@ -117,7 +112,7 @@ impl Generator {
                 })?;
                 Ok(current)
             }
-            (Recipe::Program(program), How::Printed { seed, size }) => {
+            (Recipe::Program(program), MadeBy::Program { seed, size }) => {
                 let length = |input: &Input| input.stdin.read().map_or(0, |bytes| bytes.len());
                 for size in [1, 2, 3, 5, 8, 13, 21, 34, 55].into_iter().take_while(|&smaller| smaller < size) {
                     for offset in 0..SEEDS_PER_SIZE {

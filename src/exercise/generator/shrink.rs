@@ -6,7 +6,7 @@ use super::description::{Choice, Description};
 
 /// Up to this many items, every run of them is tried for removal. Longer lists are halved.
 const SHORT_LIST: usize = 8;
-/// Edits that change nothing cost no run, so they are bounded apart.
+/// An edit that changes nothing costs no run, so the limit on runs would never stop those.
 const MAX_EDITS: usize = 5_000;
 
 /// Removing comes first, since it leaves less to simplify.
@@ -14,11 +14,11 @@ const MAX_EDITS: usize = 5_000;
 enum Phase {
     Remove,
     Simplify,
-    /// Treats a pattern's text as letters, which finds matches that its tree has no short way to.
+    /// Cuts letters out of a pattern's text. This reaches short matches that edits of its tree would miss.
     Letters,
 }
 
-enum Change {
+enum Reduction {
     Remove(Range<usize>),
     Replace(Choice),
     /// Removes these bytes of a pattern's text, if what is left still matches.
@@ -26,7 +26,7 @@ enum Change {
 }
 
 /// The positions that lead to a choice, and what to do to it.
-type Edit = (Vec<usize>, Change);
+type ShrinkStep = (Vec<usize>, Reduction);
 
 /// `keep` says whether a candidate still fails, or `None` to stop.
 pub fn shrink<E>(
@@ -63,13 +63,19 @@ pub fn shrink<E>(
     Ok(())
 }
 
-fn edits_of(description: &Description, choice: &Choice, phase: Phase) -> Vec<Edit> {
+fn edits_of(description: &Description, choice: &Choice, phase: Phase) -> Vec<ShrinkStep> {
     let mut edits = Vec::new();
     collect(description, choice, phase, &mut Vec::new(), &mut edits);
     edits
 }
 
-fn collect(description: &Description, choice: &Choice, phase: Phase, path: &mut Vec<usize>, edits: &mut Vec<Edit>) {
+fn collect(
+    description: &Description,
+    choice: &Choice,
+    phase: Phase,
+    path: &mut Vec<usize>,
+    edits: &mut Vec<ShrinkStep>,
+) {
     edits.extend(changes(description, choice, phase).into_iter().map(|change| (path.clone(), change)));
     for (position, (part, inner)) in description.parts(choice).into_iter().enumerate() {
         if edits.len() < MAX_EDITS {
@@ -81,16 +87,16 @@ fn collect(description: &Description, choice: &Choice, phase: Phase, path: &mut 
 }
 
 /// Each gives a choice that is smaller, so that shrinking ends.
-fn changes(description: &Description, choice: &Choice, phase: Phase) -> Vec<Change> {
+fn changes(description: &Description, choice: &Choice, phase: Phase) -> Vec<Reduction> {
     match (phase, description, choice) {
         (Phase::Remove, Description::List { length, .. }, Choice::Many(items)) => {
-            runs(items.len(), items.len() - length.start()).map(Change::Remove).collect()
+            runs(items.len(), items.len() - length.start()).map(Reduction::Remove).collect()
         }
         (Phase::Remove, Description::OneOf(branches), Choice::Branch(index, _)) => {
             let length = description.text(choice).len();
             let earlier = branches[..*index].iter().enumerate();
             let earlier = earlier.map(|(index, branch)| Choice::Branch(index, Box::new(branch.simplest())));
-            earlier.filter(|simpler| description.text(simpler).len() <= length).map(Change::Replace).collect()
+            earlier.filter(|simpler| description.text(simpler).len() <= length).map(Reduction::Replace).collect()
         }
         (Phase::Simplify, Description::Number { range, places }, &Choice::Number(number)) => {
             let goal = 0.clamp(*range.start(), *range.end());
@@ -101,18 +107,18 @@ fn changes(description: &Description, choice: &Choice, phase: Phase) -> Vec<Chan
             let shortcuts = [goal.saturating_add((number - goal).signum() * 10i64.pow(*places)), whole];
             let is_nearer = |other: &i64| range.contains(other) && other.abs_diff(goal) < number.abs_diff(goal);
             nearer.splice(nearer.len().min(1)..nearer.len().min(1), shortcuts.into_iter().filter(is_nearer));
-            nearer.into_iter().map(|number| Change::Replace(Choice::Number(number))).collect()
+            nearer.into_iter().map(|number| Reduction::Replace(Choice::Number(number))).collect()
         }
         (Phase::Simplify, Description::Letter(letters), &Choice::Number(index @ 1..)) => {
             let lower_case = letters[index as usize].to_ascii_lowercase();
             let same_letter = letters[..index as usize].iter().position(|&letter| letter == lower_case);
-            [0].into_iter().chain(same_letter).map(|index| Change::Replace(Choice::Number(index as i64))).collect()
+            [0].into_iter().chain(same_letter).map(|index| Reduction::Replace(Choice::Number(index as i64))).collect()
         }
         (Phase::Letters, Description::Pattern { .. }, _) => {
             let text = description.text(choice);
             let starts: Vec<_> = text.char_indices().map(|(start, _)| start).chain([text.len()]).collect();
             runs(starts.len() - 1, starts.len() - 1)
-                .map(|run| Change::Cut(starts[run.start]..starts[run.end]))
+                .map(|run| Reduction::Cut(starts[run.start]..starts[run.end]))
                 .collect()
         }
         _ => Vec::new(),
@@ -140,7 +146,7 @@ fn apply(
     description: &Description,
     choice: &mut Choice,
     path: &[usize],
-    change: &Change,
+    change: &Reduction,
     matchers: &mut Matchers,
 ) -> bool {
     if let Some((&position, rest)) = path.split_first() {
@@ -154,9 +160,9 @@ fn apply(
         return apply(part, inner, rest, change, matchers);
     }
     match (change, description, &mut *choice) {
-        (Change::Remove(run), _, Choice::Many(items)) => drop(items.drain(run.clone())),
-        (Change::Replace(simpler), ..) => *choice = simpler.clone(),
-        (Change::Cut(bytes), Description::Pattern { source, .. }, _) => {
+        (Reduction::Remove(run), _, Choice::Many(items)) => drop(items.drain(run.clone())),
+        (Reduction::Replace(simpler), ..) => *choice = simpler.clone(),
+        (Reduction::Cut(bytes), Description::Pattern { source, .. }, _) => {
             let mut text = description.text(choice);
             text.replace_range(bytes.clone(), "");
             let matches = matchers.matches(source, &text);

@@ -1,72 +1,63 @@
-//! Lowers each `[[case]]` table to a [`Case`].
+//! Turns each `[[case]]` table into a [`Case`].
 
 use std::collections::HashMap;
 
 use rust_decimal::Decimal;
 
-use super::options::overrides;
-use super::problem::{Place, choose_from};
-use super::scope::Scope;
-use super::settings::Settings;
-use super::{MAX_CASES, scoring, trial};
-use crate::exercise::format::{CaseTable, Names, RuleTable, SourceTable};
-use crate::exercise::{Case, Check, Construct, SourceRule};
+use super::place::TomlPlace;
+use super::problem::choose_from;
+use super::settings::ExerciseSettings;
+use super::{scoring, trial};
+use crate::common::closest;
+use crate::exercise::format::{CaseTable, MAX_CASES, Names, RuleTable, SourceTable};
+use crate::exercise::{Case, Check, Construct, Origin, SourceRule};
 
-pub fn lower(settings: &Settings<'_>) -> Vec<Case> {
+pub fn load(settings: &ExerciseSettings<'_>) -> Vec<Case> {
     let mut cases: Vec<Case> = Vec::new();
     let mut indices: HashMap<&str, usize> = HashMap::new();
     for layer in settings.layers {
-        let scope = settings.scope(layer);
         let tables = layer.file.case.as_deref().unwrap_or_default();
         if cases.len() + tables.len() > MAX_CASES {
-            scope.report(&layer.place, format!("an exercise can have at most {MAX_CASES} cases"), "split it in two");
+            layer.place.report(format!("an exercise can have at most {MAX_CASES} cases"), "split it in two");
             break;
         }
+        let is_editable = layer.place.folder.is_some() && !layer.place.document.text.is_empty();
         for (index, table) in tables.iter().enumerate() {
             let place = layer.place.at("case").at(index);
-            let depends_on = dependencies(table, &indices, scope, &place, settings.is_whole);
+            let depends_on = dependencies(table, &indices, &place);
             if table.name.trim().is_empty() || table.name.contains(char::is_control) {
-                scope.report(&place.at("name"), "a case's name must be one line of text", "say what the case tries");
+                place.at("name").report("a case's name must be one line of text", "say what the case tries");
             } else if indices.insert(&table.name, cases.len()).is_some() {
-                scope.report(&place.at("name"), format!("two cases are named `{}`", table.name), "rename one of them");
+                place.at("name").report(format!("two cases are named `{}`", table.name), "rename one of them");
             }
-            let options = settings.options.clone().with(&overrides!(table), scope, &place);
+            let options = settings.options.clone().with(table, &place);
             cases.push(Case {
                 name: table.name.clone(),
                 requirement: table.requirement.clone(),
-                points: table
-                    .points
-                    .and_then(|number| scoring::points(number, scope, &place, "points"))
-                    .unwrap_or(Decimal::ONE),
+                points: scoring::points(table.points, &place, "points").unwrap_or(Decimal::ONE),
                 hidden: table.hidden.unwrap_or(false),
                 hint: table.hint.clone(),
                 group: table.group.clone(),
                 depends_on,
                 limits: options.limits,
-                origin: layer.origin(index),
-                check: other_check(table, settings, scope, &place)
-                    .unwrap_or_else(|| Check::Run(Box::new(trial::lower(table, options, settings, scope, &place)))),
+                origin: is_editable.then(|| Origin { file: place.document.path.clone(), index }),
+                check: other_check(table, settings, &place)
+                    .unwrap_or_else(|| Check::Run(Box::new(trial::load(table, options, settings, &place)))),
             });
         }
     }
     cases
 }
 
-fn dependencies(
-    table: &CaseTable,
-    earlier: &HashMap<&str, usize>,
-    scope: Scope<'_>,
-    place: &Place,
-    is_whole: bool,
-) -> Vec<usize> {
+fn dependencies(table: &CaseTable, earlier: &HashMap<&str, usize>, place: &TomlPlace) -> Vec<usize> {
     let index_of = |name: &String| {
         let index = earlier.get(name.as_str()).copied();
-        if index.is_none() && is_whole {
+        if index.is_none() && place.is_whole() {
             // Looking for a near name takes time for each case, so only the first few problems get one.
-            let is_early = scope.findings.problems.borrow().len() < 10;
-            let near = is_early.then(|| super::problem::closest(name, earlier.keys().copied())).flatten();
+            let is_early = place.problem_count() < 10;
+            let near = is_early.then(|| closest(name, earlier.keys().copied())).flatten();
             let help = near.map_or("a case can depend only on one above it".into(), |near| choose_from(name, [near]));
-            scope.report(&place.at("depends_on"), format!("no earlier case is named `{name}`"), help);
+            place.at("depends_on").report(format!("no earlier case is named `{name}`"), help);
         }
         index
     };
@@ -74,20 +65,14 @@ fn dependencies(
 }
 
 /// The check of a case that does not compare one run's output.
-fn other_check(table: &CaseTable, settings: &Settings<'_>, scope: Scope<'_>, place: &Place) -> Option<Check> {
+fn other_check(table: &CaseTable, settings: &ExerciseSettings<'_>, place: &TomlPlace) -> Option<Check> {
     let (kind, check) = match (&table.source, &table.play) {
-        (Some(source), _) => {
-            ("source", Check::Source(source_rules(source, scope, &place.at("source"), settings.is_whole)))
-        }
+        (Some(source), _) => ("source", Check::Source(source_rules(source, &place.at("source")))),
         (None, Some(game)) => ("play", Check::Play(game.clone())),
         (None, None) => return None,
     };
-    if kind == "play" && !settings.has_referee && settings.is_whole {
-        scope.report(
-            &place.at("play"),
-            "there is no referee to play this",
-            "add `referee = \"FILE\"` to exercise.toml",
-        );
+    if kind == "play" && !settings.has_referee && place.is_whole() {
+        place.at("play").report("there is no referee to play this", "add `referee = \"FILE\"` to exercise.toml");
     }
     let others = [
         ("play", table.play.is_some() && kind != "play"),
@@ -107,18 +92,18 @@ fn other_check(table: &CaseTable, settings: &Settings<'_>, scope: Scope<'_>, pla
         ("steer", table.steer.is_some()),
     ];
     for (key, _) in others.into_iter().filter(|&(_, is_set)| is_set) {
-        scope.report(&place.at(key), format!("a case with `{kind}` cannot also have `{key}`"), "make it two cases");
+        place.at(key).report(format!("a case with `{kind}` cannot also have `{key}`"), "make it two cases");
     }
     Some(check)
 }
 
-fn source_rules(table: &SourceTable, scope: Scope<'_>, place: &Place, is_whole: bool) -> Vec<SourceRule> {
+fn source_rules(table: &SourceTable, place: &TomlPlace) -> Vec<SourceRule> {
     let mut rules: Vec<_> = Names::of(&table.defines).iter().cloned().map(SourceRule::Defines).collect();
     rules.extend(table.uses.iter().flat_map(constructs).map(SourceRule::Uses));
     rules.extend(table.avoids.iter().flat_map(constructs).map(SourceRule::Avoids));
     rules.extend(table.comments.filter(|&least| least > 0).map(SourceRule::HasComments));
-    if rules.is_empty() && is_whole {
-        scope.report(place, "`source` holds no rule", "add `defines`, `uses`, `avoids` or `comments`");
+    if rules.is_empty() && place.is_whole() {
+        place.report("`source` holds no rule", "add `defines`, `uses`, `avoids` or `comments`");
     }
     rules
 }

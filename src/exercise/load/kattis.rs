@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 use yaml_rust2::{Yaml, YamlLoader};
 
-use super::layer::{Layer, Layers, read_text};
 use super::pairs;
-use super::problem::{Place, Problem};
+use super::place::TomlPlace;
 use crate::exercise::format::{
     CaseTable, CompareTable, ExerciseFile, LimitsTable, PairsTable, RequirementTable, SampleTable, Text,
 };
+use crate::language;
 
 /// The folders of `submissions/` whose verdict is certain, and whether it is a pass.
 const VERDICTS: &[(&str, bool)] = &[
@@ -24,17 +24,13 @@ const VERDICTS: &[(&str, bool)] = &[
     ("run_time_error", false),
 ];
 
-pub fn add(layers: &mut Layers, shown: &Path, folder: PathBuf) {
-    let place = Place::of_path(shown.join("problem.yaml"));
-    let mut package = Package { folder: &folder, place: &place, problems: &mut layers.problems, read: HashMap::new() };
-    let file = package.exercise();
-    layers.layers.push(Layer { file, place, folder: Some(folder) });
+pub fn read(folder: &Path, place: &TomlPlace) -> ExerciseFile {
+    Package { folder, place, read: HashMap::new() }.exercise()
 }
 
 struct Package<'a> {
     folder: &'a Path,
-    place: &'a Place,
-    problems: &'a mut Vec<Problem>,
+    place: &'a TomlPlace,
     read: HashMap<PathBuf, Yaml>,
 }
 
@@ -45,15 +41,15 @@ impl Package<'_> {
         let is = |word: &str| kind.iter().any(|found| found == word);
         if let Some(word) = ["multi-pass", "submit-answer", "score"].into_iter().find(|word| is(word)) {
             let help = "write it as an exercise with a referee";
-            self.problems.push(self.place.problem(format!("`{word}` problems are not supported"), help));
+            self.place.report(format!("`{word}` problems are not supported"), help);
             return ExerciseFile::default();
         }
         let checker = self.validator(is("custom") || is("interactive"));
-        let table = PairsTable { folder: "data".into(), ..PairsTable::default() };
         let mut cases = Vec::new();
         for part in ["data/sample", "data/secret"].into_iter().filter(|part| self.folder.join(part).is_dir()) {
-            let table = PairsTable { folder: part.into(), hidden: Some(part == "data/secret"), ..table.clone() };
-            cases.extend(pairs::find(self.folder, &table, usize::MAX, self.place, self.problems));
+            let table =
+                PairsTable { folder: part.into(), hidden: Some(part == "data/secret"), ..PairsTable::default() };
+            cases.extend(pairs::find(self.folder, &table, usize::MAX, self.place));
         }
         let mut groups = BTreeMap::new();
         for case in &mut cases {
@@ -82,14 +78,15 @@ impl Package<'_> {
     fn yaml(&mut self, path: impl AsRef<Path>) -> &Yaml {
         let path = self.folder.join(path);
         self.read.entry(path).or_insert_with_key(|path| {
-            let parse = |text: String| {
-                YamlLoader::load_from_str(&text)
-                    .map_err(|error| Place::of_path(path).problem(format!("this is not valid YAML: {error}"), ""))
-            };
-            let documents = if path.is_file() { read_text(path).and_then(parse) } else { Ok(Vec::new()) };
-            let documents = documents.map_err(|problem| self.problems.push(problem)).unwrap_or_default();
-            documents.into_iter().next().unwrap_or(Yaml::Null)
+            let report = |error| self.place.in_file(path, "").report(format!("this is not valid YAML: {error}"), "");
+            let text = path.is_file().then(|| self.place.read_text(path)).flatten();
+            let documents = text.and_then(|text| YamlLoader::load_from_str(&text).map_err(report).ok());
+            documents.into_iter().flatten().next().unwrap_or(Yaml::Null)
         })
+    }
+
+    fn optional_text(&self, path: &str) -> Option<String> {
+        TomlPlace::default().read_text(&self.folder.join(path))
     }
 
     /// The first of these keys that the case, or else its nearest group, sets.
@@ -119,7 +116,7 @@ impl Package<'_> {
         case.compare = Some(CompareTable { pin_prompts: Some(true), ..compare });
         case.args = Some(words(&self.inherited(&path, &["args"])));
         let hint = self.yaml(format!("{path}.yaml"))["hint"].as_str().map(String::from);
-        case.hint = hint.or(read_text(&self.folder.join(format!("{path}.hint"))).ok()).map(|hint| hint.trim().into());
+        case.hint = hint.or(self.optional_text(&format!("{path}.hint"))).map(|hint| hint.trim().into());
         let given = self.folder.join(format!("{path}.files"));
         let files = WalkDir::new(&given).into_iter().flatten().filter(|entry| entry.file_type().is_file());
         let named = |entry: walkdir::DirEntry| {
@@ -144,7 +141,7 @@ impl Package<'_> {
                     compare.absolute_tolerance = tolerance();
                     compare.relative_tolerance = compare.absolute_tolerance;
                 }
-                _ => self.problems.push(self.place.problem(format!("the default validator has no flag `{flag}`"), "")),
+                _ => self.place.report(format!("the default validator has no flag `{flag}`"), ""),
             }
         }
         compare
@@ -180,13 +177,13 @@ impl Package<'_> {
             return programs.pop();
         }
         if folder == "output_validators" {
-            self.problems.push(self.place.problem("`output_validators` must hold exactly one program", ""));
+            self.place.report("`output_validators` must hold exactly one program", "");
         }
         Some(folder.into())
     }
 
     fn limits(&self, limits: &Yaml) -> LimitsTable {
-        let legacy_time = || read_text(&self.folder.join(".timelimit")).ok()?.trim().parse().ok();
+        let legacy_time = || self.optional_text(".timelimit")?.trim().parse().ok();
         let mebibytes = |key: &str, default| number(&limits[key]).map_or(default, |size| size as u64);
         LimitsTable {
             cpu_seconds: number(&limits["time_limit"]).or_else(legacy_time),
@@ -198,14 +195,12 @@ impl Package<'_> {
 
     /// The filed submissions, without those in languages that the grader does not know.
     fn samples(&self) -> Vec<SampleTable> {
-        let is_known = |path: &String| {
-            WalkDir::new(self.folder.join(path)).into_iter().flatten().any(|entry| {
-                let extension = entry.path().extension().unwrap_or_default().to_string_lossy().to_lowercase();
-                crate::language::ALL
-                    .iter()
-                    .any(|language| language.file_types().extensions.contains(&extension.as_str()))
-            })
+        let is_source = |entry: walkdir::DirEntry| {
+            language::ALL
+                .iter()
+                .any(|language| language.file_types().extensions.contains(&&*language::extension_of(entry.path())))
         };
+        let is_known = |path: &String| WalkDir::new(self.folder.join(path)).into_iter().flatten().any(is_source);
         let of_verdict = |&(verdict, passes): &(&str, bool)| {
             let paths = self.entries(&format!("submissions/{verdict}")).into_iter().filter(is_known);
             paths.map(move |path| SampleTable { path, passes: Some(passes), fails: None })

@@ -1,14 +1,13 @@
 //! Finds and reads an exercise's files, and those of the exercises that it extends.
 
 use std::fs;
-use std::io::Read;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
-use super::problem::{Document, Place, Problem, choose_from};
-use super::{MAIN_FILE, MAX_FILE_MB, kattis, pairs, shape};
-use crate::exercise::format::{CaseFile, ExerciseFile, VERSION};
-use crate::exercise::{Origin, decode_text};
+use super::place::TomlPlace;
+use super::problem::choose_from;
+use super::{kattis, pairs, shape};
+use crate::exercise::decode_text;
+use crate::exercise::format::{CaseFile, CaseTable, ExerciseFile, MAIN_FILE, VERSION};
 
 const MAX_DEPTH: usize = 8;
 
@@ -55,155 +54,115 @@ pub fn holds_exercise(folder: &Path) -> bool {
 /// One file's settings and cases. Later layers override earlier ones.
 pub struct Layer {
     pub file: ExerciseFile,
-    pub place: Place,
-    /// Absolute: where its paths start. `None` when it is bundled.
-    pub folder: Option<PathBuf>,
+    pub place: TomlPlace,
 }
 
 impl Layer {
-    /// Where one of its cases can be edited.
-    pub fn origin(&self, index: usize) -> Option<Origin> {
-        let document = &self.place.document;
-        (self.folder.is_some() && !document.text.is_empty()).then(|| Origin { file: document.path.clone(), index })
+    pub fn of_cases(cases: Vec<CaseTable>, place: TomlPlace) -> Self {
+        Self { file: ExerciseFile { case: Some(cases), ..ExerciseFile::default() }, place }
     }
 }
 
-#[derive(Default)]
-pub struct Layers {
-    pub layers: Vec<Layer>,
-    pub problems: Vec<Problem>,
-    depth: usize,
+/// The layers of the folder at `base/name`, or else of the bundled exercise of that name.
+/// `depth` counts the exercises that extend it.
+pub fn find(base: &Path, name: &Path, asked_at: &TomlPlace, depth: usize) -> Vec<Layer> {
+    let path = base.join(name);
+    let folder = exercise_folder(&path);
+    if let Some(name) = name.to_str().and_then(|name| name.strip_prefix("builtin:")) {
+        return of_bundled(name, asked_at, depth).unwrap_or_default();
+    } else if is_bundled(name) && !holds_exercise(folder) {
+        return of_bundled(&name.to_string_lossy(), asked_at, depth).unwrap_or_default();
+    } else if folder.is_dir() {
+        return of_folder(folder, asked_at, depth).unwrap_or_default();
+    } else if path.exists() {
+        asked_at.report("this is a file, and an exercise is a folder", "name its folder");
+    } else {
+        let help = choose_from(&name.to_string_lossy(), bundled_names().iter().map(String::as_str));
+        asked_at.report("there is no such folder or bundled exercise", help);
+    }
+    Vec::new()
 }
 
-impl Layers {
-    /// Adds the folder at `base/name`, or else the bundled exercise of that name.
-    pub fn add(&mut self, base: &Path, name: &Path, asked_at: &Place) {
-        let path = base.join(name);
-        let folder = exercise_folder(&path);
-        if let Some(name) = name.to_str().and_then(|name| name.strip_prefix("builtin:")) {
-            self.add_bundled(name);
-        } else if is_bundled(name) && !holds_exercise(folder) {
-            self.add_bundled(&name.to_string_lossy());
-        } else if folder.is_dir() {
-            self.add_folder(folder, asked_at);
-        } else if path.exists() {
-            self.problems.push(asked_at.problem("this is a file, and an exercise is a folder", "name its folder"));
-        } else {
-            let names = bundled_names();
-            let help = choose_from(&name.to_string_lossy(), names.iter().map(String::as_str));
-            self.problems.push(asked_at.problem("there is no such folder or bundled exercise", help));
+fn of_bundled(name: &str, asked_at: &TomlPlace, depth: usize) -> Option<Vec<Layer>> {
+    let place = asked_at.with_folder(None);
+    let open = |path: &str| Some(place.in_file(path, decode_text(&Bundled::get(path)?.data)?));
+    let Some(main) = open(&format!("{name}/{MAIN_FILE}")) else {
+        place.in_file(name, "").report("no bundled exercise has this name", "");
+        return None;
+    };
+    let adds_to_it = |path: &Path| path.parent() == Some(Path::new(name)) && adds_cases(path);
+    let mut paths: Vec<_> = Bundled::iter().filter(|path| adds_to_it(Path::new(&**path))).collect();
+    paths.sort();
+    of_documents(main, paths.iter().filter_map(|path| open(path)).collect(), depth)
+}
+
+fn of_folder(folder: &Path, asked_at: &TomlPlace, depth: usize) -> Option<Vec<Layer>> {
+    let listing = fs::canonicalize(folder).and_then(|absolute| {
+        let paths: Result<Vec<_>, _> = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect();
+        paths.map(|paths| (absolute, paths))
+    });
+    let (absolute, mut paths) =
+        listing.map_err(|error| asked_at.report(format!("cannot be read: {error}"), "")).ok()?;
+    paths.sort();
+    let place = asked_at.in_file(folder, "").with_folder(Some(&absolute));
+    let has = |name: &str| paths.iter().any(|path| path.ends_with(name));
+    if has(MAIN_FILE) {
+        let open = |path: &Path| Some(place.in_file(path, place.read_text(path)?));
+        let others = paths.iter().filter(|path| adds_cases(path) && path.is_file());
+        of_documents(open(&folder.join(MAIN_FILE))?, others.filter_map(|path| open(path)).collect(), depth)
+    } else if has("problem.yaml") {
+        let place = place.in_file(folder.join("problem.yaml"), "");
+        Some(vec![Layer { file: kattis::read(&absolute, &place), place }])
+    } else {
+        Some(vec![Layer::of_cases(pairs::in_bare_folder(&absolute, &place), place)])
+    }
+}
+
+fn of_documents(main: TomlPlace, others: Vec<TomlPlace>, depth: usize) -> Option<Vec<Layer>> {
+    let file: ExerciseFile = shape::read(&main)?;
+    if let Some(version) = file.format.filter(|version| !(1..=VERSION).contains(version)) {
+        // What seemed wrong so far may be right in that format.
+        main.log.problems.take();
+        let title = format!("this grader reads format {VERSION}, and the exercise is in format {version}");
+        main.at("format").report(title, "install a newer grader");
+        return None;
+    }
+    let mut layers = file.extends.as_ref().and_then(|parent| of_parent(parent, &main, depth + 1)).unwrap_or_default();
+    let own = layers.len();
+    layers.push(Layer { file, place: main.clone() });
+    for place in others {
+        if let Some(CaseFile { harmless, requirement, case }) = shape::read(&place) {
+            layers.push(Layer { file: ExerciseFile { harmless, requirement, case, ..ExerciseFile::default() }, place });
         }
     }
-
-    pub fn add_bundled(&mut self, name: &str) {
-        let mut paths: Vec<_> = Bundled::iter()
-            .filter(|path| Path::new(&**path).parent() == Some(Path::new(name)) && adds_cases(Path::new(&**path)))
-            .collect();
-        paths.sort();
-        let open =
-            |path: &str| Some(Arc::new(Document { path: path.into(), text: decode_text(&Bundled::get(path)?.data)? }));
-        match open(&format!("{name}/{MAIN_FILE}")) {
-            Some(main) => self.add_documents(&main, paths.iter().filter_map(|path| open(path)).collect(), None),
-            None => self.problems.push(Place::of_path(name).problem("no bundled exercise has this name", "")),
-        }
+    let files: Vec<_> = layers[own..].iter().map(|layer| &layer.file).collect();
+    if let Some(folder) = &main.folder
+        && let Some(cases) = pairs::of_exercise(folder, &files, &main)
+    {
+        layers.push(Layer::of_cases(cases, main.in_file(main.document.path.parent().unwrap_or(folder), "")));
     }
+    Some(layers)
+}
 
-    fn add_folder(&mut self, folder: &Path, asked_at: &Place) {
-        let listing = fs::canonicalize(folder).and_then(|absolute| {
-            let names: Result<Vec<_>, _> = fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name())).collect();
-            names.map(|names| (absolute, names))
-        });
-        let (absolute, mut names) = match listing {
-            Ok(listing) => listing,
-            Err(error) => return self.problems.push(asked_at.problem(format!("cannot be read: {error}"), "")),
-        };
-        names.sort();
-        let has = |name: &str| names.iter().any(|found| found == name);
-        if has("problem.yaml") && !has(MAIN_FILE) {
-            return kattis::add(self, folder, absolute);
-        }
-        if !has(MAIN_FILE) {
-            return pairs::add_bare_folder(self, folder, absolute);
-        }
-        let Some(main) = self.document(folder.join(MAIN_FILE)) else { return };
-        let others = names.iter().map(|name| folder.join(name)).filter(|path| adds_cases(path) && path.is_file());
-        let others = others.filter_map(|path| self.document(path)).collect();
-        self.add_documents(&main, others, Some(absolute));
+fn of_parent(parent: &str, child: &TomlPlace, depth: usize) -> Option<Vec<Layer>> {
+    let place = child.at("extends");
+    if depth > MAX_DEPTH {
+        let title = format!("exercises extend each other in a circle, or more than {MAX_DEPTH} deep");
+        place.report(title, "remove one `extends`");
+        return None;
     }
-
-    fn document(&mut self, path: PathBuf) -> Option<Arc<Document>> {
-        match read_text(&path) {
-            Ok(text) => Some(Arc::new(Document { path, text })),
-            Err(problem) => {
-                self.problems.push(problem);
-                None
-            }
-        }
-    }
-
-    fn add_documents(&mut self, main: &Arc<Document>, others: Vec<Arc<Document>>, folder: Option<PathBuf>) {
-        let Some(file) = shape::read::<ExerciseFile>(main, &mut self.problems) else { return };
-        let place = Place::top_of(main);
-        if let Some(version) = file.format.filter(|version| !(1..=VERSION).contains(version)) {
-            let title = format!("this grader reads format {VERSION}, and the exercise is in format {version}");
-            self.problems = vec![place.at("format").problem(title, "install a newer grader")];
-            return;
-        }
-        if let Some(parent) = &file.extends {
-            self.add_parent(parent, &place, folder.as_deref());
-        }
-        let own = self.layers.len();
-        self.layers.push(Layer { file, place, folder: folder.clone() });
-        for document in others {
-            if let Some(CaseFile { harmless, requirement, case }) = shape::read(&document, &mut self.problems) {
-                let file = ExerciseFile { harmless, requirement, case, ..ExerciseFile::default() };
-                self.layers.push(Layer { file, place: Place::top_of(&document), folder: folder.clone() });
-            }
-        }
-        pairs::add_declared(self, own);
-    }
-
-    fn add_parent(&mut self, parent: &str, child: &Place, folder: Option<&Path>) {
-        let place = child.at("extends");
-        self.depth += 1;
-        if self.depth > MAX_DEPTH {
-            let title = format!("exercises extend each other in a circle, or more than {MAX_DEPTH} deep");
-            self.problems.push(place.problem(title, "remove one `extends`"));
-        } else if let Some(folder) = folder {
-            self.add(folder, Path::new(parent), &place);
-        } else {
-            self.add_bundled(parent);
-        }
+    match &child.folder {
+        Some(folder) => Some(find(folder, Path::new(parent), &place, depth)),
+        None => of_bundled(parent, &place, depth),
     }
 }
 
 /// The folder that a path to it, or to its `exercise.toml`, means.
-pub fn exercise_folder(path: &Path) -> &Path {
-    match path.parent() {
-        Some(parent) if path.ends_with(MAIN_FILE) && path.is_file() => {
-            if parent.as_os_str().is_empty() {
-                Path::new(".")
-            } else {
-                parent
-            }
-        }
-        _ => path,
+fn exercise_folder(path: &Path) -> &Path {
+    if !(path.ends_with(MAIN_FILE) && path.is_file()) {
+        return path;
     }
-}
-
-pub fn read_text(path: &Path) -> Result<String, Problem> {
-    let place = Place::of_path(path);
-    let mut bytes = Vec::new();
-    let read = fs::File::open(path).and_then(|file| file.take((MAX_FILE_MB << 20) + 1).read_to_end(&mut bytes));
-    match read {
-        Err(error) => Err(place.problem(format!("cannot be read: {error}"), "")),
-        Ok(size) if size as u64 > MAX_FILE_MB << 20 => Err(place.problem(
-            format!("is larger than the limit of {MAX_FILE_MB} MB"),
-            "keep long inputs in files of their own: `stdin = { file = \"big.in\" }`",
-        )),
-        Ok(_) => decode_text(&bytes)
-            .ok_or_else(|| place.problem("is not UTF-8 text", "save it again with the encoding UTF-8")),
-    }
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 fn adds_cases(path: &Path) -> bool {

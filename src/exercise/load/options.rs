@@ -5,13 +5,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::problem::Place;
-use super::scope::Scope;
-use crate::exercise::format::{CompareTable, ExitStatusSetting, LimitsTable, Text};
+use super::place::TomlPlace;
+use crate::exercise::format::{CaseTable, CompareTable, ExerciseFile, ExitStatusSetting, LimitsTable};
 use crate::exercise::{Checker, Compare, Content, ExitStatus, Limits, Pattern};
 
 #[derive(Clone, Default)]
-pub struct Options {
+pub struct CaseOptions {
     pub limits: Limits,
     pub compare: Arc<Compare>,
     pub exit_status: ExitStatus,
@@ -21,74 +20,53 @@ pub struct Options {
     pub files: BTreeMap<PathBuf, Content>,
 }
 
-/// What an exercise or a case sets of them.
-pub struct Overrides<'a> {
-    pub limits: &'a Option<LimitsTable>,
-    pub compare: &'a Option<CompareTable>,
-    pub exit_status: &'a Option<ExitStatusSetting>,
-    pub steer: &'a Option<bool>,
-    pub args: &'a Option<Vec<String>>,
-    pub env: &'a Option<BTreeMap<String, String>>,
-    pub files: &'a Option<BTreeMap<String, Text>>,
-}
+impl CaseOptions {
+    /// These options, overridden by those at the top of an exercise's file. It has the same keys for them as a case.
+    pub fn with_file(self, file: &ExerciseFile, place: &TomlPlace) -> Self {
+        let (limits, compare, args) = (file.limits.clone(), file.compare.clone(), file.args.clone());
+        let (env, files, exit_status, steer) = (file.env.clone(), file.files.clone(), file.exit_status, file.steer);
+        self.with(&CaseTable { limits, compare, args, env, files, exit_status, steer, ..CaseTable::default() }, place)
+    }
 
-/// Takes the [`Overrides`] of an exercise's file or a case's table, whose keys are the same.
-macro_rules! overrides {
-    ($table:expr) => {{
-        let table = $table;
-        $crate::exercise::load::options::Overrides {
-            limits: &table.limits,
-            compare: &table.compare,
-            exit_status: &table.exit_status,
-            steer: &table.steer,
-            args: &table.args,
-            env: &table.env,
-            files: &table.files,
+    pub fn with(mut self, set: &CaseTable, place: &TomlPlace) -> Self {
+        if let Some(table) = &set.limits {
+            self.limits = limits(self.limits, table, &place.at("limits"));
         }
-    }};
-}
-pub(super) use overrides;
-
-impl Options {
-    pub fn with(mut self, set: &Overrides<'_>, scope: Scope<'_>, place: &Place) -> Self {
-        if let Some(table) = set.limits {
-            self.limits = limits(self.limits, table, scope, &place.at("limits"));
-        }
-        if let Some(table) = set.compare {
-            self.compare = Arc::new(compare(&self.compare, table, scope, &place.at("compare")));
+        if let Some(table) = &set.compare {
+            self.compare = Arc::new(compare(&self.compare, table, &place.at("compare")));
         }
         match set.exit_status {
-            Some(ExitStatusSetting::Is(status)) => self.exit_status = ExitStatus::Is((*status).into()),
+            Some(ExitStatusSetting::Is(status)) => self.exit_status = ExitStatus::Is(status.into()),
             Some(ExitStatusSetting::Word(_)) => self.exit_status = ExitStatus::Any,
             None => {}
         }
         self.steer = set.steer.unwrap_or(self.steer);
-        if let Some(args) = set.args {
+        if let Some(args) = &set.args {
             if args.iter().any(|argument| argument.contains('\0')) {
-                scope.report(&place.at("args"), "an argument cannot hold a null character", "remove it");
+                place.at("args").report("an argument cannot hold a null character", "remove it");
             }
             self.args.clone_from(args);
         }
         for (name, value) in set.env.iter().flatten() {
             if name.is_empty() || name.contains(['=', '\0']) || value.contains('\0') {
                 let help = "leave out `=` in its name, and null characters";
-                scope.report(&place.at("env").at(name), "this cannot be an environment variable", help);
+                place.at("env").at(name).report("this cannot be an environment variable", help);
             }
             self.env.insert(name.clone(), value.clone());
         }
         for (name, text) in set.files.iter().flatten() {
             let place = place.at("files").at(name);
-            self.files.insert(scope.inner_path(name, &place), scope.content(text, &place, Content::DataFile));
+            self.files.insert(place.inner_path(name), place.content(text, Content::DataFile));
         }
         self
     }
 }
 
-fn limits(inherited: Limits, table: &LimitsTable, scope: Scope<'_>, place: &Place) -> Limits {
+fn limits(inherited: Limits, table: &LimitsTable, place: &TomlPlace) -> Limits {
     let time = |key, seconds: Option<f64>| {
-        seconds.filter(|&seconds| scope.within(seconds, 0.01, 3600.0, place, key)).map(Duration::from_secs_f64)
+        seconds.filter(|&seconds| place.within(key, seconds, 0.01..=3600.0)).map(Duration::from_secs_f64)
     };
-    let size = |key, size: Option<u64>, most| size.filter(|&size| scope.within(size as f64, 1.0, most, place, key));
+    let size = |key, size: Option<u64>, most| size.filter(|&size| place.within(key, size as f64, 1.0..=most));
     Limits {
         cpu: time("cpu_seconds", table.cpu_seconds).unwrap_or(inherited.cpu),
         idle: time("idle_seconds", table.idle_seconds).unwrap_or(inherited.idle),
@@ -100,11 +78,10 @@ fn limits(inherited: Limits, table: &LimitsTable, scope: Scope<'_>, place: &Plac
     }
 }
 
-fn compare(inherited: &Compare, table: &CompareTable, scope: Scope<'_>, place: &Place) -> Compare {
-    let tolerance = |key, value: Option<f64>| value.filter(|&value| scope.within(value, 0.0, 1e18, place, key));
-    let pattern = |source: &String, place: Place| {
-        Pattern::new(source).map_err(|error| report_bad_regex(&error, scope, &place)).ok()
-    };
+fn compare(inherited: &Compare, table: &CompareTable, place: &TomlPlace) -> Compare {
+    let tolerance = |key, value: Option<f64>| value.filter(|&value| place.within(key, value, 0.0..=1e18));
+    let pattern =
+        |source: &String, place: TomlPlace| Pattern::new(source).map_err(|error| place.report_bad_regex(&error)).ok();
     let masks = |sources: &Vec<String>| {
         sources.iter().enumerate().filter_map(|(index, source)| pattern(source, place.at("mask").at(index))).collect()
     };
@@ -118,7 +95,7 @@ fn compare(inherited: &Compare, table: &CompareTable, scope: Scope<'_>, place: &
         relative_tolerance: tolerance("relative_tolerance", table.relative_tolerance).or(inherited.relative_tolerance),
         any_order: table.any_order.unwrap_or(inherited.any_order),
         regex: table.regex.unwrap_or(inherited.regex),
-        checker: checker(inherited.checker.clone(), table, scope, place),
+        checker: checker(inherited.checker.clone(), table, place),
         mask: table.mask.as_ref().map_or_else(|| inherited.mask.clone(), masks),
         select: match &table.select {
             Some(source) if source.is_empty() => None,
@@ -128,21 +105,17 @@ fn compare(inherited: &Compare, table: &CompareTable, scope: Scope<'_>, place: &
     }
 }
 
-fn checker(inherited: Option<Checker>, table: &CompareTable, scope: Scope<'_>, place: &Place) -> Option<Checker> {
+fn checker(inherited: Option<Checker>, table: &CompareTable, place: &TomlPlace) -> Option<Checker> {
+    let new = |program| Checker { program, args: Vec::new(), kattis: false, interactive: false };
     let checker = match table.checker.as_deref() {
         Some("") => None,
-        Some(name) => Some(Checker {
-            program: scope.program(name, &place.at("checker")),
-            args: Vec::new(),
-            kattis: false,
-            interactive: false,
-        }),
+        Some(name) => Some(new(place.at("checker").program(name))),
         None => inherited,
     };
     if checker.is_none()
         && (table.checker_args.is_some() || table.kattis_checker.is_some() || table.interactive.is_some())
     {
-        scope.report(place, "there is no checker for these settings to apply to", "add `checker = \"FILE\"`");
+        place.report("there is no checker for these settings to apply to", "add `checker = \"FILE\"`");
     }
     checker.map(|Checker { program, args, kattis, interactive }| Checker {
         program,
@@ -150,12 +123,4 @@ fn checker(inherited: Option<Checker>, table: &CompareTable, scope: Scope<'_>, p
         interactive: table.interactive.unwrap_or(interactive),
         kattis: table.kattis_checker.unwrap_or(kattis),
     })
-}
-
-pub fn report_bad_regex(error: &impl ToString, scope: Scope<'_>, place: &Place) {
-    // The library draws the pattern above its last line, which is the reason.
-    let message = error.to_string();
-    let reason = message.lines().last().unwrap_or_default().trim_start_matches("error: ");
-    let help = "put a backslash before a character that stands for itself, and the whole in '...'";
-    scope.report(place, format!("this is not a valid regular expression: {reason}"), help);
 }

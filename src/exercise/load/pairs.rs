@@ -5,63 +5,52 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::layer::{Layer, Layers};
-use super::problem::{Place, Problem};
-use super::{MAIN_FILE, MAX_CASES};
-use crate::exercise::format::{CaseTable, ExerciseFile, PairsTable, PerReading, Text};
+use super::place::TomlPlace;
+use crate::exercise::format::{CaseTable, ExerciseFile, MAIN_FILE, MAX_CASES, PairsTable, PerReading, Text};
 
 const MAX_FILES_SEARCHED: usize = 10 * MAX_CASES;
 
-/// Adds a folder that has no `exercise.toml`.
-pub fn add_bare_folder(layers: &mut Layers, shown: &Path, folder: PathBuf) {
-    let place = Place::of_path(shown);
-    let table = PairsTable { folder: ".".into(), ..PairsTable::default() };
-    let cases = find(&folder, &table, usize::MAX, &place, &mut layers.problems);
+/// The cases of a folder that has no `exercise.toml`.
+pub fn in_bare_folder(folder: &Path, place: &TomlPlace) -> Vec<CaseTable> {
+    let cases = find(folder, &PairsTable { folder: ".".into(), ..PairsTable::default() }, usize::MAX, place);
     if cases.is_empty() {
         let title = format!("this folder has no {MAIN_FILE}, and no pairs of .in and .ans files");
-        layers.problems.push(place.problem(title, "start an exercise with `grader new`"));
+        place.report(title, "start an exercise with `grader new`");
     }
-    add_cases(layers, cases, place, folder);
+    cases
 }
 
-/// Adds the `[[pairs]]` of the layer numbered `own`, or else the pairs that lie beside its file.
-pub fn add_declared(layers: &mut Layers, own: usize) {
-    let Layer { file, place, folder: Some(folder) } = &layers.layers[own] else { return };
-    let (place, folder) = (place.clone(), folder.clone());
-    let mut cases = Vec::new();
-    if let Some(tables) = &file.pairs {
-        for (index, table) in tables.iter().enumerate() {
-            let place = place.at("pairs").at(index).at("folder");
-            let found = find(&folder, table, usize::MAX, &place, &mut layers.problems);
-            if found.is_empty() {
-                let help = "name the files with `input = \"*.in\"` and `output = \"*.ans\"`";
-                layers.problems.push(place.problem("this folder holds no pairs", help));
-            }
-            cases.extend(found);
+/// The cases of an exercise's `[[pairs]]`, or else of the pairs that lie beside it. `files` starts with its main one.
+pub fn of_exercise(folder: &Path, files: &[&ExerciseFile], place: &TomlPlace) -> Option<Vec<CaseTable>> {
+    let Some(tables) = &files[0].pairs else { return undeclared(folder, files) };
+    let of_table = |(index, table)| {
+        let place = place.at("pairs").at(index).at("folder");
+        let cases = find(folder, table, usize::MAX, &place);
+        if cases.is_empty() {
+            place.report(
+                "this folder holds no pairs",
+                "name the files with `input = \"*.in\"` and `output = \"*.ans\"`",
+            );
         }
-    } else {
-        let table = PairsTable { folder: ".".into(), ..PairsTable::default() };
-        cases = find(&folder, &table, 1, &place, &mut Vec::new());
-        if !cases.is_empty() {
-            let named = files_named_by(&layers.layers[own..]);
-            cases.retain(|case| !matches!(&case.stdin, Some(Text::File { file }) if named.contains(file.as_str())));
-        }
-        // A lone `.in` file is as likely to be `requirements.in` as a case.
-        if cases.iter().all(|case| case.stdout.is_none()) {
-            return;
-        }
+        cases
+    };
+    Some(tables.iter().enumerate().flat_map(of_table).collect())
+}
+
+fn undeclared(folder: &Path, files: &[&ExerciseFile]) -> Option<Vec<CaseTable>> {
+    // Nobody asked for these, so their problems go to a log that nobody reads.
+    let mut cases = find(folder, &PairsTable { folder: ".".into(), ..PairsTable::default() }, 1, &TomlPlace::default());
+    if !cases.is_empty() {
+        let named = files_named_by(files);
+        cases.retain(|case| !matches!(&case.stdin, Some(Text::File { file }) if named.contains(file.as_str())));
     }
-    add_cases(layers, cases, Place::of_path(place.document.path.parent().unwrap_or(&folder)), folder);
+    // A lone `.in` file is as likely to be `requirements.in` as a case.
+    cases.iter().any(|case| case.stdout.is_some()).then_some(cases)
 }
 
-fn add_cases(layers: &mut Layers, cases: Vec<CaseTable>, place: Place, folder: PathBuf) {
-    let file = ExerciseFile { case: Some(cases), ..ExerciseFile::default() };
-    layers.layers.push(Layer { file, place, folder: Some(folder) });
-}
-
-fn files_named_by(layers: &[Layer]) -> HashSet<&str> {
-    let cases = || layers.iter().flat_map(|layer| layer.file.case.iter().flatten());
-    let tables = layers.iter().map(|layer| &layer.file.files).chain(cases().map(|case| &case.files));
+fn files_named_by<'a>(files: &[&'a ExerciseFile]) -> HashSet<&'a str> {
+    let cases = || files.iter().flat_map(|file| file.case.iter().flatten());
+    let tables = files.iter().map(|file| &file.files).chain(cases().map(|case| &case.files));
     let texts = cases().flat_map(|case| &case.stdin).chain(tables.flatten().flat_map(BTreeMap::values));
     texts
         .filter_map(|text| if let Text::File { file } = text { Some(file.trim_start_matches("./")) } else { None })
@@ -69,13 +58,7 @@ fn files_named_by(layers: &[Layer]) -> HashSet<&str> {
 }
 
 /// A case for each input under the table's folder, in order of name, with paths that start at `base`.
-pub fn find(
-    base: &Path,
-    table: &PairsTable,
-    depth: usize,
-    place: &Place,
-    problems: &mut Vec<Problem>,
-) -> Vec<CaseTable> {
+pub fn find(base: &Path, table: &PairsTable, depth: usize, place: &TomlPlace) -> Vec<CaseTable> {
     let input_form = table.input.as_deref().unwrap_or("*.in");
     let answer_forms = table.output.as_deref().map_or(vec!["*.ans", "*.out"], |form| vec![form]);
     let (mut inputs, mut answers) = (BTreeMap::new(), BTreeMap::new());
@@ -86,14 +69,14 @@ pub fn find(
     };
     for (searched, entry) in walk.into_iter().filter_entry(wanted).enumerate() {
         if searched > MAX_FILES_SEARCHED {
-            problems.push(place.problem(format!("this folder holds more than {MAX_FILES_SEARCHED} files"), ""));
+            place.report(format!("this folder holds more than {MAX_FILES_SEARCHED} files"), "");
             break;
         }
         let entry = match entry {
             Ok(entry) if entry.file_type().is_file() => entry,
             Ok(_) => continue,
             Err(error) => {
-                problems.push(place.problem(error.to_string(), ""));
+                place.report(error.to_string(), "");
                 continue;
             }
         };
@@ -120,8 +103,7 @@ pub fn find(
         .collect();
     cases.sort_by_cached_key(|case| natural_order(&case.name));
     for file in answers.values().filter(|file| !Path::new(file).ends_with("a.out")) {
-        problems
-            .push(place.problem(format!("`{file}` has no input file"), "add one, even if empty, or remove the answer"));
+        place.report(format!("`{file}` has no input file"), "add one, even if empty, or remove the answer");
     }
     cases
 }

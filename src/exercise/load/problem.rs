@@ -9,6 +9,8 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use crate::common::closest;
+
 pub const MOST_SHOWN: usize = 40;
 
 /// A TOML file's text, or a bare path for what was not written in TOML.
@@ -18,34 +20,20 @@ pub struct Document {
     pub text: String,
 }
 
-/// A value in a document, named by the keys and indices that lead to it.
-#[derive(Debug, Clone)]
-pub struct Place {
+#[derive(Debug)]
+pub struct LoadProblem {
     pub document: Arc<Document>,
-    steps: Vec<String>,
+    /// The keys and indices that lead to the value at fault.
+    pub steps: Vec<String>,
+    /// The bytes to underline, when they are not that value's own.
+    pub span: Option<Range<usize>>,
+    pub title: String,
+    pub help: String,
 }
 
-impl Place {
-    pub fn top_of(document: &Arc<Document>) -> Self {
-        Self { document: document.clone(), steps: Vec::new() }
-    }
-
-    pub fn of_path(path: impl Into<PathBuf>) -> Self {
-        Self::top_of(&Arc::new(Document { path: path.into(), text: String::new() }))
-    }
-
-    pub fn at(&self, step: impl ToString) -> Self {
-        let mut place = self.clone();
-        place.steps.push(step.to_string());
-        place
-    }
-
-    pub fn problem(&self, title: impl Into<String>, help: impl Into<String>) -> Problem {
-        Problem { place: self.clone(), span: None, title: title.into(), help: help.into() }
-    }
-
+impl LoadProblem {
     /// The bytes of the deepest value along the steps that is really there.
-    fn span(&self, top: &Spanned<DeTable<'_>>) -> Option<Range<usize>> {
+    fn value_span(&self, top: &Spanned<DeTable<'_>>) -> Option<Range<usize>> {
         let (first, rest) = self.steps.split_first()?;
         let mut value = top.get_ref().get(first.as_str())?;
         for step in rest {
@@ -59,24 +47,9 @@ impl Place {
         }
         Some(value.span())
     }
-}
-
-#[derive(Debug, Clone)]
-pub struct Problem {
-    place: Place,
-    /// The bytes to underline, when they are not the place's own.
-    span: Option<Range<usize>>,
-    title: String,
-    help: String,
-}
-
-impl Problem {
-    pub fn underlining(self, span: Option<Range<usize>>) -> Self {
-        Self { span, ..self }
-    }
 
     fn render(&self) -> String {
-        let document = &self.place.document;
+        let document = &self.document;
         let path = printable(&document.path.to_string_lossy());
         let title = printable(&self.title);
         let group = match &self.span {
@@ -99,25 +72,25 @@ fn printable(text: &str) -> String {
 /// Every problem found in an exercise. It displays as whole messages, each starting with `error:`.
 #[derive(Debug, thiserror::Error)]
 pub struct LoadError {
-    shown: Vec<Problem>,
+    shown: Vec<LoadProblem>,
     more: usize,
 }
 
 impl LoadError {
-    pub(crate) fn new(mut problems: Vec<Problem>) -> Self {
+    pub(super) fn new(mut problems: Vec<LoadProblem>) -> Self {
         // A mistake in an inherited setting is met once for each case.
         let mut seen = std::collections::HashSet::new();
-        problems.retain(|Problem { place, span, title, .. }| {
-            seen.insert((place.document.path.clone(), place.steps.clone(), span.clone(), title.clone()))
+        problems.retain(|LoadProblem { document, steps, span, title, .. }| {
+            seen.insert((document.path.clone(), steps.clone(), span.clone(), title.clone()))
         });
         let more = problems.len().saturating_sub(MOST_SHOWN);
         problems.truncate(MOST_SHOWN);
-        problems.sort_by(|one, other| one.place.document.path.cmp(&other.place.document.path));
-        for of_one_file in problems.chunk_by_mut(|one, other| one.place.document.path == other.place.document.path) {
-            let document = of_one_file[0].place.document.clone();
+        problems.sort_by(|one, other| one.document.path.cmp(&other.document.path));
+        for of_one_file in problems.chunk_by_mut(|one, other| one.document.path == other.document.path) {
+            let document = of_one_file[0].document.clone();
             let top = DeTable::parse(&document.text).ok();
             for problem in of_one_file.iter_mut().filter(|problem| problem.span.is_none()) {
-                problem.span = top.as_ref().and_then(|top| problem.place.span(top));
+                problem.span = top.as_ref().and_then(|top| problem.value_span(top));
             }
             of_one_file.sort_by_key(|problem| problem.span.as_ref().map(|span| span.start));
         }
@@ -125,29 +98,15 @@ impl LoadError {
     }
 }
 
-impl From<Problem> for LoadError {
-    fn from(problem: Problem) -> Self {
-        Self::new(vec![problem])
-    }
-}
-
 impl fmt::Display for LoadError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let messages: Vec<_> = self.shown.iter().map(Problem::render).collect();
+        let messages: Vec<_> = self.shown.iter().map(LoadProblem::render).collect();
         formatter.write_str(&messages.join("\n\n"))?;
         if self.more > 0 {
             write!(formatter, "\n\nerror: and {} more", self.more)?;
         }
         Ok(())
     }
-}
-
-/// The known name that `given` is most likely a slip for.
-pub fn closest<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let given = given.to_lowercase();
-    let scored =
-        known.into_iter().map(|name| (strsim::normalized_damerau_levenshtein(&given, &name.to_lowercase()), name));
-    scored.filter(|(score, _)| *score > 0.55).max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, name)| name)
 }
 
 /// Offers the closest of the known names, or else lists them.

@@ -4,32 +4,32 @@ use std::collections::HashMap;
 
 use rust_decimal::Decimal;
 
-use super::problem::{Place, choose_from, closest};
-use super::scope::Scope;
-use super::settings::Settings;
+use super::place::TomlPlace;
+use super::problem::choose_from;
+use super::settings::ExerciseSettings;
+use crate::common::closest;
 use crate::exercise::format::RequirementTable;
 use crate::exercise::{Case, Requirement};
 
 const MAX_POINTS: f64 = 1_000_000.0;
 const MAX_PLACES: u32 = 12;
 
-/// The number as it was written, since the shortest digits that name a float are those.
-pub fn points(number: f64, scope: Scope<'_>, table: &Place, key: &str) -> Option<Decimal> {
-    let exact: Decimal =
-        scope.within(number, 0.0, MAX_POINTS, table, key).then(|| number.abs().to_string())?.parse().ok()?;
-    Some(exact.round_dp(MAX_PLACES))
+/// The number exactly as it was written, which is what printing a float gives back.
+pub fn points(number: Option<f64>, table: &TomlPlace, key: &str) -> Option<Decimal> {
+    let number = number.filter(|&number| table.within(key, number, 0.0..=MAX_POINTS))?;
+    Some(number.abs().to_string().parse::<Decimal>().ok()?.round_dp(MAX_PLACES))
 }
 
 /// Gives the cases their final points and groups.
-pub fn apply(settings: &Settings<'_>, cases: &mut [Case]) -> Vec<Requirement> {
+pub fn apply(settings: &ExerciseSettings<'_>, cases: &mut [Case], needs_cases: bool) -> Vec<Requirement> {
     let mut requirements: Vec<Requirement> = Vec::new();
-    let mut tables: HashMap<&str, (RequirementTable, Scope<'_>, Place)> = HashMap::new();
-    for (table, scope, place) in settings.all("requirement", |file| &file.requirement) {
+    let mut tables: HashMap<&str, (RequirementTable, TomlPlace)> = HashMap::new();
+    for (table, place) in settings.all("requirement", |file| &file.requirement) {
         let earlier = tables.remove(table.name.as_str());
         match &earlier {
             None => requirements.push(Requirement { name: table.name.clone(), description: None }),
-            Some((_, earlier, _)) if earlier.folder == scope.folder => {
-                scope.report(&place.at("name"), format!("two requirements are named `{}`", table.name), "remove one");
+            Some((_, earlier)) if earlier.folder == place.folder => {
+                place.at("name").report(format!("two requirements are named `{}`", table.name), "remove one");
             }
             Some(_) => {}
         }
@@ -40,7 +40,7 @@ pub fn apply(settings: &Settings<'_>, cases: &mut [Case]) -> Vec<Requirement> {
             points: table.points.or(earlier.points),
             all_or_nothing: table.all_or_nothing.or(earlier.all_or_nothing),
         };
-        tables.insert(&table.name, (joined, scope, place));
+        tables.insert(&table.name, (joined, place));
     }
 
     let mut members: HashMap<String, Vec<&mut Case>> = HashMap::new();
@@ -53,29 +53,27 @@ pub fn apply(settings: &Settings<'_>, cases: &mut [Case]) -> Vec<Requirement> {
     }
     let undeclared: Vec<_> = requirements[tables.len()..].iter().map(|requirement| requirement.name.clone()).collect();
     for requirement in &mut requirements {
-        let Some((table, scope, place)) = tables.remove(requirement.name.as_str()) else { continue };
+        let Some((table, place)) = tables.remove(requirement.name.as_str()) else { continue };
         requirement.description = table.description;
         let mut own = members.remove(&table.name).unwrap_or_default();
         if table.all_or_nothing == Some(true) {
             own.iter_mut().for_each(|case| case.group = Some(table.name.clone()));
         }
-        let Some(total) = table.points.and_then(|number| points(number, scope, &place, "points")) else { continue };
-        if own.is_empty() && !total.is_zero() && settings.is_whole && settings.needs_cases {
+        let Some(total) = points(table.points, &place, "points") else { continue };
+        if own.is_empty() && !total.is_zero() && place.is_whole() && needs_cases {
             let known = undeclared.iter().map(String::as_str);
             let help = match closest(&table.name, known.clone()) {
                 Some(_) => choose_from(&table.name, known),
                 None => format!("give a case `requirement = \"{}\"`", table.name),
             };
-            scope.report(&place.at("name"), "this requirement has points, and no case to earn them by", help);
+            place.at("name").report("this requirement has points, and no case to earn them by", help);
         }
         share_among(total, own);
     }
 
-    if let Some((&number, scope, _)) = settings.last("total_points", |file| &file.total_points) {
-        let owner = settings.layers.iter().rfind(|layer| layer.file.total_points.is_some());
-        if let Some(total) = owner.and_then(|layer| points(number, scope, &layer.place, "total_points")) {
-            share_among(total, cases.iter_mut().collect());
-        }
+    let owner = settings.layers.iter().rfind(|layer| layer.file.total_points.is_some());
+    if let Some(total) = owner.and_then(|layer| points(layer.file.total_points, &layer.place, "total_points")) {
+        share_among(total, cases.iter_mut().collect());
     }
     requirements
 }
@@ -87,8 +85,8 @@ fn share_among(total: Decimal, cases: Vec<&mut Case>) {
     }
 }
 
-/// Parts in proportion to the weights that add up to exactly `total`. They have two decimal
-/// places, or as many more as it takes for none that has weight to come to nothing.
+/// Splits `total` in proportion to the weights, into parts that add up to it exactly. The parts have two
+/// decimal places, or more if a part with some weight would otherwise be rounded to nothing.
 pub fn share(total: Decimal, weights: &[Decimal]) -> Vec<Decimal> {
     let Some(&lightest) = weights.iter().filter(|weight| !weight.is_zero()).min() else {
         return if weights.is_empty() { Vec::new() } else { share(total, &vec![Decimal::ONE; weights.len()]) };

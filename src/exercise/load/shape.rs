@@ -5,47 +5,46 @@
 //! later checks can run as well.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue, Deserializer};
+use toml::de::{DeArray, DeTable, DeValue, Deserializer};
 
-use super::problem::{Document, MOST_SHOWN, Place, Problem, choose_from, closest};
+use super::place::TomlPlace;
+use super::problem::{MOST_SHOWN, choose_from};
+use crate::common::closest;
 
-/// Gives what could be read of the document, and adds a problem for the rest.
-pub fn read<T: DeserializeOwned + JsonSchema>(document: &Arc<Document>, problems: &mut Vec<Problem>) -> Option<T> {
-    let first = match toml::from_str(&document.text) {
+/// Gives what could be read of the document, and reports the rest.
+pub fn read<T: DeserializeOwned + JsonSchema>(place: &TomlPlace) -> Option<T> {
+    let first = match toml::from_str(&place.document.text) {
         Ok(file) => return Some(file),
         Err(error) => error,
     };
-    let place = Place::top_of(document);
-    let (mut top, syntax_errors) = DeTable::parse_recoverable(&document.text);
+    let (mut top, syntax_errors) = DeTable::parse_recoverable(&place.document.text);
     if !syntax_errors.is_empty() {
-        problems.extend(syntax_problems(&place, &syntax_errors));
+        report_syntax(place, &syntax_errors);
         return None;
     }
     let schema = schemars::schema_for!(T).to_value();
-    let mut walk = Walk { root: &schema, place: &place, problems: Vec::new() };
-    walk.table(top.get_mut(), 0..0, &schema);
-    if walk.problems.is_empty() {
-        walk.problems.push(place.problem(first.message(), "").underlining(first.span()));
+    let earlier = place.problem_count();
+    SchemaWalk { root: &schema, place }.table(top.get_mut(), 0..0, &schema);
+    if place.problem_count() == earlier {
+        place.underline(first.span(), first.message().into(), String::new());
     }
-    problems.append(&mut walk.problems);
     T::deserialize(Deserializer::from(top)).ok()
 }
 
-/// The first syntax error of each line, since one slip often makes several.
-fn syntax_problems(place: &Place, errors: &[toml::de::Error]) -> Vec<Problem> {
+/// Reports only the first syntax error of each line, since one slip often makes several.
+fn report_syntax(place: &TomlPlace, errors: &[toml::de::Error]) {
     let text = &place.document.text;
     let mut spans: Vec<_> = errors.iter().map(|error| (error.span().unwrap_or(0..0), error.message())).collect();
     spans.sort_by_key(|(span, _)| span.start);
     spans.dedup_by(|later, earlier| {
         text.get(earlier.0.start..later.0.start).is_none_or(|between| !between.contains('\n'))
     });
-    let to_problem = |(span, message): (Range<usize>, &str)| {
+    for (span, message) in spans {
         let start = text.get(..span.start).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
         let line = text[start..].lines().next().unwrap_or_default();
         let help = if line.contains(['“', '”', '‘', '’']) {
@@ -61,22 +60,16 @@ fn syntax_problems(place: &Place, errors: &[toml::de::Error]) -> Vec<Problem> {
         } else {
             "write `key = value`, with text in quotes"
         };
-        place.problem(format!("this is not valid TOML: {message}"), help).underlining(Some(span))
-    };
-    spans.into_iter().map(to_problem).collect()
-}
-
-struct Walk<'a> {
-    root: &'a Value,
-    place: &'a Place,
-    problems: Vec<Problem>,
-}
-
-impl<'a> Walk<'a> {
-    fn report(&mut self, span: Range<usize>, title: String, help: String) {
-        self.problems.push(self.place.problem(title, help).underlining(Some(span)));
+        place.underline(Some(span), format!("this is not valid TOML: {message}"), help.into());
     }
+}
 
+struct SchemaWalk<'a> {
+    root: &'a Value,
+    place: &'a TomlPlace,
+}
+
+impl<'a> SchemaWalk<'a> {
     /// The plain forms that a schema allows, with references and unions opened out.
     fn forms(&self, schema: &'a Value) -> Vec<&'a Value> {
         if let Some(target) = schema["$ref"].as_str().and_then(|pointer| self.root.pointer(&pointer[1..])) {
@@ -89,7 +82,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Whether the value can be kept.
-    fn value(&mut self, key: &str, value: &mut Spanned<DeValue<'_>>, schema: &'a Value) -> bool {
+    fn value(&self, key: &str, value: &mut Spanned<DeValue<'_>>, schema: &'a Value) -> bool {
         let span = value.span();
         let forms = self.forms(schema);
         let fitting: Vec<_> = forms.iter().copied().filter(|form| has_type(value.get_ref(), form)).collect();
@@ -106,7 +99,7 @@ impl<'a> Walk<'a> {
                 (_, ["a table"]) => format!("write `{key} = {{ setting = value }}`"),
                 _ => "write the bare number, without quotes or a unit".into(),
             };
-            self.report(span, title, help);
+            self.place.underline(Some(span), title, help);
             return false;
         };
         let (title, help) = match value.get_mut() {
@@ -116,12 +109,9 @@ impl<'a> Walk<'a> {
                     (format!("`{key}` takes {wanted} numbers"), "write `[least, most]`".into())
                 }
                 _ => {
-                    let (before, mut kept) = (
-                        items.len(),
-                        std::mem::replace(items, [].into_iter().collect()).into_iter().collect::<Vec<_>>(),
-                    );
-                    kept.retain_mut(|item| self.value(key, item, &form["items"]));
-                    *items = kept.into_iter().collect();
+                    let before = items.len();
+                    let keep = |mut item| self.value(key, &mut item, &form["items"]).then_some(item);
+                    *items = std::mem::replace(items, DeArray::new()).into_iter().filter_map(keep).collect();
                     return items.len() == before;
                 }
             },
@@ -143,11 +133,11 @@ impl<'a> Walk<'a> {
             }
             _ => return true,
         };
-        self.report(span, title, help);
+        self.place.underline(Some(span), title, help);
         false
     }
 
-    fn table(&mut self, table: &mut DeTable<'_>, span: Range<usize>, form: &'a Value) -> bool {
+    fn table(&self, table: &mut DeTable<'_>, span: Range<usize>, form: &'a Value) -> bool {
         let owner = form["title"].as_str().unwrap_or("this table");
         let known = || form["properties"].as_object().into_iter().flat_map(|keys| keys.keys()).map(String::as_str);
         let mut mentioned = Vec::new();
@@ -156,10 +146,10 @@ impl<'a> Walk<'a> {
             let schema = form["properties"].get(&name).unwrap_or(&form["additionalProperties"]);
             if schema == false {
                 let meant = closest(&name, known());
-                let is_shown = self.problems.len() < MOST_SHOWN;
+                let is_shown = self.place.problem_count() < MOST_SHOWN;
                 let help = (meant.is_none() && is_shown).then(|| self.home_of(&name)).flatten();
                 let title = format!("{owner} has no setting called `{name}`");
-                self.report(key.span(), title, help.unwrap_or_else(|| choose_from(&name, known())));
+                self.place.underline(Some(key.span()), title, help.unwrap_or_else(|| choose_from(&name, known())));
                 mentioned.extend(meant.map(String::from));
             } else if self.value(&name, &mut value, schema) {
                 table.insert(key, value);
@@ -169,7 +159,11 @@ impl<'a> Walk<'a> {
         let mut whole = true;
         for name in required(form) {
             if !mentioned.iter().any(|key| key == name) {
-                self.report(span.clone(), format!("{owner} needs `{name}`"), format!("add `{name} = \"...\"`"));
+                self.place.underline(
+                    Some(span.clone()),
+                    format!("{owner} needs `{name}`"),
+                    format!("add `{name} = \"...\"`"),
+                );
             }
             whole &= table.contains_key(name);
         }

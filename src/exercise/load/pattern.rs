@@ -2,7 +2,7 @@
 
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
-use super::description::{Description, Layout};
+use crate::exercise::generator::{Description, Joining};
 
 /// How many more times than it must an open repetition, such as `*`, may go.
 const OPEN_REPEATS: usize = 8;
@@ -21,7 +21,7 @@ fn tree(source: &str, syntax: &Hir) -> Option<Description> {
         HirKind::Literal(literal) => Description::Fixed(String::from_utf8_lossy(&literal.0).into()),
         HirKind::Class(class) => Description::Letter(letters(source, class)?),
         HirKind::Capture(group) => tree(source, &group.sub)?,
-        HirKind::Concat(parts) => Description::Row { parts: all(parts)?, layout: Layout::Joined },
+        HirKind::Concat(parts) => Description::Row { parts: all(parts)?, joining: Joining::SideBySide },
         HirKind::Alternation(branches) => Description::OneOf(all(branches)?),
         HirKind::Repetition(repetition) => {
             let least = repetition.min as usize;
@@ -29,7 +29,7 @@ fn tree(source: &str, syntax: &Hir) -> Option<Description> {
             Description::List {
                 item: Box::new(tree(source, &repetition.sub)?),
                 length: least..=most,
-                layout: Layout::Joined,
+                joining: Joining::SideBySide,
             }
         }
     })

@@ -7,9 +7,8 @@ use proptest::prelude::*;
 use regex::Regex;
 use serde_json::json;
 
-use super::*;
+use super::{Check, Drawn, Exercise, Generator, Input, MAIN_FILE, ProgramRef};
 use crate::common::seeded_properties;
-use crate::exercise::{Check, Exercise, MAIN_FILE};
 
 fn generator(case: &str) -> Generator {
     let folder = tempfile::tempdir().unwrap();

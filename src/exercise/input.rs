@@ -1,0 +1,43 @@
+//! What a case gives to a program.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Content;
+
+/// All that a program is given.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Input {
+    pub stdin: Content,
+    pub call: Option<Call>,
+    pub args: Vec<String>,
+    pub env: Vec<(String, String)>,
+    /// Put in the program's folder. The paths are relative and never lead out of it.
+    pub files: Vec<(PathBuf, Content)>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Call {
+    pub function: String,
+    pub args: Vec<Value>,
+    /// A program that reads the arguments from its input is as good as the function.
+    pub or_stdin: bool,
+}
+
+impl Call {
+    /// What to type to a program that reads in place of defining the function: an argument to a line.
+    pub fn as_stdin(&self) -> Option<String> {
+        self.or_stdin.then(|| self.args.iter().map(|argument| typed(argument) + "\n").collect())
+    }
+}
+
+/// A value as a person would type it.
+fn typed(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(typed).collect::<Vec<_>>().join(" "),
+        other => other.to_string(),
+    }
+}
