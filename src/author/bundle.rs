@@ -55,7 +55,7 @@ pub fn create(runner: &Runner, exercise: &Exercise, seed: u64, out: &Path) -> Re
     fs::create_dir(&folder).map_err(about(parent))?;
 
     let grader = Grader::new(runner, exercise, seed);
-    let mut copy = Copy { exercise, grader, folder: &folder, copied: HashMap::new(), bundle: Bundle::default() };
+    let mut copy = StudentCopy { exercise, grader, folder: &folder, copied: HashMap::new(), bundle: Bundle::default() };
     let file = copy.exercise_file()?;
     fs::write(folder.join(MAIN_FILE), write::document(&file)).map_err(about(out))?;
     Exercise::open(&folder)?;
@@ -63,7 +63,7 @@ pub fn create(runner: &Runner, exercise: &Exercise, seed: u64, out: &Path) -> Re
     Ok(copy.bundle)
 }
 
-struct Copy<'a> {
+struct StudentCopy<'a> {
     exercise: &'a Exercise,
     grader: Grader<'a>,
     folder: &'a Path,
@@ -72,7 +72,7 @@ struct Copy<'a> {
     bundle: Bundle,
 }
 
-impl Copy<'_> {
+impl StudentCopy<'_> {
     fn exercise_file(&mut self) -> Result<ExerciseFile, AuthorError> {
         let exercise = self.exercise;
         let mut tables: Vec<Vec<CaseTable>> = Vec::new();

@@ -84,8 +84,7 @@ impl Grading<'_> {
         });
         let toolchain = toolchain.clone();
         drop(toolchains);
-        let (files, seed, notes) =
-            (source.fingerprint().to_hex(), self.outline.seed.to_string(), source.notes.concat());
+        let (files, seed, notes) = (source.fingerprint(), self.outline.seed.to_string(), source.notes.concat());
         digest([
             files.as_str(),
             &notes,

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rust_decimal::Decimal;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Compare, Content, Generator, Input, Limits};
+use crate::language::LoopKind;
 
 #[derive(Debug, Clone)]
 pub struct Case {
@@ -114,12 +114,4 @@ pub enum Construct {
     Import(String),
     Loop(LoopKind),
     Recursion,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum LoopKind {
-    Any,
-    For,
-    While,
 }

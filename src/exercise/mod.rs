@@ -16,7 +16,7 @@ mod limits;
 mod load;
 mod model;
 
-pub use case::{Case, Check, Construct, ExitStatus, Expected, LoopKind, Origin, SourceRule, Trial};
+pub use case::{Case, Check, Construct, ExitStatus, Expected, Origin, SourceRule, Trial};
 pub use compare::{Checker, Compare, Pattern};
 pub use content::{Content, ContentError, ProgramRef, decode_text};
 pub use format::{MAIN_FILE, MAX_CASES};
@@ -25,3 +25,5 @@ pub use input::{Call, Input};
 pub use limits::Limits;
 pub use load::{LoadError, share};
 pub use model::{DRAWS_VARIABLE, Exercise, Harmless, Reading, RefereeSetting, Requirement, Sample};
+
+pub use crate::language::LoopKind;

@@ -6,56 +6,63 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{
-    Artifact, BuildError, Builder, CommandLine, Diagnosis, File, FileTypes, Language, Place, StartSettings, Tool,
-    Toolchain, native, pasted,
-};
+use super::build::native_output;
+use super::diagnosis::pasting_advice;
+use super::interface::{Language, LanguageFacts, Sign};
+use super::syntax_tree::{Code, LoopKind, NodeRole, Syntax};
+use super::{Artifact, BuildError, Builder, CommandLine, Diagnosis, File, Place, Tool, Toolchain};
 
 #[derive(Debug)]
 pub struct CFamily {
-    name: &'static str,
+    facts: LanguageFacts,
     /// What `-x` calls it.
     dialect: &'static str,
-    extensions: &'static [&'static str],
-    compilers: &'static [&'static str],
-    install: &'static str,
-    grammar: fn() -> tree_sitter::Language,
     /// Tried in turn, since a correct program may be written to an older or a newer standard.
     standards: &'static [&'static str],
 }
 
 pub static C: CFamily = CFamily {
-    name: "C",
+    facts: LanguageFacts {
+        name: "C",
+        extensions: &["c"],
+        syntax: Some(Syntax { grammar: || tree_sitter_c::LANGUAGE.into(), role }),
+        tool: compiler(&["gcc", "cc", "clang"], "install a C compiler, for example with `sudo apt install gcc`"),
+        signs: SIGNS,
+    },
     dialect: "c",
-    extensions: &["c"],
-    compilers: &["gcc", "cc", "clang"],
-    install: "install a C compiler, for example with `sudo apt install gcc`",
-    grammar: || tree_sitter_c::LANGUAGE.into(),
     // Only the strict dialect leaves a program free to name its own `getline` or `index`.
     standards: &["-std=gnu17", "-std=gnu2x", "-std=c17"],
 };
 
 pub static CPP: CFamily = CFamily {
-    name: "C++",
+    facts: LanguageFacts {
+        name: "C++",
+        extensions: &["cpp", "cc", "cxx", "c++"],
+        syntax: Some(Syntax { grammar: || tree_sitter_cpp::LANGUAGE.into(), role }),
+        tool: compiler(&["g++", "c++", "clang++"], "install a C++ compiler, for example with `sudo apt install g++`"),
+        signs: SIGNS,
+    },
     dialect: "c++",
-    extensions: &["cpp", "cc", "cxx", "c++"],
-    compilers: &["g++", "c++", "clang++"],
-    install: "install a C++ compiler, for example with `sudo apt install g++`",
-    grammar: || tree_sitter_cpp::LANGUAGE.into(),
     standards: &["-std=gnu++17", "-std=gnu++2a"],
 };
 
+const SIGNS: &[(Sign, &[&str])] = &[
+    (Sign::Header, &["h", "hh", "hpp", "hxx"]),
+    (Sign::BuildProduct, &["exe"]),
+    (Sign::ObjectCode, &["o", "so"]),
+    (Sign::Litter, &["CMakeFiles"]),
+    (Sign::ImportOpening, &["#include"]),
+    (Sign::ReadsInput, &["stdin"]),
+];
+
+const fn compiler(commands: &'static [&'static str], install: &'static str) -> Option<Tool> {
+    let example = ("main", "#include <stdio.h>\nint main(void) { return 0; }");
+    Some(Tool { commands, probe: &["--version"], read_probe, install, example })
+}
+
 impl Language for CFamily {
-    fn name(&self) -> &'static str {
-        self.name
-    }
-
-    fn file_types(&self) -> FileTypes {
-        FileTypes { extensions: self.extensions, interpreters: &[] }
-    }
-
-    fn grammar(&self) -> Option<tree_sitter::Language> {
-        Some((self.grammar)())
+    fn facts(&self) -> &LanguageFacts {
+        &self.facts
     }
 
     fn could_start_in(&self, text: &str) -> bool {
@@ -65,16 +72,11 @@ impl Language for CFamily {
         })
     }
 
-    fn tool(&self) -> Option<Tool> {
-        let example = ("main", "#include <stdio.h>\nint main(void) { return 0; }");
-        Some(Tool { commands: self.compilers, probe: &["--version"], read_probe, install: self.install, example })
-    }
-
     fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError> {
         let mut first_error = None;
         for standard in self.standards {
             match builder.run(&self.compile(builder, standard)) {
-                Ok(()) => return Ok(native::artifact()),
+                Ok(()) => return Ok(Artifact::default()),
                 Err(BuildError::Rejected(error)) if error.contains("internal compiler error") => {
                     return Err(BuildError::Unfinished(error));
                 }
@@ -83,10 +85,6 @@ impl Language for CFamily {
             }
         }
         Err(BuildError::Rejected(first_error.unwrap_or_default()))
-    }
-
-    fn start(&self, start: &StartSettings<'_>) -> CommandLine {
-        native::start(start)
     }
 
     fn explain(&self, errors: &str, files: &[File]) -> Option<Diagnosis> {
@@ -98,7 +96,7 @@ impl CFamily {
     /// Unoptimised, as students compile: an optimiser changes what sloppy code does.
     fn compile(&self, builder: &dyn Builder, standard: &str) -> CommandLine {
         let options =
-            [standard, "-pipe", "-w", "-fpermissive", "-fmax-errors=5", "-pthread", "-I.", "-o", &native::output()];
+            [standard, "-pipe", "-w", "-fpermissive", "-fmax-errors=5", "-pthread", "-I.", "-o", &native_output()];
         let mut command = CommandLine::new(&builder.toolchain().program, options);
         command.args.extend(["-x", self.dialect].map(OsString::from));
         command.args.extend(self.units(builder).map(File::argument));
@@ -120,11 +118,36 @@ impl CFamily {
         };
         builder.files().iter().filter(move |file| {
             file.path == builder.entry().path
-                || self.extensions.contains(&&*file.extension())
+                || self.facts.extensions.contains(&&*file.extension())
                     && !self.could_start_in(&file.text())
                     && !included(file)
         })
     }
+}
+
+fn role<'t>(code: Code<'t>) -> Option<NodeRole> {
+    Some(match code.kind() {
+        "for_statement" | "for_range_loop" => NodeRole::Loop(LoopKind::For),
+        "while_statement" | "do_statement" => NodeRole::Loop(LoopKind::While),
+        // The name lies inside a declarator for each `*`, `&` and list of parameters around it.
+        "function_definition" => {
+            let inner = |outer: &Code<'t>| {
+                let referred = || outer.parts().first().copied().filter(|_| outer.kind() == "reference_declarator");
+                outer.field("declarator").or_else(referred)
+            };
+            NodeRole::Definition(std::iter::successors(code.field("declarator"), inner).last()?.dotted())
+        }
+        "class_specifier" | "struct_specifier" => {
+            NodeRole::Definition(code.field("body").and(code.dotted_field("name"))?)
+        }
+        "call_expression" => code.call(&[])?,
+        "new_expression" => NodeRole::FixedCalls(vec![code.dotted_field("type")?]),
+        "preproc_include" => NodeRole::Imports(vec![(code.dotted_field("path")?, None)]),
+        "assignment_expression" | "binary_expression" => NodeRole::Operation,
+        "number_literal" => NodeRole::Number,
+        "array_declarator" => NodeRole::ArraySize,
+        _ => return None,
+    })
 }
 
 fn read_probe(command: &Path, description: &str) -> Option<Toolchain> {
@@ -145,7 +168,7 @@ fn compile_error(errors: &str, files: &[File]) -> Option<Diagnosis> {
     let found = ERROR.captures(errors)?;
     let error = found.get(3).or(found.get(4))?.as_str().trim().to_owned();
     let place = found.get(1).and_then(|path| Place::find(files, path.as_str(), found[2].parse().ok()?));
-    let mut advice = place.as_ref().map(|place| pasted::advice(files, place)).unwrap_or_default();
+    let mut advice = pasting_advice(files, place.as_ref());
     if error.contains("conio.h") || error.contains("windows.h") {
         advice.push("That header exists only on Windows. Use the standard library instead.".into());
     } else if error.starts_with("undefined reference") {

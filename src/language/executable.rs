@@ -4,44 +4,24 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::{
-    Artifact, BuildError, Builder, CommandLine, Diagnosis, File, FileTypes, Language, StartSettings, Tool, native,
-};
+use super::build::native_output;
+use super::interface::{Language, LanguageFacts};
+use super::{Artifact, BuildError, Builder, Diagnosis, File};
 
 #[derive(Debug)]
 pub struct Executable;
 
 impl Language for Executable {
-    fn name(&self) -> &'static str {
-        "executable"
-    }
-
-    fn file_types(&self) -> FileTypes {
-        FileTypes { extensions: &[], interpreters: &[] }
-    }
-
-    fn grammar(&self) -> Option<tree_sitter::Language> {
-        None
-    }
-
-    fn could_start_in(&self, _text: &str) -> bool {
-        true
-    }
-
-    fn tool(&self) -> Option<Tool> {
-        None
+    fn facts(&self) -> &LanguageFacts {
+        &LanguageFacts { name: "executable", extensions: &[], syntax: None, tool: None, signs: &[] }
     }
 
     fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError> {
         let bytes = &builder.entry().bytes;
         // The kernel takes a carriage return for part of the interpreter's name.
         let program = if bytes.starts_with(b"#!") { bytes.replace("\r\n", "\n") } else { bytes.clone() };
-        builder.write(Path::new(&native::output()), &program)?;
-        Ok(native::artifact())
-    }
-
-    fn start(&self, start: &StartSettings<'_>) -> CommandLine {
-        native::start(start)
+        builder.write(Path::new(&native_output()), &program)?;
+        Ok(Artifact::default())
     }
 
     fn explain(&self, _errors: &str, _files: &[File]) -> Option<Diagnosis> {

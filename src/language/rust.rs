@@ -5,44 +5,46 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{
-    Artifact, BuildError, Builder, CommandLine, Diagnosis, File, FileTypes, Language, Place, StartSettings, Tool,
-    Toolchain, native, pasted,
+use super::build::native_output;
+use super::diagnosis::pasting_advice;
+use super::interface::{Language, LanguageFacts, Sign};
+use super::syntax_tree::{Code, LoopKind, NodeRole, Syntax, import};
+use super::{Artifact, BuildError, Builder, CommandLine, Diagnosis, File, Place, Tool, Toolchain};
+
+const FACTS: LanguageFacts = LanguageFacts {
+    name: "Rust",
+    extensions: &["rs"],
+    syntax: Some(Syntax { grammar: || tree_sitter_rust::LANGUAGE.into(), role }),
+    tool: Some(Tool {
+        commands: &["rustc"],
+        probe: &["--print", "sysroot"],
+        read_probe,
+        install: "install Rust, for example with `sudo apt install rustc` or from https://rustup.rs",
+        example: ("main.rs", "fn main() {}"),
+    }),
+    signs: &[
+        (Sign::Litter, &["target"]),
+        (Sign::Scaffolding, &["build"]),
+        (Sign::ImportOpening, &["mod ", "pub mod "]),
+        (Sign::ReadsInput, &["stdin"]),
+    ],
 };
 
 #[derive(Debug)]
 pub struct Rust;
 
 impl Language for Rust {
-    fn name(&self) -> &'static str {
-        "Rust"
-    }
-
-    fn file_types(&self) -> FileTypes {
-        FileTypes { extensions: &["rs"], interpreters: &[] }
-    }
-
-    fn grammar(&self) -> Option<tree_sitter::Language> {
-        Some(tree_sitter_rust::LANGUAGE.into())
+    fn facts(&self) -> &LanguageFacts {
+        &FACTS
     }
 
     fn could_start_in(&self, text: &str) -> bool {
         text.contains("fn main")
     }
 
-    fn tool(&self) -> Option<Tool> {
-        Some(Tool {
-            commands: &["rustc"],
-            probe: &["--print", "sysroot"],
-            read_probe,
-            install: "install Rust, for example with `sudo apt install rustc` or from https://rustup.rs",
-            example: ("main.rs", "fn main() {}"),
-        })
-    }
-
     fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError> {
         let mut compile = |edition: &str| {
-            let options = ["--crate-name=program", "--cap-lints=allow", "-Cstrip=symbols", "-o", &native::output()];
+            let options = ["--crate-name=program", "--cap-lints=allow", "-Cstrip=symbols", "-o", &native_output()];
             let mut command = CommandLine::new(&builder.toolchain().program, options);
             if !builder.flags().iter().any(|flag| flag.starts_with("--edition")) {
                 command.args.push(edition.into());
@@ -55,11 +57,7 @@ impl Language for Rust {
             Err(BuildError::Rejected(error)) if error.contains("2024") => compile("--edition=2024"),
             other => other,
         }?;
-        Ok(native::artifact())
-    }
-
-    fn start(&self, start: &StartSettings<'_>) -> CommandLine {
-        native::start(start)
+        Ok(Artifact::default())
     }
 
     fn explain(&self, errors: &str, files: &[File]) -> Option<Diagnosis> {
@@ -77,12 +75,57 @@ impl Language for Rust {
         let error = either("error", "panic")?.to_owned();
         let place = Place::find(files, either("path", "at")?, either("line", "row")?.parse().ok()?);
         let rejected = place.as_ref().filter(|_| found.name("error").is_some());
-        let mut advice = rejected.map(|place| pasted::advice(files, place)).unwrap_or_default();
+        let mut advice = pasting_advice(files, rejected);
         if error.starts_with("unresolved import") || error.contains("crate `") {
             advice.push("Only the standard library is available: crates are not downloaded.".into());
         }
         Some(Diagnosis { error, place, advice, out_of_input: false })
     }
+}
+
+fn role(code: Code<'_>) -> Option<NodeRole> {
+    Some(match code.kind() {
+        "for_expression" => NodeRole::Loop(LoopKind::For),
+        "while_expression" | "loop_expression" => NodeRole::Loop(LoopKind::While),
+        "function_item" | "struct_item" | "enum_item" | "trait_item" => {
+            NodeRole::Definition(code.dotted_field("name")?)
+        }
+        "call_expression" => code.call(&[])?,
+        "macro_invocation" => NodeRole::Call(code.dotted_field("macro")?),
+        // A macro's arguments are bare tokens, in which a name before a bracket is a call.
+        "token_tree" => {
+            let tokens: Vec<_> = code.children(&mut code.walk()).map(|node| Code { node, ..code }).collect();
+            let is_call = |pair: &&[Code<'_>]| {
+                pair[0].kind() == "identifier" && code.file[pair[1].start_byte()..].starts_with(b"(")
+            };
+            NodeRole::FixedCalls(tokens.windows(2).filter(is_call).map(|pair| pair[0].dotted()).collect())
+        }
+        "use_declaration" => NodeRole::Imports(imports(code.field("argument")?)),
+        "binary_expression" | "compound_assignment_expr" => NodeRole::Operation,
+        "integer_literal" | "float_literal" => NodeRole::Number,
+        "array_type" => NodeRole::ArraySize,
+        "try_expression" => NodeRole::Wrapper,
+        _ => return None,
+    })
+}
+
+/// Opens out the nested lists of a `use`.
+fn imports(argument: Code<'_>) -> Vec<(String, Option<String>)> {
+    let (mut found, mut pending) = (Vec::new(), vec![(argument, Vec::new())]);
+    while let Some((item, mut path)) = pending.pop() {
+        match item.kind() {
+            "use_list" => pending.extend(item.parts().into_iter().map(|part| (part, path.clone()))),
+            "scoped_use_list" => {
+                path.extend(item.dotted_field("path"));
+                pending.extend(item.field("list").map(|list| (list, path)));
+            }
+            kind => {
+                path.push(item.field("path").filter(|_| kind == "use_as_clause").unwrap_or(item).dotted());
+                found.push(import(path, item.dotted_field("alias")));
+            }
+        }
+    }
+    found
 }
 
 fn read_probe(_command: &Path, description: &str) -> Option<Toolchain> {

@@ -3,12 +3,11 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::Wanted;
 use super::error::{listed, quoted};
 use super::names::copy_of;
-use super::recognise::{is_code, is_library};
-use super::references::{References, declares_type, would_import_itself};
-use super::{Wanted, name_of, stem_of};
-use crate::language::File;
+use crate::language::references::{References, declares_type, would_import_itself};
+use crate::language::{File, is_code, is_library, name_of, stem_of};
 
 /// Gives a copy its original name where something asks for that name. Of several copies, the last one stays.
 pub fn restore_names(files: &mut Vec<File>, wanted: &Wanted, notes: &mut Vec<String>) {
@@ -49,17 +48,17 @@ fn copies_by_original(files: &[File], wanted: &Wanted) -> BTreeMap<PathBuf, Vec<
     for (index, file, copy) in copies {
         let original = file.path.with_file_name(&copy.original);
         let existing = present.get(original.as_path());
-        let has_rival = existing.is_some() || seen[&original] > 1;
+        let has_other_copy = existing.is_some() || seen[&original] > 1;
         let restore = if is_code(file) {
             existing.is_some()
-                || copy.certain && has_rival
+                || copy.certain && has_other_copy
                 || declares_type(file, stem_of(&original))
                 || is_asked_for(&original)
         } else {
             // Numbered data files are often all meant.
-            !has_rival && is_asked_for(&original)
+            !has_other_copy && is_asked_for(&original)
         };
-        if restore && !is_asked_for(&file.path) && (has_rival || !would_import_itself(file, &original)) {
+        if restore && !is_asked_for(&file.path) && (has_other_copy || !would_import_itself(file, &original)) {
             let group =
                 groups.entry(original).or_insert_with(|| existing.map(|&index| (0, index)).into_iter().collect());
             group.push((copy.number, index));

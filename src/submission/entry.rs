@@ -5,19 +5,26 @@ use std::path::PathBuf;
 
 use bstr::ByteSlice;
 
-use super::recognise::{foreign_kind, is_executable, is_header, is_library, language_of};
-use super::references::{References, defines_function, reads_input};
-use super::{MAX_PROGRAMS, Problem, Start, Wanted, extension_of, name_of, stem_of};
-use crate::language::{self, File, Language};
+use super::limits::MAX_PROGRAMS;
+use super::tidy::foreign_kind;
+use super::{Problem, Wanted};
+use crate::common::letters;
+use crate::language::references::{References, defines_function, reads_input};
+use crate::language::{
+    self, File, Language, Sign, is_executable, is_header, is_library, is_scaffolding, language_of, name_of, stem_of,
+};
+
+/// The index of a file where a program starts, and its language.
+pub type Start = (usize, &'static dyn Language);
 
 #[derive(Clone, Copy)]
-struct Candidate<'a> {
+struct PossibleStart<'a> {
     index: usize,
     file: &'a File,
     language: &'static dyn Language,
 }
 
-/// The likeliest start, and then its rivals, likeliest first.
+/// The likeliest start, and the other files that could be meant, likeliest first.
 pub fn choose(files: &[File], wanted: &Wanted) -> Result<(Start, Vec<Start>), Problem> {
     let all = candidates(files)?;
     let mut left = all.clone();
@@ -29,7 +36,7 @@ pub fn choose(files: &[File], wanted: &Wanted) -> Result<(Start, Vec<Start>), Pr
             !is_scaffolding(one.file) && wanted.functions.iter().any(|name| defines_function(one.file, name))
         });
     }
-    let mut rivals = left.clone();
+    let mut others = left.clone();
     prefer(&mut left, |one| one.language.could_start_in(&one.file.bytes.to_str_lossy()));
     prefer(&mut left, |one| !is_scaffolding(one.file));
     prefer_unnamed(&mut left, &all, |references| references.imports);
@@ -48,27 +55,28 @@ pub fn choose(files: &[File], wanted: &Wanted) -> Result<(Start, Vec<Start>), Pr
     if tied.len() > if wanted.tries_several { MAX_PROGRAMS } else { 1 } {
         return Err(Problem::SeveralPrograms(paths(left.iter().map(|one| one.file))));
     }
-    rivals.retain(|one| wanted.tries_several && one.file.bytes != first.file.bytes);
-    keep_programs(&mut rivals, first, &all);
-    rivals.sort_by_cached_key(|one| {
+    others.retain(|one| wanted.tries_several && one.file.bytes != first.file.bytes);
+    keep_programs(&mut others, first, &all);
+    others.sort_by_cached_key(|one| {
         let is_named = letters(stem_of(&one.file.path)).contains(&exercise) || is_main(one.file);
         (!tied.contains(&one.file.bytes), is_scaffolding(one.file), !is_named, one.file.path.iter().count())
     });
     let mut seen = HashSet::new();
-    rivals.retain(|one| seen.insert(&one.file.bytes));
-    let start = |one: Candidate<'_>| (one.index, one.language);
-    Ok((start(first), rivals.into_iter().map(start).collect()))
+    others.retain(|one| seen.insert(&one.file.bytes));
+    let start = |one: PossibleStart<'_>| (one.index, one.language);
+    Ok((start(first), others.into_iter().map(start).collect()))
 }
 
-/// Keeps the rivals that stand alone. A part of a program is none, or a broken whole could pass on a sound part.
-fn keep_programs<'a>(rivals: &mut Vec<Candidate<'a>>, first: Candidate<'a>, all: &[Candidate<'a>]) {
-    if rivals.is_empty() {
+/// Keeps the files that are programs in their own right. If a part of a program were tried alone, a broken
+/// program could pass because one of its parts works.
+fn keep_programs<'a>(others: &mut Vec<PossibleStart<'a>>, first: PossibleStart<'a>, all: &[PossibleStart<'a>]) {
+    if others.is_empty() {
         return;
     }
     let imported = named_by_others(all, |references| references.imports);
     let used = References::of([first.file]).classes;
     let stems: HashSet<_> = all.iter().map(|one| stem_of(&one.file.path)).collect();
-    rivals.retain(|one| {
+    others.retain(|one| {
         let stem = stem_of(&one.file.path);
         // Beginners do call their program `test.py`.
         let is_tool = is_scaffolding(one.file)
@@ -79,11 +87,11 @@ fn keep_programs<'a>(rivals: &mut Vec<Candidate<'a>>, first: Candidate<'a>, all:
 }
 
 /// The source files, or else the executables.
-fn candidates(files: &[File]) -> Result<Vec<Candidate<'_>>, Problem> {
+fn candidates(files: &[File]) -> Result<Vec<PossibleStart<'_>>, Problem> {
     let in_language = |language_of: fn(&File) -> Option<&'static dyn Language>| -> Vec<_> {
         let own = files.iter().enumerate().filter(|(_, file)| !is_library(file) && !is_header(&file.path));
         own.filter(|(_, file)| foreign_kind(&file.bytes).is_none())
-            .filter_map(|(index, file)| Some(Candidate { index, file, language: language_of(file)? }))
+            .filter_map(|(index, file)| Some(PossibleStart { index, file, language: language_of(file)? }))
             .collect()
     };
     let is_blank = |file: &File| file.bytes.trim().is_empty();
@@ -102,7 +110,7 @@ fn candidates(files: &[File]) -> Result<Vec<Candidate<'_>>, Problem> {
 }
 
 /// Keeps the candidates that pass the test, unless none does.
-fn prefer(candidates: &mut Vec<Candidate<'_>>, test: impl Fn(&Candidate<'_>) -> bool) {
+fn prefer(candidates: &mut Vec<PossibleStart<'_>>, test: impl Fn(&PossibleStart<'_>) -> bool) {
     if candidates.len() > 1 {
         let passing: Vec<_> = candidates.iter().copied().filter(test).collect();
         if !passing.is_empty() {
@@ -111,10 +119,10 @@ fn prefer(candidates: &mut Vec<Candidate<'_>>, test: impl Fn(&Candidate<'_>) -> 
     }
 }
 
-/// Keeps the candidates that no other names among these of its references, unless all are named.
+/// Keeps the candidates that no other file refers to, unless there are none. `names` picks the kind of reference.
 fn prefer_unnamed<'a>(
-    left: &mut Vec<Candidate<'a>>,
-    all: &[Candidate<'a>],
+    left: &mut Vec<PossibleStart<'a>>,
+    all: &[PossibleStart<'a>],
     names: fn(References<'a>) -> HashSet<&'a str>,
 ) {
     if left.len() > 1 {
@@ -123,31 +131,17 @@ fn prefer_unnamed<'a>(
     }
 }
 
-fn named_by_others<'a>(all: &[Candidate<'a>], names: fn(References<'a>) -> HashSet<&'a str>) -> HashSet<&'a str> {
-    let named_by = |other: &Candidate<'a>| {
+fn named_by_others<'a>(all: &[PossibleStart<'a>], names: fn(References<'a>) -> HashSet<&'a str>) -> HashSet<&'a str> {
+    let named_by = |other: &PossibleStart<'a>| {
         let own = stem_of(&other.file.path);
         names(References::of([other.file])).into_iter().filter(move |&name| name != own)
     };
     all.iter().filter(|other| !is_scaffolding(other.file)).flat_map(named_by).collect()
 }
 
-/// Tests, and the files that tools ask for.
-fn is_scaffolding(file: &File) -> bool {
-    let stem = stem_of(&file.path).to_lowercase();
-    ["test", "tests", "setup", "conftest", "__init__", "build", "gradlew", "mvnw"].contains(&stem.as_str())
-        || stem.starts_with("test_")
-        || stem_of(&file.path).ends_with("Test")
-        || ["_test", "_tests", ".test", ".spec", ".config"].iter().any(|end| stem.ends_with(end))
-        || ["o", "so"].contains(&extension_of(&file.path).as_str())
-        || file.path.iter().any(|part| part == "test" || part == "tests")
-}
-
 fn is_main(file: &File) -> bool {
-    ["main", "index"].contains(&letters(stem_of(&file.path)).as_str())
-}
-
-fn letters(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    let name = letters(stem_of(&file.path));
+    name == "main" || Sign::MainName.includes(&name)
 }
 
 fn paths<'a>(files: impl Iterator<Item = &'a File>) -> Vec<PathBuf> {

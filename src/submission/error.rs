@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{MAX_BYTES, MAX_DEPTH, MAX_FILES, MAX_NESTED_ZIPS};
+use super::limits::{MAX_BYTES, MAX_DEPTH, MAX_FILES, MAX_NESTED_ZIPS};
 use crate::language;
 
 #[derive(Debug, thiserror::Error)]
@@ -79,6 +79,6 @@ fn first_few(names: impl ExactSizeIterator<Item = String>) -> String {
 }
 
 fn extensions() -> String {
-    let usual = language::ALL.iter().filter_map(|language| language.file_types().extensions.first());
+    let usual = language::ALL.iter().filter_map(|language| language.facts().extensions.first());
     usual.map(|extension| format!(".{extension}")).collect::<Vec<_>>().join(", ")
 }

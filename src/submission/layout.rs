@@ -3,23 +3,21 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::entry::Start;
 use super::names::archive_path;
-use super::recognise::{holds_source, is_binary_program, is_code};
-use super::{Start, extension_of, folder_of, name_of};
-use crate::language::File;
-
-pub const EXERCISE_FILE: &str = "exercise.toml";
+use super::tidy::holds_source;
+use crate::exercise::MAIN_FILE;
+use crate::language::{File, Sign, extension_of, folder_of, is_binary_program, is_code, name_of};
 
 /// Drops virtual environments and exercises, so that no expected output reaches the program's folder.
 pub fn drop_bystanders(files: &mut Vec<File>) {
-    let named = |files: &[File], name: &str| -> Vec<File> {
-        files.iter().filter(|file| name_of(&file.path) == name).cloned().collect()
-    };
-    for marker in named(files, "pyvenv.cfg").into_iter().chain(named(files, EXERCISE_FILE)) {
+    let named = |name| files.iter().filter(move |file| name_of(&file.path) == name);
+    let markers: Vec<_> = Sign::EnvironmentMarker.all().chain([MAIN_FILE]).flat_map(named).cloned().collect();
+    for marker in markers {
         let folder = folder_of(&marker.path);
         if files.iter().any(|file| !file.path.starts_with(folder) && holds_source(&file.path, &file.bytes)) {
             files.retain(|file| !file.path.starts_with(folder));
-        } else if name_of(&marker.path) == EXERCISE_FILE {
+        } else if name_of(&marker.path) == MAIN_FILE {
             // The student works inside the exercise's own folder.
             let programs = exercise_programs(&marker.bytes);
             let is_exercises = |path: &Path| {
@@ -37,10 +35,10 @@ fn exercise_programs(exercise_file: &[u8]) -> Vec<PathBuf> {
     named.chain(["submissions"]).filter_map(archive_path).filter(|path| path != Path::new("")).collect()
 }
 
-/// Makes the folder that holds all the code the top one, and gives the files sorted, with the new index of the
-/// entry and of each rival that is left.
+/// Makes the innermost folder that holds all the code the top one. Gives the files sorted, with the new index of
+/// the entry and of each other possible start that is left.
 ///
-/// Data from further out moves in, as a program in `src/` may be run from the folder above.
+/// Data files from outside that folder move into it, since a program in `src/` may be run from the folder above.
 pub fn around_entry(files: Vec<File>, entry: usize, rivals: &[Start]) -> (Vec<File>, usize, Vec<Start>) {
     let mut top = folder_of(&files[entry].path).to_owned();
     for file in files.iter().filter(|file| is_code(file)) {
@@ -58,8 +56,7 @@ pub fn around_entry(files: Vec<File>, entry: usize, rivals: &[Start]) -> (Vec<Fi
     let mut folders = HashSet::new();
     for (_, file) in files {
         let path = moved(&file.path);
-        let is_stale_build =
-            is_binary_program(&file.bytes) || ["class", "pyc", "exe"].contains(&extension_of(&path).as_str());
+        let is_stale_build = is_binary_program(&file.bytes) || Sign::BuildProduct.includes(&extension_of(&path));
         let clashes = folders.contains(&path) || path.ancestors().any(|place| placed.contains_key(place));
         if !clashes && (path == entry_path || !(from_source && is_stale_build)) {
             folders.extend(folder_of(&path).ancestors().map(Path::to_owned));

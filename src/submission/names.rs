@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::language::Sign;
+
 /// The relative path that a name inside an archive stands for, or `None` if it leads outside the archive.
 ///
 /// Windows tools write `\`, and macOS splits an accent from its letter; both are undone.
@@ -25,19 +27,21 @@ pub fn archive_path(name: &str) -> Option<PathBuf> {
 
 /// Whether a path is, or lies in, something that an editor, a build or an operating system left.
 pub fn is_litter(path: &Path) -> bool {
-    const NAMES: &[&str] =
-        &["__MACOSX", "__pycache__", "venv", "site-packages", "target", "CMakeFiles", "Thumbs.db", "desktop.ini"];
-    let is_litter = |name: &str| name.starts_with('.') || name.ends_with(":Zone.Identifier") || NAMES.contains(&name);
-    // A package may well have a folder of its own called `target`.
-    path.iter()
-        .map(|part| part.to_string_lossy())
-        .take_while(|part| part != "node_modules")
-        .any(|part| is_litter(&part))
+    const NAMES: &[&str] = &["__MACOSX", "Thumbs.db", "desktop.ini"];
+    let is_litter = |name: &str| {
+        name.starts_with('.')
+            || name.ends_with(":Zone.Identifier")
+            || NAMES.contains(&name)
+            || Sign::Litter.includes(name)
+    };
+    let parts = path.iter().map(|part| part.to_string_lossy());
+    // A library may well have a folder of its own called `target`.
+    parts.take_while(|part| !Sign::LibraryFolder.includes(part)).any(|part| is_litter(&part))
 }
 
 /// A file name that may be another's with a counter added.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Copy {
+pub struct CopyName {
     pub original: String,
     /// Higher for later copies.
     pub number: u32,
@@ -46,7 +50,7 @@ pub struct Copy {
 }
 
 /// Reads `hw1 (2).py`, `hw1 - Copy.py`, and Canvas's `Bank-2.java`, `quiz-1.v2.py` and `util-<uuid>.py`.
-pub fn copy_of(name: &str) -> Option<Copy> {
+pub fn copy_of(name: &str) -> Option<CopyName> {
     let mut ends = [name.rfind('.'), name.find('.')].into_iter().map(|dot| dot.unwrap_or(name.len()));
     ends.find_map(|end| {
         let (stem, extension) = name.split_at(end);
@@ -56,7 +60,7 @@ pub fn copy_of(name: &str) -> Option<Copy> {
             Some((shorter, _, true)) => (shorter, true),
             _ => (rest, certain),
         };
-        Some(Copy { original: format!("{rest}{extension}"), number, certain })
+        Some(CopyName { original: format!("{rest}{extension}"), number, certain })
     })
 }
 

@@ -8,19 +8,11 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
-use super::layout::EXERCISE_FILE;
+use super::limits::{MAX_BYTES, MAX_DEPTH, MAX_FILES, MAX_NAME_BYTES, MAX_NESTED_ZIPS, MAX_PATH_BYTES};
 use super::names::{archive_path, is_litter};
-use super::{Problem, extension_of, recognise};
-use crate::language::File;
-
-/// For all of a submission's files together, unpacked.
-pub const MAX_BYTES: u64 = 64 << 20;
-pub const MAX_FILES: usize = 5000;
-pub const MAX_DEPTH: usize = 32;
-pub const MAX_NESTED_ZIPS: usize = 4;
-/// The longest file name that Linux file systems take, and a path that leaves room for a work folder before it.
-const MAX_NAME_BYTES: usize = 255;
-const MAX_PATH_BYTES: usize = 2048;
+use super::{Problem, tidy};
+use crate::exercise::MAIN_FILE;
+use crate::language::{File, extension_of};
 
 /// The files of one submission, as they came.
 #[derive(Debug, Default)]
@@ -31,6 +23,12 @@ pub struct Upload {
 }
 
 impl Upload {
+    pub(super) fn of<'a>(files: impl IntoIterator<Item = &'a File>) -> Result<Self, Problem> {
+        let mut upload = Self::default();
+        files.into_iter().try_for_each(|file| upload.add(&file.path, file.bytes.as_slice()))?;
+        Ok(upload)
+    }
+
     /// Adds one file, in place of any earlier one at that path.
     pub fn add(&mut self, path: &Path, contents: impl Read) -> Result<(), Problem> {
         let path = archive_path(&path.to_string_lossy()).ok_or_else(|| Problem::Escapes(path.to_owned()))?;
@@ -91,7 +89,7 @@ impl Upload {
         let mut excluded: Vec<_> = excluded.iter().filter_map(|path| path.canonicalize().ok()).collect();
         if excluded.contains(&root) {
             // Marks the folder as an exercise's, which one made of `.in` and `.ans` files would not show.
-            self.files.insert(EXERCISE_FILE.into(), Vec::new());
+            self.files.insert(MAIN_FILE.into(), Vec::new());
         }
         excluded.retain(|path| !root.starts_with(path));
         let admitted = |path: &Path| {
@@ -124,10 +122,11 @@ impl Upload {
         Ok(())
     }
 
-    /// The files, sorted by path. Zips are opened until source turns up: one beside the source is a backup or data.
+    /// The files, sorted by path. Zips are opened only until source is found, since a zip beside the source is a
+    /// backup or data.
     pub(super) fn unpack(mut self) -> Result<Vec<File>, Problem> {
         for depth in 0.. {
-            if self.files.iter().any(|(path, bytes)| recognise::holds_source(path, bytes)) {
+            if self.files.iter().any(|(path, bytes)| tidy::holds_source(path, bytes)) {
                 break;
             }
             let (zips, others): (BTreeMap<_, _>, _) =
@@ -159,7 +158,7 @@ fn is_zip(path: &Path, bytes: &[u8]) -> bool {
 
 /// The source file or zip that is there under this name and an extension.
 fn with_its_extension(path: &Path) -> Option<PathBuf> {
-    let extensions = crate::language::ALL.iter().flat_map(|language| language.file_types().extensions).chain(&["zip"]);
+    let extensions = crate::language::ALL.iter().flat_map(|language| language.facts().extensions).chain(&["zip"]);
     let extended = |extension| {
         let mut name = path.as_os_str().to_owned();
         name.push(format!(".{extension}"));

@@ -2,7 +2,6 @@
 //!
 //! Start at [`Inspection`]. Each check is small, has a name, and stands alone.
 
-mod mistakes;
 mod planting;
 
 use std::collections::HashSet;

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::mistakes::{self, Mistake};
 use super::{Inspection, Outcome};
 use crate::author::AuthorError;
 use crate::exercise::{Check, Exercise, Expected};
 use crate::grade::{CaseResult, DID_NOT_COMPILE, Grader, in_parallel};
 use crate::judge::Status;
+use crate::language::PlantedMistake;
 use crate::submission::Source;
 
 /// Most planted mistakes fail one of the first cases, and need not be run on the rest.
@@ -29,7 +29,7 @@ impl Inspection<'_> {
             Ok(source) => source,
             Err(why) => return Ok(Outcome::skipped(why)),
         };
-        let all = mistakes::find(&source);
+        let all = source.plantable_mistakes();
         let tried = self.most_mistakes.min(all.len());
         let chosen: Vec<_> = (0..tried).map(|number| &all[number * all.len() / tried]).collect();
         if chosen.is_empty() {
@@ -49,7 +49,7 @@ impl Inspection<'_> {
         summary.extend(others.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}")));
         let survivors = chosen.iter().zip(&fates).filter(|(_, fate)| **fate == Fate::Survived);
         let mut doubts: Vec<_> = survivors
-            .map(|(mistake, _)| format!("{}:{}: {}", mistake.file_name(&source), mistake.line, mistake.change))
+            .map(|(mistake, _)| format!("{}:{}: {}", mistake.file.path.display(), mistake.line, mistake.change))
             .collect();
         if !doubts.is_empty() {
             doubts.push("No case catches these. Add one that does, or list the change under `[[harmless]]`.".into());
@@ -58,7 +58,7 @@ impl Inspection<'_> {
     }
 
     /// `None` when the reference fails as it is, so that every mistake would seem caught.
-    fn fates(&self, source: &Source, mistakes: &[&Mistake]) -> Result<Option<Vec<Fate>>, AuthorError> {
+    fn fates(&self, source: &Source, mistakes: &[&PlantedMistake<'_>]) -> Result<Option<Vec<Fate>>, AuthorError> {
         let mut exercises = self.readings();
         let pinned = with_prompts_pinned(exercises[0].clone());
         let mut opening = exercises[0].clone();
@@ -76,7 +76,7 @@ impl Inspection<'_> {
             if self.exercise.harmless.iter().any(|known| known.change == mistake.change) {
                 return Ok(Fate::DeclaredHarmless);
             }
-            let mistaken = mistake.planted_in(source);
+            let mistaken = source.with_mistake(mistake);
             Ok(match fate(&graders, &mistaken)? {
                 Fate::Survived if prompts_repeat && fate(&pinned, &mistaken)? == Fate::Caught => Fate::OnlyPrompts,
                 fate => fate,

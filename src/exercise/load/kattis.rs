@@ -195,11 +195,7 @@ impl Package<'_> {
 
     /// The filed submissions, without those in languages that the grader does not know.
     fn samples(&self) -> Vec<SampleTable> {
-        let is_source = |entry: walkdir::DirEntry| {
-            language::ALL
-                .iter()
-                .any(|language| language.file_types().extensions.contains(&&*language::extension_of(entry.path())))
-        };
+        let is_source = |entry: walkdir::DirEntry| language::by_extension(entry.path()).is_some();
         let is_known = |path: &String| WalkDir::new(self.folder.join(path)).into_iter().flatten().any(is_source);
         let of_verdict = |&(verdict, passes): &(&str, bool)| {
             let paths = self.entries(&format!("submissions/{verdict}")).into_iter().filter(is_known);

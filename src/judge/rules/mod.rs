@@ -2,25 +2,30 @@
 //!
 //! Start at [`Outline::judge`]. Where the source leaves a doubt, it counts for the student.
 
-mod outline;
-
 use std::collections::{HashMap, HashSet};
-
-pub use outline::Outline;
-use outline::{CallSite, Spot, dotted};
 
 use super::{Finding, Verdict};
 use crate::exercise::{Construct, LoopKind, SourceRule};
-use crate::language::Diagnosis;
+pub use crate::language::outline::Outline;
+use crate::language::outline::{CallSite, SourceRow};
+use crate::language::syntax_tree::dotted;
+use crate::language::{Diagnosis, Place};
+use crate::submission::Source;
 
-/// Whether a search is for something required, which may be there, or something banned, which must be.
+/// How sure a match must be. Something required counts if it is possibly there, and something banned only if it
+/// certainly is.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Proof {
+enum MatchCertainty {
     Possible,
     Certain,
 }
 
 impl<'a> Outline<'a> {
+    /// `None` when there is no source to parse.
+    pub fn of(source: &'a Source) -> Option<Self> {
+        Self::of_files(source.language, source.program_files().filter(|file| source.is_in_its_language(file)))
+    }
+
     pub fn judge(&self, rules: &[SourceRule]) -> Verdict {
         rules.iter().find_map(|rule| self.breach(rule)).map_or(Verdict::PASS, Verdict::fail)
     }
@@ -38,32 +43,32 @@ impl<'a> Outline<'a> {
                 };
                 Finding::new("too few comments", message)
             }),
-            SourceRule::Uses(construct) => self.find(construct, Proof::Possible).is_none().then(|| {
+            SourceRule::Uses(construct) => self.find(construct, MatchCertainty::Possible).is_none().then(|| {
                 let what = described(construct);
                 Finding::new(format!("does not use {what}"), format!("Your program must use {what}, and does not."))
             }),
-            SourceRule::Avoids(construct) => self.find(construct, Proof::Certain).map(|spot| {
+            SourceRule::Avoids(construct) => self.find(construct, MatchCertainty::Certain).map(|(file, row)| {
                 let what = described(construct);
                 Finding {
-                    diagnosis: Some(Diagnosis { place: Some(spot.place()), ..Diagnosis::default() }),
+                    diagnosis: Some(Diagnosis { place: Some(Place::of_row(file, row)), ..Diagnosis::default() }),
                     ..Finding::new(format!("uses {what}"), format!("Your program must not use {what}."))
                 }
             }),
         }
     }
 
-    fn find(&self, construct: &Construct, proof: Proof) -> Option<Spot<'a>> {
+    fn find(&self, construct: &Construct, certainty: MatchCertainty) -> Option<SourceRow<'a>> {
         match construct {
-            Construct::Call(name) => self.find_call(&dotted(name.as_bytes()), proof),
+            Construct::Call(name) => self.find_call(&dotted(name.as_bytes()), certainty),
             Construct::Import(name) => self.find_import(&dotted(name.as_bytes())),
             Construct::Loop(wanted) => {
-                self.loops.iter().find(|(kind, _)| *wanted == LoopKind::Any || kind == wanted).map(|(_, spot)| *spot)
+                self.loops.iter().find(|(kind, _)| *wanted == LoopKind::Any || kind == wanted).map(|(_, row)| *row)
             }
-            Construct::Recursion => self.find_recursion(proof),
+            Construct::Recursion => self.find_recursion(certainty),
         }
     }
 
-    fn find_call(&self, name: &str, proof: Proof) -> Option<Spot<'a>> {
+    fn find_call(&self, name: &str, certainty: MatchCertainty) -> Option<SourceRow<'a>> {
         let own: HashSet<&str> = self.definitions.iter().map(String::as_str).collect();
         let imported: HashMap<&str, &str> = self.aliases.iter().map(|(local, full)| (&**local, &**full)).collect();
         let wildcards: Vec<&str> = self.imports.iter().filter_map(|(path, _)| path.strip_suffix(".*")).collect();
@@ -72,37 +77,38 @@ impl<'a> Outline<'a> {
             let path = call.path.as_str();
             let (first, rest) = path.split_at(path.find('.').unwrap_or(path.len()));
             // A student's own `sum` is not the one that the exercise bans.
-            if proof == Proof::Certain && own_callee(path).is_some_and(|callee| own.contains(callee)) {
+            if certainty == MatchCertainty::Certain && own_callee(path).is_some_and(|callee| own.contains(callee)) {
                 return false;
             }
             is_named(path)
                 || imported.get(first).is_some_and(|full| is_named(&format!("{full}{rest}")))
                 || wildcards.iter().chain(&["std"]).any(|module| is_named(&format!("{module}.{path}")))
         };
-        self.calls.iter().find(calls_it).map(|call| call.spot)
+        self.calls.iter().find(calls_it).map(|call| call.row)
     }
 
-    fn find_import(&self, name: &str) -> Option<Spot<'a>> {
+    fn find_import(&self, name: &str) -> Option<SourceRow<'a>> {
         let brings_it = |path: &str| {
             let by_wildcard = path.strip_suffix('*').and_then(|package| name.strip_prefix(package));
             path.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
                 || by_wildcard.is_some_and(|item| self.identifiers.contains(item.as_bytes()))
         };
-        self.imports.iter().find(|(path, _)| brings_it(path)).map(|(_, spot)| *spot)
+        self.imports.iter().find(|(path, _)| brings_it(path)).map(|(_, row)| *row)
     }
 
-    /// A call that lies on a cycle of calls, found by peeling off every function that lies on none.
-    fn find_recursion(&self, proof: Proof) -> Option<Spot<'a>> {
+    /// A call that leads into a circle of calls. Functions that call nothing are removed until none is left to
+    /// remove, and what remains is recursive.
+    fn find_recursion(&self, certainty: MatchCertainty) -> Option<SourceRow<'a>> {
         let mut counts: HashMap<&str, usize> = HashMap::new();
         self.definitions.iter().for_each(|name| *counts.entry(name).or_default() += 1);
-        let edges: Vec<(&str, &str, Spot<'a>)> = (self.calls.iter())
+        let edges: Vec<(&str, &str, SourceRow<'a>)> = (self.calls.iter())
             .filter_map(|call| {
-                let callee = match proof {
-                    Proof::Possible => call.path.rsplit('.').next().filter(|name| counts.contains_key(name)),
+                let callee = match certainty {
+                    MatchCertainty::Possible => call.path.rsplit('.').next().filter(|name| counts.contains_key(name)),
                     // With two functions of one name, one may be calling the other.
-                    Proof::Certain => own_callee(&call.path).filter(|name| counts.get(name) == Some(&1)),
+                    MatchCertainty::Certain => own_callee(&call.path).filter(|name| counts.get(name) == Some(&1)),
                 };
-                Some((self.definitions[call.caller?].as_str(), callee?, call.spot))
+                Some((self.definitions[call.caller?].as_str(), callee?, call.row))
             })
             .collect();
         let mut open_calls: HashMap<&str, usize> = counts.keys().map(|&name| (name, 0)).collect();
@@ -120,7 +126,7 @@ impl<'a> Outline<'a> {
             }
         }
         let mut left = edges.iter().filter(|(_, callee, _)| open_calls[callee] > 0);
-        left.clone().find(|(caller, callee, _)| caller == callee).or_else(|| left.next()).map(|(_, _, spot)| *spot)
+        left.clone().find(|(caller, callee, _)| caller == callee).or_else(|| left.next()).map(|(_, _, row)| *row)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Reads javac's errors and the JVM's stack traces.
 
-use crate::language::{Diagnosis, File, Place, pasted};
+use crate::language::File;
+use crate::language::diagnosis::{Diagnosis, Place, pasting_advice};
 
 /// What the commonest errors usually mean in a beginner's program. The first that fits is given.
 const MEANINGS: &[(&str, &str)] = &[
@@ -27,12 +28,7 @@ const MEANINGS: &[(&str, &str)] = &[
 const NO_MAIN: &str = "Error: Main method not found";
 
 pub fn explain(errors: &str, files: &[File]) -> Option<Diagnosis> {
-    let mut diagnosis = crash(errors, files).or_else(|| compile_error(errors, files))?;
-    if diagnosis.advice.is_empty() {
-        let meaning = MEANINGS.iter().find(|(sign, _)| diagnosis.error.contains(sign));
-        diagnosis.advice.extend(meaning.map(|(_, meaning)| meaning.to_string()));
-    }
-    Some(diagnosis)
+    Some(crash(errors, files).or_else(|| compile_error(errors, files))?.or_meaning(MEANINGS))
 }
 
 fn compile_error(errors: &str, files: &[File]) -> Option<Diagnosis> {
@@ -43,7 +39,7 @@ fn compile_error(errors: &str, files: &[File]) -> Option<Diagnosis> {
     let symbol = lines.take(3).find_map(|line| line.trim().strip_prefix("symbol:"));
     Some(Diagnosis {
         error: symbol.map_or_else(|| error.into(), |symbol| format!("{error}: {}", symbol.trim())),
-        advice: place.as_ref().map(|place| pasted::advice(files, place)).unwrap_or_default(),
+        advice: pasting_advice(files, place.as_ref()),
         place,
         out_of_input: false,
     })

@@ -6,9 +6,10 @@ mod sources;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use super::interface::{Language, LanguageFacts, Sign};
+use super::syntax_tree::{Code, LoopKind, NodeRole, Syntax, import};
 use super::{
-    Artifact, BuildError, Builder, CommandLine, Diagnosis, File, FileTypes, Language, OUTPUT_FOLDER, StartSettings,
-    Tool, Toolchain,
+    Artifact, BuildError, Builder, CommandLine, Diagnosis, File, OUTPUT_FOLDER, StartSettings, Tool, Toolchain,
 };
 
 const SUPPORT: &[(&str, &str)] = runtime_files![
@@ -38,7 +39,7 @@ const FRUGAL: &[&str] = &["-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseSerialGC"
 /// The compiler is done before the optimising JIT could repay its cost.
 const SHORT_LIVED: &[&str] = &["-XX:TieredStopAtLevel=1", "-Xss16m", "-Xmn48m", "-Xmx512m"];
 
-/// Joining strings in plain bytecode saves each run the making of classes for it.
+/// Strings are joined in plain bytecode. Otherwise each run would first have to generate classes to join them.
 const JAVAC_OPTIONS: &[&str] = &["-proc:none", "-g", "-nowarn", "-Xlint:none", "-XDstringConcat=inline"];
 
 const LIKE_A_TERMINAL: &[&str] = &[
@@ -76,35 +77,39 @@ const SMALLEST_HEAP_MB: u64 = 16;
 const MEMORY_PER_STACK: u64 = 32;
 const LARGEST_STACK_MB: u64 = 256;
 
+const FACTS: LanguageFacts = LanguageFacts {
+    name: "Java",
+    extensions: &["java"],
+    syntax: Some(Syntax { grammar: || tree_sitter_java::LANGUAGE.into(), role }),
+    tool: Some(Tool {
+        commands: &["javac"],
+        probe: &["-J-XshowSettings:properties", "-J-XX:TieredStopAtLevel=1", "-J-version"],
+        read_probe,
+        install: "install a JDK, version 11 or later, for example with `sudo apt install default-jdk-headless`",
+        example: ("Main.java", "class Main { public static void main(String[] args) {} }"),
+    }),
+    signs: &[
+        (Sign::BuildProduct, &["class"]),
+        (Sign::Litter, &["target"]),
+        (Sign::Scaffolding, &["*Test", "gradlew", "mvnw"]),
+        (Sign::ImportOpening, &["import "]),
+        (Sign::ReadsInput, &["System.in"]),
+        (Sign::FunctionKeyword, &["static "]),
+        (Sign::TypeKeyword, &["class", "interface", "enum", "record"]),
+    ],
+};
+
 #[derive(Debug)]
 pub struct Java;
 
 impl Language for Java {
-    fn name(&self) -> &'static str {
-        "Java"
-    }
-
-    fn file_types(&self) -> FileTypes {
-        FileTypes { extensions: &["java"], interpreters: &[] }
-    }
-
-    fn grammar(&self) -> Option<tree_sitter::Language> {
-        Some(tree_sitter_java::LANGUAGE.into())
+    fn facts(&self) -> &LanguageFacts {
+        &FACTS
     }
 
     fn could_start_in(&self, text: &str) -> bool {
         text.match_indices("main").any(|(at, word)| {
             text[..at].trim_end().ends_with("void") && text[at + word.len()..].trim_start().starts_with('(')
-        })
-    }
-
-    fn tool(&self) -> Option<Tool> {
-        Some(Tool {
-            commands: &["javac"],
-            probe: &["-J-XshowSettings:properties", "-J-XX:TieredStopAtLevel=1", "-J-version"],
-            read_probe,
-            install: "install a JDK, version 11 or later, for example with `sudo apt install default-jdk-headless`",
-            example: ("Main.java", "class Main { public static void main(String[] args) {} }"),
         })
     }
 
@@ -154,7 +159,7 @@ fn jvm(java: &Path, support: &Path, options: &[&str], class: &str) -> CommandLin
     command
 }
 
-/// Compiles our classes, and archives the library's classes that compiling and running take, ready parsed.
+/// Compiles our classes. Then saves the library's classes that a rehearsal loads, already parsed, for a quick start.
 fn support_commands(java: &Path) -> Vec<CommandLine> {
     let names: Vec<_> = SUPPORT.iter().map(|(name, _)| *name).collect();
     let javac = ["-m", "jdk.compiler/com.sun.tools.javac.Main", "-d", "."];
@@ -168,7 +173,7 @@ fn support_commands(java: &Path) -> Vec<CommandLine> {
         &archive,
         "-Djava.class.path=",
     ];
-    // Where the JVM cannot make an archive or use it, as Java 11 cannot this one, runs go without.
+    // Some JVMs, such as Java 11, cannot make or use this archive. It is then removed, and runs go without.
     let script = format!(r#""$0" "$@" && "$0" -Xshare:on {archive} -cp . -version || rm -f {ARCHIVE}"#);
     let mut optional_dump = CommandLine::new("/bin/sh", ["-c", &script]);
     optional_dump.args.extend([java.into()].into_iter().chain(dump.map(OsString::from)));
@@ -180,6 +185,26 @@ fn support_commands(java: &Path) -> Vec<CommandLine> {
         ),
         optional_dump,
     ]
+}
+
+fn role(code: Code<'_>) -> Option<NodeRole> {
+    let name = || code.dotted_field("name").map(NodeRole::Definition);
+    Some(match code.kind() {
+        "for_statement" | "enhanced_for_statement" => NodeRole::Loop(LoopKind::For),
+        "while_statement" | "do_statement" => NodeRole::Loop(LoopKind::While),
+        "class_declaration" | "record_declaration" | "interface_declaration" | "enum_declaration" => name()?,
+        "method_declaration" => name()?,
+        "method_invocation" => {
+            let parts = ["object", "name"].into_iter().filter_map(|field| code.dotted_field(field));
+            NodeRole::Call(parts.collect::<Vec<_>>().join("."))
+        }
+        "object_creation_expression" => NodeRole::FixedCalls(vec![code.dotted_field("type")?]),
+        "import_declaration" => NodeRole::Imports(vec![import(code.parts().into_iter().map(Code::dotted), None)]),
+        "assignment_expression" | "binary_expression" => NodeRole::Operation,
+        "decimal_integer_literal" | "decimal_floating_point_literal" => NodeRole::Number,
+        "dimensions_expr" => NodeRole::ArraySize,
+        _ => return None,
+    })
 }
 
 fn read_probe(_command: &Path, description: &str) -> Option<Toolchain> {

@@ -9,7 +9,7 @@ use crate::language::{File, syntax_tree};
 /// The entry first, then each file that declares a type which those before it name. All in UTF-8.
 pub fn needed(files: &[File], entry: &File) -> Vec<File> {
     let others = files.iter().filter(|file| file.extension() == "java" && file.path != entry.path);
-    let mut left: Vec<_> = others.map(Source::new).collect();
+    let mut left: Vec<_> = others.map(JavaFile::new).collect();
     if left.is_empty() {
         return vec![in_utf_8(entry)];
     }
@@ -18,12 +18,12 @@ pub fn needed(files: &[File], entry: &File) -> Vec<File> {
 
     let mut needed = Vec::new();
     let (mut declared, mut named) = (HashSet::new(), HashSet::new());
-    let mut next = Some(Source::new(entry));
+    let mut next = Some(JavaFile::new(entry));
     while let Some(source) = next {
         declared.extend(source.types.iter().map(|name| (source.package.clone(), name.clone())));
         named.extend(source.names);
         needed.push(source.file);
-        let is_wanted = |source: &Source| {
+        let is_wanted = |source: &JavaFile| {
             let is_new = |name: &String| !declared.contains(&(source.package.clone(), name.clone()));
             source.types.iter().any(|name| named.contains(name) && is_new(name))
                 && (source.package.is_empty() || source.package.iter().all(|part| named.contains(part)))
@@ -40,7 +40,7 @@ fn in_utf_8(file: &File) -> File {
 }
 
 #[derive(Debug)]
-struct Source {
+struct JavaFile {
     file: File,
     package: Vec<String>,
     types: Vec<String>,
@@ -48,7 +48,7 @@ struct Source {
     names: HashSet<String>,
 }
 
-impl Source {
+impl JavaFile {
     fn new(file: &File) -> Self {
         let file = in_utf_8(file);
         let (mut package, mut types, mut names) = (Vec::new(), Vec::new(), HashSet::new());

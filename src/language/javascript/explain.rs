@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::language::{Diagnosis, File, Place, pasted};
+use crate::language::File;
+use crate::language::diagnosis::{Diagnosis, Place, pasting_advice};
 
 const BROWSER_ONLY: &str = "That exists only in a web browser. Read with Node's readline, and print with console.log.";
 const OUT_OF_MEMORY: &str = "JavaScript heap out of memory";
@@ -41,13 +42,10 @@ pub fn explain(errors: &str, files: &[File]) -> Option<Diagnosis> {
     let place = below.lines().chain(above.lines().rev()).find_map(|line| own_place(line, files));
 
     let unparsed = place.as_ref().filter(|_| error.starts_with("SyntaxError"));
-    let mut advice = unparsed.map(|place| pasted::advice(files, place)).unwrap_or_default();
-    if advice.is_empty() {
-        advice.extend(MEANINGS.iter().find(|(sign, _)| error.contains(sign)).map(|(_, meaning)| meaning.to_string()));
-    }
+    let advice = pasting_advice(files, unparsed);
     let out_of_input = ["ERR_USE_AFTER_CLOSE", "Aborted with Ctrl+D", "unsettled top-level await"];
     let out_of_input = out_of_input.iter().any(|sign| error.contains(sign));
-    Some(Diagnosis { error: error.into(), place, advice, out_of_input })
+    Some(Diagnosis { error: error.into(), place, advice, out_of_input }.or_meaning(MEANINGS))
 }
 
 /// From `main.js:3`, or from `    at name (file:///folder/main.js:3:7)`.

@@ -1,15 +1,16 @@
 //! JavaScript on Node 18 and later. The files in `runtime/` run inside Node, around the student's program.
 
 mod explain;
-mod outline;
+mod top_level;
 
 use std::path::{Path, PathBuf};
 
+use super::interface::{Language, LanguageFacts, Sign};
+use super::syntax_tree::{Code, LoopKind, NodeRole, Syntax};
 use super::{
-    Artifact, BuildError, Builder, CommandLine, Diagnosis, File, FileTypes, Language, OUTPUT_FOLDER, StartSettings,
-    Tool, Toolchain,
+    Artifact, BuildError, Builder, CommandLine, Diagnosis, File, OUTPUT_FOLDER, StartSettings, Tool, Toolchain,
 };
-use outline::Outline;
+use top_level::TopLevel;
 
 const SUPPORT: &[(&str, &str)] = runtime_files![
     "start.cjs",
@@ -29,49 +30,51 @@ const OLDEST_VERSION: u32 = 18;
 const OVERHEAD_MB: u64 = 112;
 const SMALLEST_HEAP_MB: u64 = 16;
 
+const FACTS: LanguageFacts = LanguageFacts {
+    name: "JavaScript",
+    extensions: &["js", "mjs", "cjs"],
+    syntax: Some(Syntax { grammar: || tree_sitter_javascript::LANGUAGE.into(), role }),
+    tool: Some(Tool {
+        commands: &["node", "nodejs"],
+        probe: &["-p", "process.versions.node + '\\n' + process.execPath"],
+        read_probe,
+        install: "install Node.js, version 18 or later, for example with `sudo apt install nodejs`",
+        example: ("main.js", "require('readline');"),
+    }),
+    signs: &[
+        (Sign::Interpreter, &["node", "nodejs"]),
+        (Sign::LibraryFolder, &["node_modules"]),
+        (Sign::Scaffolding, &["*.test", "*.spec", "*.config"]),
+        (Sign::MainName, &["index"]),
+        (Sign::ImportOpening, &["import ", "export ", "} from "]),
+        (Sign::ImportCall, &["require("]),
+        (Sign::ReadsInput, &["stdin", "readFileSync(0"]),
+        (Sign::FunctionKeyword, &["function "]),
+        (Sign::FunctionArrow, &["=>"]),
+    ],
+};
+
 #[derive(Debug)]
 pub struct JavaScript;
 
 impl Language for JavaScript {
-    fn name(&self) -> &'static str {
-        "JavaScript"
-    }
-
-    fn file_types(&self) -> FileTypes {
-        FileTypes { extensions: &["js", "mjs", "cjs"], interpreters: &["node", "nodejs"] }
-    }
-
-    fn grammar(&self) -> Option<tree_sitter::Language> {
-        Some(tree_sitter_javascript::LANGUAGE.into())
-    }
-
-    fn could_start_in(&self, _text: &str) -> bool {
-        true
-    }
-
-    fn tool(&self) -> Option<Tool> {
-        Some(Tool {
-            commands: &["node", "nodejs"],
-            probe: &["-p", "process.versions.node + '\\n' + process.execPath"],
-            read_probe,
-            install: "install Node.js, version 18 or later, for example with `sudo apt install nodejs`",
-            example: ("main.js", "require('readline');"),
-        })
+    fn facts(&self) -> &LanguageFacts {
+        &FACTS
     }
 
     fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError> {
         builder.support(SUPPORT, &[])?;
         let entry = builder.entry().clone();
-        let outline = Outline::of(&entry);
+        let top = TopLevel::of(&entry);
         // Starting Node costs more than the runs do, so it is asked only about a file that looks wrong.
-        if outline.looks_broken && (!outline.is_module || entry.extension() == "mjs") {
+        if top.looks_broken && (!top.is_module || entry.extension() == "mjs") {
             builder.run(&CommandLine::new(&builder.toolchain().program, ["--check".into(), entry.argument()]))?;
         }
         let main = entry.path.to_string_lossy().into_owned();
-        let program = serde_json::json!({ "entry": main, "isModule": outline.is_module, "names": outline.names });
+        let program = serde_json::json!({ "entry": main, "isModule": top.is_module, "names": top.names });
         builder.write(&Path::new(OUTPUT_FOLDER).join("program.json"), program.to_string().as_bytes())?;
-        builder.write(&Path::new(OUTPUT_FOLDER).join("callable"), &outline.callable)?;
-        Ok(Artifact { main, imports: outline.is_module.then(|| "module".into()).into_iter().collect() })
+        builder.write(&Path::new(OUTPUT_FOLDER).join("callable"), &top.callable)?;
+        Ok(Artifact { main, imports: top.is_module.then(|| "module".into()).into_iter().collect() })
     }
 
     /// Names nothing of the student's, so that one warm Node serves a whole class.
@@ -80,7 +83,7 @@ impl Language for JavaScript {
         let features = [("steered", start.steered), ("calling", start.calling), ("raw", start.raw_input)];
         let features: Vec<_> = features.into_iter().filter_map(|(name, wanted)| wanted.then_some(name)).collect();
         let mut command = CommandLine::new(&start.toolchain.program, [format!("--max-old-space-size={heap_mb}")]);
-        // The memory reducer sets a timer, and a wait with a timer is not plainly a wait for input.
+        // V8's memory reducer keeps a timer running, under which a wait for input looks like a pause.
         command.args.push("--no-memory-reducer".into());
         command.args.push("--v8-pool-size=1".into());
         let launcher = start.support.join(SUPPORT[0].0).into();
@@ -90,8 +93,6 @@ impl Language for JavaScript {
             // With `--require`, Node 18 would note that there is no package.json before the launcher writes one.
             command.args.push(launcher);
         }
-        // V8's memory reducer keeps a timer running, under which a wait for input looks like a pause.
-        command.args.insert(0, "--no-memory-reducer".into());
         // A fork could not be given an io_uring of its own.
         command.env =
             vec![("UV_USE_IO_URING".into(), "0".into()), ("GRADER_FEATURES".into(), features.join(",").into())];
@@ -105,6 +106,25 @@ impl Language for JavaScript {
     fn has_callable_functions(&self) -> bool {
         true
     }
+}
+
+fn role(code: Code<'_>) -> Option<NodeRole> {
+    let is_function = |field| Some(matches!(code.field(field)?.kind(), "arrow_function" | "function_expression"));
+    Some(match code.kind() {
+        "for_statement" | "for_in_statement" => NodeRole::Loop(LoopKind::For),
+        "while_statement" | "do_statement" => NodeRole::Loop(LoopKind::While),
+        "function_declaration" | "generator_function_declaration" | "method_definition" | "class_declaration" => {
+            NodeRole::Definition(code.dotted_field("name")?)
+        }
+        "variable_declarator" if is_function("value")? => NodeRole::Definition(code.dotted_field("name")?),
+        "assignment_expression" if is_function("right")? => NodeRole::Definition(code.dotted_field("left")?),
+        "call_expression" => code.call(&["require", "import"])?,
+        "new_expression" => NodeRole::FixedCalls(vec![code.dotted_field("constructor")?]),
+        "import_statement" => NodeRole::Imports(vec![(code.dotted_field("source")?, None)]),
+        "augmented_assignment_expression" | "binary_expression" => NodeRole::Operation,
+        "number" => NodeRole::Number,
+        _ => return None,
+    })
 }
 
 fn read_probe(_command: &Path, description: &str) -> Option<Toolchain> {

@@ -1,6 +1,7 @@
 //! Reads Python's tracebacks and syntax errors.
 
-use crate::language::{Diagnosis, File, Place, pasted};
+use crate::language::File;
+use crate::language::diagnosis::{Diagnosis, Place, pasting_advice};
 
 /// What the commonest errors usually mean in a beginner's program.
 const MEANINGS: &[(&str, &str)] = &[
@@ -30,17 +31,14 @@ pub fn explain(errors: &str, files: &[File]) -> Option<Diagnosis> {
     let place = lines.iter().rev().filter_map(|line| frame(line)).find_map(own);
     let kind = error.split(':').next().unwrap_or_default();
 
-    let mut advice = Vec::new();
-    if let Some(place) = &place {
-        let unparsed = ["SyntaxError", "IndentationError", "TabError"].contains(&kind);
-        if unparsed {
-            advice = pasted::advice(files, place);
-        }
-        if unparsed && place.source(files).lines().any(is_python_2) || kind == "NameError" && is_python_2(error) {
-            let python_3 = "This is Python 2, and the grader runs Python 3. Write print(...) with parentheses, \
-                            input() for raw_input(), and range() for xrange().";
-            advice.insert(0, python_3.into());
-        }
+    let unparsed = place.as_ref().filter(|_| ["SyntaxError", "IndentationError", "TabError"].contains(&kind));
+    let mut advice = pasting_advice(files, unparsed);
+    if unparsed.is_some_and(|place| place.source(files).lines().any(is_python_2))
+        || place.is_some() && kind == "NameError" && is_python_2(error)
+    {
+        let python_3 = "This is Python 2, and the grader runs Python 3. Write print(...) with parentheses, \
+                        input() for raw_input(), and range() for xrange().";
+        advice.insert(0, python_3.into());
     }
     if error.contains("codec can't decode") && kind == "SyntaxError" || error.contains("Non-UTF-8") {
         advice.push("The file is not saved as UTF-8. Save it again, choosing that encoding.".into());

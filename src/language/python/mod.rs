@@ -4,9 +4,10 @@ mod explain;
 
 use std::path::{Path, PathBuf};
 
+use super::interface::{Language, LanguageFacts, Sign};
+use super::syntax_tree::{Code, LoopKind, NodeRole, Syntax, import};
 use super::{
-    Artifact, BuildError, Builder, CommandLine, Diagnosis, File, FileTypes, Language, OUTPUT_FOLDER, StartSettings,
-    Tool, Toolchain,
+    Artifact, BuildError, Builder, CommandLine, Diagnosis, File, OUTPUT_FOLDER, StartSettings, Tool, Toolchain,
 };
 
 const SUPPORT: &[(&str, &str)] = &[
@@ -15,7 +16,7 @@ const SUPPORT: &[(&str, &str)] = &[
     ("grader_steer.py", include_str!("grader_steer.py")),
 ];
 
-/// Slow to import, and keep nothing that a fork would have to renew (`random` is reseeded).
+/// These are slow to import, and safe to share among forks. Only `random` holds any state, and it is reseeded.
 const WORTH_LOADING_AHEAD: &[&str] = &[
     "collections",
     "dataclasses",
@@ -39,38 +40,40 @@ const START: &str = "import sys; sys.path[0] = sys.argv.pop(1); import grader_st
 const DESCRIBE: &str =
     "import sys; print(sys.version.split()[0], sys.executable, sys.prefix, sys.base_prefix, sep='\\n')";
 
+const FACTS: LanguageFacts = LanguageFacts {
+    name: "Python",
+    extensions: &["py", "pyw", "py3"],
+    syntax: Some(Syntax { grammar: || tree_sitter_python::LANGUAGE.into(), role }),
+    tool: Some(Tool {
+        commands: &["python3", "python"],
+        probe: &["-I", "-c", DESCRIBE],
+        read_probe,
+        install: "install Python 3, for example with `sudo apt install python3`",
+        example: ("main.py", "import random"),
+    }),
+    signs: &[
+        (Sign::Interpreter, &["python", "pypy"]),
+        (Sign::HidesLibrary, &["py"]),
+        (Sign::BuildProduct, &["pyc"]),
+        (Sign::Litter, &["__pycache__", "venv", "site-packages"]),
+        (Sign::EnvironmentMarker, &["pyvenv.cfg"]),
+        (Sign::Scaffolding, &["setup", "conftest", "__init__"]),
+        (Sign::ImportOpening, &["import ", "from "]),
+        (Sign::ReadsInput, &["input(", "stdin"]),
+        (Sign::FunctionKeyword, &["def "]),
+    ],
+};
+
 #[derive(Debug)]
 pub struct Python;
 
 impl Language for Python {
-    fn name(&self) -> &'static str {
-        "Python"
+    fn facts(&self) -> &LanguageFacts {
+        &FACTS
     }
 
     fn null_true_false(&self) -> [&'static str; 3] {
         ["None", "True", "False"]
-    }
-
-    fn file_types(&self) -> FileTypes {
-        FileTypes { extensions: &["py", "pyw", "py3"], interpreters: &["python", "pypy"] }
-    }
-
-    fn grammar(&self) -> Option<tree_sitter::Language> {
-        Some(tree_sitter_python::LANGUAGE.into())
-    }
-
-    fn could_start_in(&self, _text: &str) -> bool {
-        true
-    }
-
-    fn tool(&self) -> Option<Tool> {
-        Some(Tool {
-            commands: &["python3", "python"],
-            probe: &["-I", "-c", DESCRIBE],
-            read_probe,
-            install: "install Python 3, for example with `sudo apt install python3`",
-            example: ("main.py", "import random"),
-        })
     }
 
     fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError> {
@@ -109,12 +112,36 @@ fn interpreter(toolchain: &Toolchain, support: &Path, artifact: &Artifact) -> Co
     CommandLine { steered_natively: true, warm: true, ..command }
 }
 
-/// A wrong guess here costs only time.
+/// The modules to load ahead for these files. A wrong guess costs only time.
 fn imports(files: &[File]) -> Vec<String> {
     let sources: Vec<_> = files.iter().filter(|file| file.extension() != "txt").map(File::text).collect();
     let lines = sources.iter().flat_map(|source| source.lines()).filter(|line| line.contains("import "));
     let words: Vec<_> = lines.flat_map(|line| line.split([' ', '\t', ',', '.', ';'])).collect();
     WORTH_LOADING_AHEAD.iter().filter(|module| words.contains(module)).map(|&module| module.into()).collect()
+}
+
+fn role(code: Code<'_>) -> Option<NodeRole> {
+    Some(match code.kind() {
+        "expression_statement" if code.named_child_count() == 1 => {
+            (code.named_child(0)?.named_child(0)?.kind() == "string_start").then_some(NodeRole::Docstring)?
+        }
+        "for_statement" | "for_in_clause" => NodeRole::Loop(LoopKind::For),
+        "while_statement" => NodeRole::Loop(LoopKind::While),
+        "function_definition" | "class_definition" => NodeRole::Definition(code.dotted_field("name")?),
+        "assignment" if code.field("right")?.kind() == "lambda" => NodeRole::Definition(code.dotted_field("left")?),
+        "call" => code.call(&["__import__", "importlib.import_module"])?,
+        "import_statement" | "import_from_statement" => {
+            let module = code.dotted_field("module_name");
+            let imported = |item: Code<'_>| {
+                let name = item.field("name").unwrap_or(item).dotted();
+                import(module.clone().into_iter().chain([name]), item.dotted_field("alias"))
+            };
+            NodeRole::Imports(code.parts().into_iter().skip(module.iter().len()).map(imported).collect())
+        }
+        "augmented_assignment" | "binary_operator" | "boolean_operator" | "comparison_operator" => NodeRole::Operation,
+        "integer" | "float" => NodeRole::Number,
+        _ => return None,
+    })
 }
 
 fn read_probe(_command: &Path, description: &str) -> Option<Toolchain> {

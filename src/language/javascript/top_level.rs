@@ -8,7 +8,7 @@ use crate::language::{File, syntax_tree};
 const OFFER_NAMES: &str = ";graderLoading.offer((graderName) => eval(graderName));";
 
 #[derive(Debug, Default)]
-pub struct Outline {
+pub struct TopLevel {
     pub looks_broken: bool,
     /// It uses `import`, `export` or `await` at its top level.
     pub is_module: bool,
@@ -17,19 +17,18 @@ pub struct Outline {
     pub callable: Vec<u8>,
 }
 
-impl Outline {
+impl TopLevel {
     pub fn of(file: &File) -> Self {
         let Some(tree) = syntax_tree::parse(&tree_sitter_javascript::LANGUAGE.into(), &file.bytes) else {
             return Self { looks_broken: true, ..Self::default() };
         };
-        let mut outline = Self { looks_broken: tree.root_node().has_error(), ..Self::default() };
+        let mut top = Self { looks_broken: tree.root_node().has_error(), ..Self::default() };
         let mut insertions = Vec::new();
         for statement in tree.root_node().named_children(&mut tree.walk()).skip_while(|node| is_preamble(*node)) {
             if insertions.is_empty() {
                 insertions.push((statement.start_byte(), OFFER_NAMES));
             }
-            outline.is_module |=
-                matches!(statement.kind(), "import_statement" | "export_statement") || awaits(statement);
+            top.is_module |= matches!(statement.kind(), "import_statement" | "export_statement") || awaits(statement);
             let statement = statement.child_by_field_name("declaration").unwrap_or(statement);
             let declared = match statement.kind() {
                 "lexical_declaration" | "variable_declaration" => statement.named_children(&mut tree.walk()).collect(),
@@ -37,22 +36,22 @@ impl Outline {
             };
             for node in declared {
                 let name = node.child_by_field_name("name").filter(|name| name.kind() == "identifier");
-                outline.names.extend(name.and_then(|name| name.utf8_text(&file.bytes).ok()).map(String::from));
+                top.names.extend(name.and_then(|name| name.utf8_text(&file.bytes).ok()).map(String::from));
                 insertions.extend(guard(node).into_iter().flatten());
             }
         }
-        outline.is_module = match &*file.extension() {
+        top.is_module = match &*file.extension() {
             "mjs" => true,
             "cjs" => false,
-            _ => outline.is_module,
+            _ => top.is_module,
         };
 
         let mut copied = 0;
         for (at, text) in insertions.into_iter().chain([(file.bytes.len(), "")]) {
-            outline.callable.extend([&file.bytes[copied..at], text.as_bytes()].concat());
+            top.callable.extend([&file.bytes[copied..at], text.as_bytes()].concat());
             copied = at;
         }
-        outline
+        top
     }
 }
 

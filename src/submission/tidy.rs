@@ -1,4 +1,4 @@
-//! Tells what a single file is.
+//! Repairs the names and encodings that source files come with, and names the files that are no programs.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -6,65 +6,19 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 use encoding_rs::Encoding;
 
-use super::extension_of;
-use crate::language::{self, File, Language};
+use crate::language::{
+    File, by_extension, extension_of, interpreter_line, is_code, is_executable, is_header, language_of,
+};
 
-const HEADERS: &[&str] = &["h", "hh", "hpp", "hxx"];
-
-/// The language that a file is source in. A `#!` line counts for more than the name.
-pub fn language_of(path: &Path, bytes: &[u8]) -> Option<&'static dyn Language> {
-    if is_binary_program(bytes) {
-        return None;
-    }
-    let by_interpreter = interpreter_line(bytes).and_then(|line| {
-        let commands = line.split_whitespace().filter_map(|word| word.rsplit('/').next());
-        commands.map(|command| command.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')).find_map(|command| {
-            language::ALL.iter().copied().find(|language| language.file_types().interpreters.contains(&command))
-        })
-    });
-    by_interpreter.or_else(|| language_of_extension(&extension_of(path)))
-}
-
-fn language_of_extension(extension: &str) -> Option<&'static dyn Language> {
-    language::ALL.iter().copied().find(|language| language.file_types().extensions.contains(&extension))
-}
-
-fn interpreter_line(bytes: &[u8]) -> Option<&str> {
-    // `#![` opens a Rust attribute.
-    bytes.strip_prefix(b"#!")?.lines().next()?.to_str().ok().filter(|line| !line.starts_with('['))
-}
-
-pub fn is_header(path: &Path) -> bool {
-    HEADERS.contains(&extension_of(path).as_str())
-}
-
-/// Source or a header, under the name it has.
-pub fn is_code(file: &File) -> bool {
-    is_header(&file.path) || language_of(&file.path, &file.bytes).is_some()
-}
-
-/// Source, under the name it has or the one it will be given.
+/// Whether the file is source, or will be once its name is repaired.
 pub fn holds_source(path: &Path, bytes: &[u8]) -> bool {
     !bytes.is_empty() && language_of(proper_name(path).as_deref().unwrap_or(path), bytes).is_some()
-}
-
-pub fn is_library(file: &File) -> bool {
-    file.path.iter().any(|part| part == "node_modules")
-}
-
-pub fn is_binary_program(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"\x7fELF")
-}
-
-pub fn is_executable(bytes: &[u8]) -> bool {
-    is_binary_program(bytes) || interpreter_line(bytes).is_some()
 }
 
 /// `main.py` for `main.PY` and `main.py.txt`; `None` for a file that is not named as code.
 fn proper_name(path: &Path) -> Option<PathBuf> {
     let path = if extension_of(path) == "txt" { path.with_extension("") } else { path.to_owned() };
-    let extension = extension_of(&path);
-    (is_header(&path) || language_of_extension(&extension).is_some()).then(|| path.with_extension(extension))
+    (is_header(&path) || by_extension(&path).is_some()).then(|| path.with_extension(extension_of(&path)))
 }
 
 /// Gives code the name and the encoding that its toolchain expects.

@@ -1,22 +1,22 @@
-//! Which other files a piece of code names, going by its text in any of the languages.
+//! Which other files a piece of code names, and what it defines, for choosing among a submission's files.
+//!
+//! This goes by the text and not by a parse, so that it is quick and works on a file with a syntax error.
 
 use std::collections::HashSet;
 use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::{extension_of, name_of, stem_of};
-use crate::language::File;
+use super::{File, Sign, extension_of, name_of, stem_of};
 
 /// Only the start of a huge file is read for names.
 const BYTES_READ: usize = 256 << 10;
-const IMPORT_OPENINGS: &[&str] = &["import ", "from ", "#include", "mod ", "pub mod ", "export ", "} from "];
 
 #[derive(Default)]
 pub struct References<'a> {
     /// The words on lines that bring in other files.
     pub imports: HashSet<&'a str>,
-    /// Java needs no import for a class beside it: these are in `Name.` or `new Name(`.
+    /// The names in `Name.` and `new Name(`, since some languages need no import for a class in the same folder.
     pub classes: HashSet<&'a str>,
     /// The last part of each quoted text, were it a path.
     quoted: HashSet<&'a str>,
@@ -25,9 +25,11 @@ pub struct References<'a> {
 impl<'a> References<'a> {
     pub fn of(files: impl IntoIterator<Item = &'a File>) -> Self {
         let mut found = Self::default();
-        let ends_word = |c: char| !c.is_alphanumeric() && c != '_';
+        let (openings, calls): (Vec<_>, Vec<_>) =
+            (Sign::ImportOpening.all().collect(), Sign::ImportCall.all().collect());
         for line in files.into_iter().flat_map(lines) {
-            if IMPORT_OPENINGS.iter().any(|opening| line.starts_with(opening)) || line.contains("require(") {
+            if openings.iter().any(|opening| line.starts_with(opening)) || calls.iter().any(|call| line.contains(call))
+            {
                 found.imports.extend(line.split(|c| ends_word(c) && c != '-'));
             }
             let before_dots = line.rsplit('.').skip(1).filter_map(|text| text.rsplit(ends_word).next());
@@ -49,18 +51,15 @@ impl<'a> References<'a> {
     }
 }
 
-/// Under this path the file would hide the library that it imports, as a game called `random.py` does.
+/// Whether, under this path, the file would hide the library that it imports, as a game called `random.py` does.
 pub fn would_import_itself(file: &File, path: &Path) -> bool {
-    extension_of(path) == "py" && References::of([file]).imports.contains(stem_of(path))
+    Sign::HidesLibrary.includes(&extension_of(path)) && References::of([file]).imports.contains(stem_of(path))
 }
 
-/// Java ties a public type to the name of its file.
 pub fn declares_type(file: &File, name: &str) -> bool {
     lines(file).any(|line| {
-        let words = || line.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
-        words()
-            .zip(words().skip(1))
-            .any(|(kind, word)| word == name && ["class", "interface", "enum", "record"].contains(&kind))
+        let words = || line.split(ends_word).filter(|word| !word.is_empty());
+        words().zip(words().skip(1)).any(|(kind, word)| word == name && Sign::TypeKeyword.includes(kind))
     })
 }
 
@@ -69,13 +68,17 @@ pub fn defines_function(file: &File, function: &str) -> bool {
     let name = function.rsplit('.').next().unwrap_or(function);
     let (header, assignment) = (format!(" {name}("), format!(" {name} = "));
     lines(file).any(|line| {
-        line.contains(&header) && ["def ", "function ", "static "].iter().any(|word| line.contains(word))
-            || line.contains(&assignment) && line.contains("=>")
+        line.contains(&header) && Sign::FunctionKeyword.all().any(|word| line.contains(word))
+            || line.contains(&assignment) && Sign::FunctionArrow.all().any(|arrow| line.contains(arrow))
     })
 }
 
 pub fn reads_input(file: &File) -> bool {
-    ["input(", "stdin", "System.in", "readFileSync(0"].iter().any(|sign| file.bytes.contains_str(sign))
+    Sign::ReadsInput.all().any(|sign| file.bytes.contains_str(sign))
+}
+
+fn ends_word(character: char) -> bool {
+    !character.is_alphanumeric() && character != '_'
 }
 
 fn lines(file: &File) -> impl Iterator<Item = &str> {

@@ -1,0 +1,116 @@
+//! What a language and `run` tell each other to build a program and start it.
+
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::File;
+
+/// How to find a language's compiler or interpreter.
+#[derive(Debug, Clone, Copy)]
+pub struct Tool {
+    /// Looked for on `PATH`, in this order.
+    pub commands: &'static [&'static str],
+    /// Arguments that make the command describe itself.
+    pub probe: &'static [&'static str],
+    /// Reads that description (standard output, then standard error) of the command at this path.
+    pub read_probe: fn(command: &Path, description: &str) -> Option<Toolchain>,
+    /// What to tell someone who lacks it.
+    pub install: &'static str,
+    /// The name and text of a program that does nothing, to tell a broken toolchain from a broken program.
+    pub example: (&'static str, &'static str),
+}
+
+/// An installed compiler or interpreter, behind any version manager's shim.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Toolchain {
+    pub program: PathBuf,
+    pub version: String,
+    /// What it must read besides the system's own folders.
+    pub folders: Vec<PathBuf>,
+}
+
+/// Where a build happens.
+pub trait Builder {
+    fn toolchain(&self) -> &Toolchain;
+    /// The submission's files, which lie in the folder where commands run.
+    fn files(&self) -> &[File];
+    /// The file in which the program starts.
+    fn entry(&self) -> &File;
+    /// Extra compiler arguments that the exercise asks for.
+    fn flags(&self) -> &[String];
+    /// Adds or replaces a file in the folder where commands run.
+    fn write(&mut self, path: &Path, bytes: &[u8]) -> io::Result<()>;
+    /// Runs a command confined. A status other than 0 is [`BuildError::Rejected`].
+    fn run(&mut self, command: &CommandLine) -> Result<(), BuildError>;
+    /// Builds the grader's own helpers for this language, once for each toolchain: runs `commands`
+    /// in a folder that holds only `sources`. Gives that folder, which later commands may read.
+    fn support(&mut self, sources: &[(&str, &str)], commands: &[CommandLine]) -> Result<PathBuf, BuildError>;
+}
+
+/// The folder, inside the one where build commands run, whose files are kept as the built program.
+pub const OUTPUT_FOLDER: &str = ".built";
+pub const NATIVE_PROGRAM: &str = "program";
+
+/// Where a language that compiles to a native program leaves it.
+pub fn native_output() -> String {
+    format!("{OUTPUT_FOLDER}/{NATIVE_PROGRAM}")
+}
+
+/// What a build leaves for `Language::start`, besides the files in [`OUTPUT_FOLDER`].
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Artifact {
+    /// Where the program starts, in the language's own terms: a file, or a class.
+    pub main: String,
+    /// What a warm runtime should load ahead for this program.
+    pub imports: Vec<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum BuildError {
+    /// The student's code is at fault; this is what the compiler said.
+    #[error("{0}")]
+    Rejected(String),
+    /// The compiler hit a limit, which proves no error in the code.
+    #[error("{0}")]
+    Unfinished(String),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+/// What `Language::start` needs to know about one run.
+pub struct StartSettings<'a> {
+    pub toolchain: &'a Toolchain,
+    pub artifact: &'a Artifact,
+    /// Holds what the build left in [`OUTPUT_FOLDER`].
+    pub built: &'a Path,
+    /// What [`Builder::support`] gave.
+    pub support: &'a Path,
+    pub memory_mb: u64,
+    /// The grader supplies randomness and time, through the file named in `GRADER_STEER`.
+    pub steered: bool,
+    /// One function is to be called, as the file named in `GRADER_CALL` says.
+    pub calling: bool,
+    /// The input is nothing that a person could type, so no line editor should touch it.
+    pub raw_input: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct CommandLine {
+    pub program: PathBuf,
+    /// A case's own arguments follow these.
+    pub args: Vec<OsString>,
+    pub env: Vec<(String, OsString)>,
+    /// The preloaded library steers this command's C library calls, when the run is steered.
+    pub steered_natively: bool,
+    /// The runtime can be started once and forked for each run.
+    pub warm: bool,
+}
+
+impl CommandLine {
+    pub fn new<Arg: Into<OsString>>(program: impl Into<PathBuf>, args: impl IntoIterator<Item = Arg>) -> Self {
+        Self { program: program.into(), args: args.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
+}

@@ -1,0 +1,46 @@
+//! One file of a program, and the parts of its path.
+
+use std::borrow::Cow;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+/// One file of a program.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct File {
+    /// Relative, and never leading out of its folder.
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+}
+
+impl File {
+    pub fn text(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.bytes)
+    }
+
+    pub fn extension(&self) -> String {
+        extension_of(&self.path)
+    }
+
+    /// The path as an argument that no command takes for an option.
+    pub(super) fn argument(&self) -> OsString {
+        Path::new(".").join(&self.path).into()
+    }
+}
+
+/// Lower case, without the dot.
+pub fn extension_of(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Empty unless it is UTF-8, as every path of a submission is.
+pub fn name_of(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+pub fn stem_of(path: &Path) -> &str {
+    path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new(""))
+}

@@ -1,0 +1,102 @@
+//! What each language must say about itself.
+
+use super::build::NATIVE_PROGRAM;
+use super::syntax_tree::Syntax;
+use super::{Artifact, BuildError, Builder, CommandLine, Diagnosis, File, StartSettings, Tool};
+
+pub trait Language: Sync + std::fmt::Debug {
+    fn facts(&self) -> &LanguageFacts;
+    /// Turns the builder's files into something that [`Language::start`] can run.
+    fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError>;
+    /// Puts a compiler's or a crash's message in a beginner's words, at the student's own line.
+    fn explain(&self, errors: &str, files: &[File]) -> Option<Diagnosis>;
+    /// Unless a language says otherwise, its build has left a native program.
+    fn start(&self, start: &StartSettings<'_>) -> CommandLine {
+        CommandLine { program: start.built.join(NATIVE_PROGRAM), steered_natively: true, ..CommandLine::default() }
+    }
+    /// Whether a program could start in this file, going by its text.
+    fn could_start_in(&self, _text: &str) -> bool {
+        true
+    }
+    /// Whether a case may call one function of the program.
+    fn has_callable_functions(&self) -> bool {
+        false
+    }
+    /// How its programs write these three values.
+    fn null_true_false(&self) -> [&'static str; 3] {
+        ["null", "true", "false"]
+    }
+    /// Whether a correct function earns full marks even when the code around it reads the input and goes wrong.
+    fn functions_stand_alone(&self) -> bool {
+        false
+    }
+}
+
+impl dyn Language {
+    pub fn name(&self) -> &'static str {
+        self.facts().name
+    }
+
+    pub fn grammar(&self) -> Option<tree_sitter::Language> {
+        self.facts().syntax.map(|syntax| (syntax.grammar)())
+    }
+
+    pub fn tool(&self) -> Option<Tool> {
+        self.facts().tool
+    }
+
+    pub fn signs(&self, wanted: Sign) -> &'static [&'static str] {
+        self.facts().signs.iter().find(|(sign, _)| *sign == wanted).map_or(&[], |(_, signs)| signs)
+    }
+}
+
+#[derive(Debug)]
+pub struct LanguageFacts {
+    /// The name people know it by, such as `C++`.
+    pub name: &'static str,
+    /// Lower case, without the dot. The usual one comes first.
+    pub extensions: &'static [&'static str],
+    /// `None` when there is no source to parse.
+    pub syntax: Option<Syntax>,
+    /// `None` when nothing has to be installed.
+    pub tool: Option<Tool>,
+    /// It lists only the kinds that it has.
+    pub signs: &'static [(Sign, &'static [&'static str])],
+}
+
+/// The kinds of names and text by which a submission's files are told apart.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Sign {
+    /// What a `#!` line names, without a version.
+    Interpreter,
+    /// The extension of code that other files include, and in which no program starts.
+    Header,
+    /// The extension of a file that is imported in place of any library of the same name.
+    HidesLibrary,
+    /// The extension of a file that a build left.
+    BuildProduct,
+    /// The extension of compiled code that cannot be started.
+    ObjectCode,
+    /// A folder that a tool left, and that is never read.
+    Litter,
+    /// A folder of other people's code, which the program may need.
+    LibraryFolder,
+    /// A file that marks its folder as an installation of the language.
+    EnvironmentMarker,
+    /// The name, without its extension, of a test or of a file that a tool asks for. `*` stands for any text.
+    Scaffolding,
+    /// What the file in which a program starts is often called, besides `main`.
+    MainName,
+    /// How a line that brings in another file starts.
+    ImportOpening,
+    /// Text that brings in another file, wherever it is in a line.
+    ImportCall,
+    /// Text that reads standard input.
+    ReadsInput,
+    /// A word on the line that defines a function which a case could call.
+    FunctionKeyword,
+    /// What marks a function in `name = ...`.
+    FunctionArrow,
+    /// The word before the name of a type, after which its file may have to be named.
+    TypeKeyword,
+}

@@ -1,0 +1,144 @@
+//! A submission that was read, and the programs that it may hold.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use super::entry::{self, Start};
+use super::error::{Problem, SubmissionError, listed, quoted};
+use super::limits::MAX_PROGRAMS;
+use super::{Upload, Wanted, copies, layout, tidy};
+use crate::common::digest;
+use crate::language::references::{References, would_import_itself};
+use crate::language::{File, Language, PlantedMistake, is_binary_program, is_code, is_library, stem_of};
+
+/// A program as it was handed in, read into memory. The files on disk are never touched again.
+#[derive(Debug, Clone)]
+pub struct Source {
+    pub language: &'static dyn Language,
+    /// Code and data alike, sorted by path.
+    pub files: Vec<File>,
+    /// The index in `files` of the one where the program starts.
+    pub entry: usize,
+    /// The other files that could each be the program, likeliest first.
+    pub rivals: Vec<Start>,
+    /// Choices among the files that were likely but not certain, for the report to state.
+    pub notes: Vec<String>,
+}
+
+impl Source {
+    pub fn open(path: &Path) -> Result<Self, SubmissionError> {
+        Self::open_with(path, &Wanted::default())
+    }
+
+    pub fn open_with(path: &Path, wanted: &Wanted) -> Result<Self, SubmissionError> {
+        let mut upload = Upload::default();
+        upload
+            .add_path(path, &wanted.excluded)
+            .and_then(|()| Self::from_upload(upload, wanted))
+            .map_err(|problem| SubmissionError { path: path.to_owned(), problem })
+    }
+
+    /// For a program that is already in memory.
+    pub fn from_files(files: Vec<File>) -> Result<Self, Problem> {
+        Self::from_upload(Upload::of(&files)?, &Wanted::default())
+    }
+
+    pub fn from_upload(upload: Upload, wanted: &Wanted) -> Result<Self, Problem> {
+        let mut notes = Vec::new();
+        let mut files = upload.unpack()?;
+        layout::drop_bystanders(&mut files);
+        tidy::normalise(&mut files);
+        copies::restore_names(&mut files, wanted, &mut notes);
+        let ((entry, language), rivals) = entry::choose(&files, wanted)?;
+        let (files, entry, rivals) = layout::around_entry(files, entry, &rivals);
+        Ok(Self { language, files, entry, rivals, notes })
+    }
+
+    pub fn entry(&self) -> &File {
+        &self.files[self.entry]
+    }
+
+    /// The source files that the student wrote, the entry first. An executable has none, unless it is a script.
+    pub fn own_code(&self) -> impl Iterator<Item = &File> {
+        let entry = Some(self.entry()).filter(|file| !is_binary_program(&file.bytes));
+        let others = self.files.iter().filter(|file| file.path != self.entry().path);
+        entry.into_iter().chain(others.filter(|file| is_code(file) && !is_library(file)))
+    }
+
+    /// Some platforms count each uploaded file as a new attempt. So this adds the files of an earlier attempt
+    /// that this one lacks, if it names them or they import it.
+    pub fn completed_from(self, earlier: &Self, wanted: &Wanted) -> Result<Self, Problem> {
+        let references = References::of(self.own_code());
+        let is_tied = |file: &File| {
+            references.name(&file.path) && !would_import_itself(file, &file.path)
+                || is_code(file) && References::of([file]).imports.contains(stem_of(&self.entry().path))
+        };
+        let is_lacked = |old: &File| self.files.binary_search_by(|file| file.path.cmp(&old.path)).is_err();
+        let taken: Vec<_> = earlier.files.iter().filter(|file| is_lacked(file) && is_tied(file)).collect();
+        if taken.is_empty() {
+            return Ok(self);
+        }
+        let upload = Upload::of(self.files.iter().chain(taken.iter().copied()))?;
+        let taken = listed(&taken.iter().map(|file| file.path.clone()).collect::<Vec<_>>());
+        let note = format!("The latest attempt was graded together with {taken} from an earlier one.");
+        Ok(Self { notes: [self.notes, vec![note]].concat(), ..Self::from_upload(upload, wanted)? })
+    }
+
+    /// Equal for two sources only if they hold the same files and start in the same one.
+    pub fn fingerprint(&self) -> String {
+        let files = self.files.iter().flat_map(|file| [file.path.as_os_str().as_bytes(), &file.bytes]);
+        digest([self.language.name().as_bytes(), &self.entry.to_le_bytes()].into_iter().chain(files))
+    }
+
+    /// The entry counts whatever it is called.
+    pub fn is_in_its_language(&self, file: &File) -> bool {
+        file.path == self.entry().path || self.language.owns(file)
+    }
+
+    pub fn plantable_mistakes(&self) -> Vec<PlantedMistake<'_>> {
+        let code = self.files.iter().filter(|file| self.is_in_its_language(file));
+        code.flat_map(|file| PlantedMistake::all_in(file, self.language)).collect()
+    }
+
+    pub fn with_mistake(&self, mistake: &PlantedMistake<'_>) -> Self {
+        let mut source = self.clone();
+        mistake.plant(&mut source.files);
+        source
+    }
+
+    /// The submission as it is, and then as it would be if it started in each of the likeliest other files.
+    pub fn programs(&self) -> impl Iterator<Item = Cow<'_, Self>> {
+        let others = self.rivals.iter().enumerate().map(|(place, &(entry, language))| {
+            let mut other = Self { entry, language, ..self.clone() };
+            other.rivals[place] = (self.entry, self.language);
+            Cow::Owned(other)
+        });
+        [Cow::Borrowed(self)].into_iter().chain(others).take(MAX_PROGRAMS)
+    }
+
+    /// The files, without the other programs that merely lie beside this one.
+    pub fn program_files(&self) -> impl Iterator<Item = &File> {
+        let mut apart: HashSet<_> = self.rivals.iter().map(|&(index, _)| &self.files[index].path).collect();
+        if !apart.is_empty() {
+            let references = References::of(self.own_code().filter(|file| !apart.contains(&file.path)));
+            apart.retain(|path| !references.may_load(path));
+        }
+        self.files.iter().filter(move |file| !apart.contains(&file.path))
+    }
+
+    /// Says which file was graded, once the first `tried` of the programs were.
+    pub fn choice_in_words(&self, tried: usize) -> String {
+        let paths: Vec<_> = self.rivals.iter().map(|&(index, _)| self.files[index].path.clone()).collect();
+        let (beaten, untried) = paths.split_at(tried.saturating_sub(1).min(paths.len()));
+        let mut words = format!("{} was graded", quoted(&self.entry().path));
+        if !beaten.is_empty() {
+            words += &format!(", as it does at least as well as {}", listed(beaten));
+        }
+        if !untried.is_empty() {
+            words += &format!(". Not tried: {}", listed(untried));
+        }
+        words + "."
+    }
+}

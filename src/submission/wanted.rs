@@ -1,0 +1,47 @@
+//! What an exercise knows that helps to read a submission.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use crate::exercise::{Check, Exercise, ProgramRef};
+
+#[derive(Debug, Clone, Default)]
+pub struct Wanted {
+    /// The exercise's name, which students often give to their main file.
+    pub exercise: String,
+    /// Names for the file where the program starts, best first. One with an extension is prescribed; one without
+    /// is only a hint.
+    pub names: Vec<String>,
+    /// The functions that cases call.
+    pub functions: Vec<String>,
+    /// Every case that calls a function also accepts a program that reads the arguments as input.
+    pub may_read_instead: bool,
+    /// The exercise's folder and programs, and whatever else a folder submission must not take in.
+    pub excluded: Vec<PathBuf>,
+    /// The caller will try each possible program, so a tie among a few is no reason to refuse the submission.
+    pub tries_several: bool,
+}
+
+impl From<&Exercise> for Wanted {
+    fn from(exercise: &Exercise) -> Self {
+        let programs = exercise.reference.iter().chain(exercise.referee.iter().map(|referee| &referee.program));
+        let programs = programs.filter_map(|program| match program {
+            ProgramRef::Path(path) => Some(path.clone()),
+            ProgramRef::Builtin(_) => None,
+        });
+        let excluded = exercise.folders.iter().cloned().chain(programs).collect();
+        let calls = exercise.cases.iter().filter_map(|case| match &case.check {
+            Check::Run(trial) => trial.input.call.as_ref(),
+            Check::Play(_) | Check::Source(_) => None,
+        });
+        let functions: BTreeSet<_> = calls.clone().map(|call| &call.function).collect();
+        Self {
+            exercise: exercise.name.clone(),
+            names: exercise.entry.clone(),
+            functions: functions.into_iter().cloned().collect(),
+            may_read_instead: calls.clone().all(|call| call.or_stdin),
+            excluded,
+            tries_several: true,
+        }
+    }
+}
