@@ -4,13 +4,13 @@ use regex::{Regex, RegexBuilder};
 
 use super::ProgramRef;
 
-/// The default frees prompts, forgives line endings, trailing spaces, surrounding blank lines and
-/// colours, and is otherwise exact.
+/// By default a program may word its prompts as it likes. Line endings, trailing spaces, surrounding blank
+/// lines and colours are forgiven, and everything else must match exactly.
 #[derive(Debug, Clone, Default)]
 pub struct Compare {
     /// Forgives nothing in the answer: not spaces, blank lines or line endings.
     pub exact: bool,
-    /// The expected output is all that the program prints, prompts included, and nothing is free.
+    /// The expected output is all that the program prints, so even its prompts must match.
     pub pin_prompts: bool,
     pub ignore_case: bool,
     pub ignore_blank_lines: bool,
@@ -25,10 +25,10 @@ pub struct Compare {
     pub regex: bool,
     /// Decides in place of all the above.
     pub checker: Option<Checker>,
-    /// What these match, on either side, counts as equal.
+    /// Text that matches one of these is blanked out of both outputs before they are compared.
     pub mask: Vec<Pattern>,
-    /// Keeps only its matches (their groups, if it has any), one to a line, of all that the program
-    /// prints, prompts included. The expected output is cut down in the same way.
+    /// Only its matches are compared, one to a line, or only their groups if it has any. It is applied to the
+    /// expected output, and to all that the program prints, prompts included.
     pub select: Option<Pattern>,
 }
 

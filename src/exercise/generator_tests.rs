@@ -15,15 +15,8 @@ fn generator(case: &str) -> Generator {
     let text = format!("reference = 'builtin:any'\n[[case]]\nname = 'a'\n{case}");
     std::fs::write(folder.path().join(MAIN_FILE), text).unwrap();
     let exercise = Exercise::open(folder.path()).unwrap_or_else(|error| panic!("{error}"));
-    generators(exercise).remove(0)
-}
-
-fn generators(exercise: Exercise) -> Vec<Generator> {
-    exercise
-        .cases
-        .into_iter()
-        .filter_map(|case| if let Check::Run(trial) = case.check { trial.generator } else { None })
-        .collect()
+    let Check::Run(trial) = &exercise.cases[0].check else { unreachable!("the case runs a program") };
+    trial.generator.clone().unwrap()
 }
 
 fn no_program(_: &ProgramRef, _: &[String]) -> Result<Vec<u8>, Infallible> {

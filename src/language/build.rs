@@ -1,5 +1,6 @@
 //! What a language and `run` tell each other to build a program and start it.
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -50,20 +51,23 @@ pub trait Builder {
     fn support(&mut self, sources: &[(&str, &str)], commands: &[CommandLine]) -> Result<PathBuf, BuildError>;
 }
 
+/// The names and texts of an embedded folder's files, for [`Builder::support`].
+pub fn runtime_files<Folder: rust_embed::RustEmbed>() -> Vec<(&'static str, &'static str)> {
+    let file = |name: Cow<'static, str>| match (Folder::get(&name).map(|file| file.data), name) {
+        (Some(Cow::Borrowed(bytes)), Cow::Borrowed(name)) => (name, str::from_utf8(bytes).expect("it is our source")),
+        _ => unreachable!("every build embeds the files"),
+    };
+    Folder::iter().map(file).collect()
+}
+
 /// The folder, inside the one where build commands run, whose files are kept as the built program.
 pub const OUTPUT_FOLDER: &str = ".built";
-pub const NATIVE_PROGRAM: &str = "program";
-
-/// Where a language that compiles to a native program leaves it.
-pub fn native_output() -> String {
-    format!("{OUTPUT_FOLDER}/{NATIVE_PROGRAM}")
-}
+/// Where in that folder a language that compiles to a native program leaves it.
+pub const NATIVE_OUTPUT: &str = ".built/program";
 
 /// What a build leaves for `Language::start`, besides the files in [`OUTPUT_FOLDER`].
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Artifact {
-    /// Where the program starts, in the language's own terms: a file, or a class.
-    pub main: String,
     /// What a warm runtime should load ahead for this program.
     pub imports: Vec<String>,
 }
@@ -111,6 +115,11 @@ pub struct CommandLine {
 
 impl CommandLine {
     pub fn new<Arg: Into<OsString>>(program: impl Into<PathBuf>, args: impl IntoIterator<Item = Arg>) -> Self {
-        Self { program: program.into(), args: args.into_iter().map(Into::into).collect(), ..Self::default() }
+        Self { program: program.into(), ..Self::default() }.with(args)
+    }
+
+    pub fn with<Arg: Into<OsString>>(mut self, args: impl IntoIterator<Item = Arg>) -> Self {
+        self.args.extend(args.into_iter().map(Into::into));
+        self
     }
 }

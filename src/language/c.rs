@@ -1,16 +1,15 @@
 //! C and C++, which differ only in their compiler and their grammar.
 
-use std::ffi::OsString;
 use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::build::native_output;
+use super::build::NATIVE_OUTPUT;
 use super::diagnosis::pasting_advice;
 use super::interface::{Language, LanguageFacts, Sign};
 use super::syntax_tree::{Code, LoopKind, NodeRole, Syntax};
-use super::{Artifact, BuildError, Builder, CommandLine, Diagnosis, File, Place, Tool, Toolchain};
+use super::{Artifact, BuildError, Builder, CommandLine, Diagnosis, File, Place, Tool, Toolchain, name_of};
 
 #[derive(Debug)]
 pub struct CFamily {
@@ -96,20 +95,15 @@ impl CFamily {
     /// Unoptimised, as students compile: an optimiser changes what sloppy code does.
     fn compile(&self, builder: &dyn Builder, standard: &str) -> CommandLine {
         let options =
-            [standard, "-pipe", "-w", "-fpermissive", "-fmax-errors=5", "-pthread", "-I.", "-o", &native_output()];
-        let mut command = CommandLine::new(&builder.toolchain().program, options);
-        command.args.extend(["-x", self.dialect].map(OsString::from));
-        command.args.extend(self.units(builder).map(File::argument));
-        command.args.extend(["-x", "none"].map(OsString::from));
-        command.args.extend(builder.flags().iter().map(OsString::from));
-        command.args.push("-lm".into());
-        command
+            [standard, "-pipe", "-w", "-fpermissive", "-fmax-errors=5", "-pthread", "-I.", "-o", NATIVE_OUTPUT];
+        let command = CommandLine::new(&builder.toolchain().program, options).with(["-x", self.dialect]);
+        command.with(self.units(builder).map(File::argument)).with(["-x", "none"]).with(builder.flags()).with(["-lm"])
     }
 
     /// The entry, and each other source file that has no `main` and that nothing includes.
     fn units<'a>(&'a self, builder: &'a dyn Builder) -> impl Iterator<Item = &'a File> {
         let included = move |file: &File| {
-            let name = format!("{}\"", file.path.file_name().unwrap_or_default().to_string_lossy());
+            let name = format!("{}\"", name_of(&file.path));
             let names_it = |line: &str| {
                 line.trim_start().starts_with('#')
                     && line.split_once(&name).is_some_and(|(before, _)| before.ends_with(['"', '/']))
@@ -140,7 +134,7 @@ fn role<'t>(code: Code<'t>) -> Option<NodeRole> {
         "class_specifier" | "struct_specifier" => {
             NodeRole::Definition(code.field("body").and(code.dotted_field("name"))?)
         }
-        "call_expression" => code.call(&[])?,
+        "call_expression" => NodeRole::Call(code.dotted_field("function")?),
         "new_expression" => NodeRole::FixedCalls(vec![code.dotted_field("type")?]),
         "preproc_include" => NodeRole::Imports(vec![(code.dotted_field("path")?, None)]),
         "assignment_expression" | "binary_expression" => NodeRole::Operation,

@@ -2,9 +2,7 @@
 
 use std::path::Path;
 
-use bstr::ByteSlice;
-
-use super::build::native_output;
+use super::build::NATIVE_OUTPUT;
 use super::interface::{Language, LanguageFacts};
 use super::{Artifact, BuildError, Builder, Diagnosis, File};
 
@@ -17,10 +15,8 @@ impl Language for Executable {
     }
 
     fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError> {
-        let bytes = &builder.entry().bytes;
-        // The kernel takes a carriage return for part of the interpreter's name.
-        let program = if bytes.starts_with(b"#!") { bytes.replace("\r\n", "\n") } else { bytes.clone() };
-        builder.write(Path::new(&native_output()), &program)?;
+        let program = builder.entry().bytes.clone();
+        builder.write(Path::new(NATIVE_OUTPUT), &program)?;
         Ok(Artifact::default())
     }
 

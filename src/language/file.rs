@@ -44,3 +44,8 @@ pub fn stem_of(path: &Path) -> &str {
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new(""))
 }
+
+/// A name or a message with its control characters spelled out.
+pub fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() }).collect()
+}

@@ -1,6 +1,5 @@
 //! What each language must say about itself.
 
-use super::build::NATIVE_PROGRAM;
 use super::syntax_tree::Syntax;
 use super::{Artifact, BuildError, Builder, CommandLine, Diagnosis, File, StartSettings, Tool};
 
@@ -10,9 +9,9 @@ pub trait Language: Sync + std::fmt::Debug {
     fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError>;
     /// Puts a compiler's or a crash's message in a beginner's words, at the student's own line.
     fn explain(&self, errors: &str, files: &[File]) -> Option<Diagnosis>;
-    /// Unless a language says otherwise, its build has left a native program.
+    /// Unless a language says otherwise, its build has left a native program at `NATIVE_OUTPUT`.
     fn start(&self, start: &StartSettings<'_>) -> CommandLine {
-        CommandLine { program: start.built.join(NATIVE_PROGRAM), steered_natively: true, ..CommandLine::default() }
+        CommandLine { program: start.built.join("program"), steered_natively: true, ..CommandLine::default() }
     }
     /// Whether a program could start in this file, going by its text.
     fn could_start_in(&self, _text: &str) -> bool {
@@ -93,6 +92,8 @@ pub enum Sign {
     ImportCall,
     /// Text that reads standard input.
     ReadsInput,
+    /// A function whose first argument is a module that it loads, for source rules.
+    ImportFunction,
     /// A word on the line that defines a function which a case could call.
     FunctionKeyword,
     /// What marks a function in `name = ...`.

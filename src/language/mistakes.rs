@@ -104,7 +104,7 @@ fn neighbours(literal: &str) -> Vec<String> {
 fn is_call(code: Code<'_>, syntax: Syntax) -> bool {
     match (syntax.role)(code) {
         Some(NodeRole::Wrapper) => code.parts().first().is_some_and(|&inner| is_call(inner, syntax)),
-        role => matches!(role, Some(NodeRole::Call(_) | NodeRole::ImportCall(..))),
+        role => matches!(role, Some(NodeRole::Call(_))),
     }
 }
 

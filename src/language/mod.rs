@@ -3,13 +3,6 @@
 //!
 //! Start at [`Language`]. A language only describes commands; `run` carries them out, confined.
 
-/// The names and texts of files in the `runtime` folder beside the caller, for [`Builder::support`].
-macro_rules! runtime_files {
-    ($($name:literal),+) => {
-        &[$(($name, include_str!(concat!("runtime/", $name)))),+]
-    };
-}
-
 mod build;
 mod c;
 mod diagnosis;
@@ -28,10 +21,13 @@ pub mod syntax_tree;
 
 pub use build::{Artifact, BuildError, Builder, CommandLine, OUTPUT_FOLDER, StartSettings, Tool, Toolchain};
 pub use diagnosis::{Diagnosis, Place};
-pub use file::{File, extension_of, folder_of, name_of, stem_of};
-pub use interface::{Language, Sign};
+pub use file::{File, extension_of, folder_of, name_of, printable, stem_of};
+pub use interface::{Language, LanguageFacts, Sign};
 pub use mistakes::PlantedMistake;
-pub use recognise::*;
+pub use recognise::{
+    by_extension, interpreter_line, is_binary_program, is_code, is_executable, is_header, is_library, is_scaffolding,
+    language_of,
+};
 pub use syntax_tree::LoopKind;
 
 /// Every language, in the order tried.

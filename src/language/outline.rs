@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::syntax_tree::{Code, LoopKind, NodeRole, parse};
-use super::{File, Language};
+use super::{File, Language, Sign};
 
 /// A file, and a row of it that counts from 0.
 pub type SourceRow<'a> = (&'a File, usize);
@@ -31,7 +31,7 @@ pub struct CallSite<'a> {
 
 impl<'a> Outline<'a> {
     /// `None` when the language has no source to parse.
-    pub fn of_files(language: &dyn Language, files: impl Iterator<Item = &'a File>) -> Option<Self> {
+    pub fn of_files(language: &'static dyn Language, files: impl Iterator<Item = &'a File>) -> Option<Self> {
         let syntax = language.facts().syntax?;
         let mut outline = Self::default();
         for file in files {
@@ -39,51 +39,43 @@ impl<'a> Outline<'a> {
             let mut pending = vec![(tree.root_node(), None)];
             let mut cursor = tree.walk();
             while let Some((node, mut caller)) = pending.pop() {
-                let role = (syntax.role)(Code { node, file: &file.bytes });
-                // A name inside an import is no use of that name.
-                let is_import = matches!(role, Some(NodeRole::Imports(_)));
-                let (bytes, row) = (&file.bytes[node.byte_range()], node.start_position().row);
-                match (node.kind(), role) {
+                let code = Code { node, file: &file.bytes };
+                let (bytes, row) = (&file.bytes[node.byte_range()], (file, node.start_position().row));
+                let call = |path| CallSite { path, caller, row };
+                match (node.kind(), (syntax.role)(code)) {
                     ("comment" | "line_comment" | "block_comment", _) | (_, Some(NodeRole::Docstring)) => {
-                        outline.comments += usize::from(is_remark(bytes, row));
+                        outline.comments += usize::from(is_remark(bytes, row.1));
                     }
                     ("identifier" | "type_identifier", _) => drop(outline.identifiers.insert(bytes)),
-                    (_, Some(role)) => outline.note(role, (file, row), &mut caller),
-                    (_, None) => {}
+                    (_, Some(NodeRole::Loop(kind))) => outline.loops.push((kind, row)),
+                    (_, Some(NodeRole::FixedCalls(paths))) => outline.calls.extend(paths.into_iter().map(call)),
+                    (_, Some(NodeRole::Call(path))) => {
+                        if language.signs(Sign::ImportFunction).contains(&&*path) {
+                            let arguments = code.field("arguments").map(Code::parts).unwrap_or_default();
+                            outline.imports.extend(arguments.first().map(|module| (module.dotted(), row)));
+                        }
+                        outline.calls.push(call(path));
+                    }
+                    (_, Some(NodeRole::Imports(imports))) => {
+                        for (path, local) in imports {
+                            outline.aliases.extend(local.map(|local| (local, path.clone())));
+                            outline.imports.push((path, row));
+                        }
+                        // A name inside an import is no use of that name.
+                        continue;
+                    }
+                    (_, Some(NodeRole::Definition(path))) => {
+                        caller = Some(outline.definitions.len());
+                        outline.definitions.push(path.rsplit('.').next().unwrap_or_default().to_owned());
+                    }
+                    _ => {}
                 }
-                if !is_import {
-                    let first = pending.len();
-                    pending.extend(node.named_children(&mut cursor).map(|child| (child, caller)));
-                    pending[first..].reverse();
-                }
+                let first = pending.len();
+                pending.extend(node.named_children(&mut cursor).map(|child| (child, caller)));
+                pending[first..].reverse();
             }
         }
         Some(outline)
-    }
-
-    /// A definition becomes the `caller` of all that lies inside it.
-    fn note(&mut self, role: NodeRole, row: SourceRow<'a>, caller: &mut Option<usize>) {
-        let call = |path| CallSite { path, caller: *caller, row };
-        match role {
-            NodeRole::Loop(kind) => self.loops.push((kind, row)),
-            NodeRole::Call(path) => self.calls.push(call(path)),
-            NodeRole::FixedCalls(paths) => self.calls.extend(paths.into_iter().map(call)),
-            NodeRole::ImportCall(path, module) => {
-                self.calls.push(call(path));
-                self.imports.extend(module.map(|module| (module, row)));
-            }
-            NodeRole::Imports(imports) => {
-                for (path, local) in imports {
-                    self.aliases.extend(local.map(|local| (local, path.clone())));
-                    self.imports.push((path, row));
-                }
-            }
-            NodeRole::Definition(path) => {
-                *caller = Some(self.definitions.len());
-                self.definitions.push(path.rsplit('.').next().unwrap_or_default().to_owned());
-            }
-            _ => {}
-        }
     }
 }
 

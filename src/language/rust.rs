@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::build::native_output;
+use super::build::NATIVE_OUTPUT;
 use super::diagnosis::pasting_advice;
 use super::interface::{Language, LanguageFacts, Sign};
 use super::syntax_tree::{Code, LoopKind, NodeRole, Syntax, import};
@@ -44,14 +44,10 @@ impl Language for Rust {
 
     fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError> {
         let mut compile = |edition: &str| {
-            let options = ["--crate-name=program", "--cap-lints=allow", "-Cstrip=symbols", "-o", &native_output()];
-            let mut command = CommandLine::new(&builder.toolchain().program, options);
-            if !builder.flags().iter().any(|flag| flag.starts_with("--edition")) {
-                command.args.push(edition.into());
-            }
-            command.args.extend(builder.flags().iter().map(Into::into));
-            command.args.push(builder.entry().argument());
-            builder.run(&command)
+            let options = ["--crate-name=program", "--cap-lints=allow", "-Cstrip=symbols", "-o", NATIVE_OUTPUT];
+            let edition = (!builder.flags().iter().any(|flag| flag.starts_with("--edition"))).then_some(edition);
+            let command = CommandLine::new(&builder.toolchain().program, options).with(edition).with(builder.flags());
+            builder.run(&command.with([builder.entry().argument()]))
         };
         match compile("--edition=2021") {
             Err(BuildError::Rejected(error)) if error.contains("2024") => compile("--edition=2024"),
@@ -90,7 +86,7 @@ fn role(code: Code<'_>) -> Option<NodeRole> {
         "function_item" | "struct_item" | "enum_item" | "trait_item" => {
             NodeRole::Definition(code.dotted_field("name")?)
         }
-        "call_expression" => code.call(&[])?,
+        "call_expression" => NodeRole::Call(code.dotted_field("function")?),
         "macro_invocation" => NodeRole::Call(code.dotted_field("macro")?),
         // A macro's arguments are bare tokens, in which a name before a bracket is a call.
         "token_tree" => {

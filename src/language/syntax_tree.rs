@@ -26,8 +26,6 @@ pub enum NodeRole {
     Call(String),
     /// Calls that cannot be left out or cut short as a planted mistake, such as `new Name()`.
     FixedCalls(Vec<String>),
-    /// A call of the function named first, which loads the module named second.
-    ImportCall(String, Option<String>),
     /// Each thing that is brought in, with the name that the file then knows it by.
     Imports(Vec<(String, Option<String>)>),
     /// Its operator could be mistyped.
@@ -83,16 +81,6 @@ impl<'t> Code<'t> {
 
     pub fn dotted_field(self, name: &str) -> Option<String> {
         self.field(name).map(Self::dotted)
-    }
-
-    /// The role of a call of its `function`, which is also an import if that is one of `importers`.
-    pub fn call(self, importers: &[&str]) -> Option<NodeRole> {
-        let function = self.dotted_field("function")?;
-        if !importers.contains(&&*function) {
-            return Some(NodeRole::Call(function));
-        }
-        let module = self.field("arguments").and_then(|arguments| arguments.parts().first().copied());
-        Some(NodeRole::ImportCall(function, module.map(Self::dotted)))
     }
 }
 

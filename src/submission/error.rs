@@ -13,7 +13,7 @@ pub struct SubmissionError {
     pub problem: Problem,
 }
 
-/// Each message goes on from the submission's name, and is one line.
+/// Each message is one line, and finishes a sentence that starts with the submission's name.
 #[derive(Debug, thiserror::Error)]
 pub enum Problem {
     #[error("does not exist")]
@@ -47,10 +47,8 @@ pub enum Problem {
     TooManyZips,
 }
 
-/// A file's name with any control characters spelled out.
 pub(super) fn quoted(path: &Path) -> String {
-    let plain = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
-    format!("`{}`", path.to_string_lossy().chars().map(plain).collect::<String>())
+    format!("`{}`", language::printable(&path.to_string_lossy()))
 }
 
 pub(super) fn listed(paths: &[PathBuf]) -> String {

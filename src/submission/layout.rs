@@ -10,7 +10,7 @@ use crate::exercise::MAIN_FILE;
 use crate::language::{File, Sign, extension_of, folder_of, is_binary_program, is_code, name_of};
 
 /// Drops virtual environments and exercises, so that no expected output reaches the program's folder.
-pub fn drop_bystanders(files: &mut Vec<File>) {
+pub fn drop_unrelated(files: &mut Vec<File>) {
     let named = |name| files.iter().filter(move |file| name_of(&file.path) == name);
     let markers: Vec<_> = Sign::EnvironmentMarker.all().chain([MAIN_FILE]).flat_map(named).cloned().collect();
     for marker in markers {

@@ -48,7 +48,7 @@ impl Source {
     pub fn from_upload(upload: Upload, wanted: &Wanted) -> Result<Self, Problem> {
         let mut notes = Vec::new();
         let mut files = upload.unpack()?;
-        layout::drop_bystanders(&mut files);
+        layout::drop_unrelated(&mut files);
         tidy::normalise(&mut files);
         copies::restore_names(&mut files, wanted, &mut notes);
         let ((entry, language), rivals) = entry::choose(&files, wanted)?;

@@ -97,3 +97,19 @@ fn rules_drop_out_when_there_is_no_source() {
     assert!(Command::new("gcc").args(["a.c", "-o", "built"]).current_dir(folder.path()).status().unwrap().success());
     folder.grader(&["run", "./built", "-e", "exercise"]).exits(0).says("Score: 1 of 1").says("no source code");
 }
+
+#[test]
+fn every_header_is_code_of_its_own_language_only() {
+    needs!("g++", "node");
+    let status = |files: &[(&str, &str)]| {
+        let folder = Folder::with_cases("[[case]]\nname = 'a'\nsource = { avoids.loop = 'while' }");
+        folder.write_all("work", files);
+        folder.grader(&["run", "work", "-e", "exercise", "--format", "json"]).statuses()
+    };
+    let loops = "inline void idle() { while (0) {} }";
+    for header in ["a.h", "a.hh", "a.hpp", "a.hxx"] {
+        let main = format!("#include \"{header}\"\nint main() {{ idle(); }}");
+        assert_eq!(status(&[("main.cpp", &main), (header, loops)]), ["fail"], "{header}");
+    }
+    assert_eq!(status(&[("main.js", "console.log(1);"), ("a.h", "while (0) {}")]), ["pass"]);
+}

@@ -1,6 +1,7 @@
 //! The set of inputs that a case allows, and how one of them is written out.
 
 use std::ops::RangeInclusive;
+use std::sync::OnceLock;
 
 use rust_decimal::Decimal;
 use serde_json::Value;
@@ -8,7 +9,7 @@ use serde_json::Value;
 #[derive(Debug, Clone)]
 pub enum Description {
     Fixed(Value),
-    /// A count of units in the last of `places` decimal places.
+    /// A whole number with a decimal point put into it: 125 with two `places` is 1.25.
     Number {
         range: RangeInclusive<i64>,
         places: u32,
@@ -30,6 +31,8 @@ pub enum Description {
     Pattern {
         source: String,
         tree: Box<Description>,
+        /// Compiled only when shrinking needs it.
+        whole: OnceLock<Option<regex::Regex>>,
     },
 }
 
@@ -117,7 +120,7 @@ impl Description {
         }
     }
 
-    /// The member that shrinking heads for.
+    /// The simplest input that this allows, which shrinking works towards.
     pub(super) fn simplest(&self) -> Choice {
         match self {
             Self::Fixed(_) | Self::Letter(_) => Choice::Number(0),
@@ -129,7 +132,7 @@ impl Description {
         }
     }
 
-    /// At least as many characters as any member has, with an empty piece counted as one.
+    /// No input that this allows is longer. An empty piece counts as one character, since drawing it takes time.
     pub fn most_characters(&self) -> usize {
         let gap =
             |joining: &Joining| if let Joining::Separated { separator, .. } = joining { separator.len() } else { 0 };

@@ -72,9 +72,9 @@ impl Generator {
                 Ok(Drawn { input: self.input_of(parts, *has_stdin, &choice), made_by: MadeBy::Choice(choice) })
             }
             Recipe::Program(program) => {
-                let (seed, size) =
-                    (chooser.program_seed(), ((index + 1) * MAX_SIZE).div_ceil(self.count).min(MAX_SIZE));
-                let input = self.printed_by(program, seed, size, &run_program)?;
+                let seed = chooser.program_seed();
+                let size = ((index + 1) * MAX_SIZE).div_ceil(self.count).min(MAX_SIZE);
+                let input = self.with_stdin(run_program(program, &[seed.to_string(), size.to_string()])?);
                 Ok(Drawn { input, made_by: MadeBy::Program { seed, size } })
             }
         }
@@ -89,19 +89,17 @@ impl Generator {
     ) -> Result<Input, E> {
         match (&self.recipe, failing.made_by) {
             (Recipe::Described { parts, has_stdin }, MadeBy::Choice(choice)) => {
-                let mut passed = HashSet::new();
+                let mut tried = HashSet::new();
                 let mut current = failing.input;
-                let mut tries = 0;
                 shrink::shrink(parts, choice, |candidate| {
                     let input = self.input_of(parts, *has_stdin, candidate);
                     if input == current {
                         return Ok(Some(true));
                     }
-                    if !passed.insert(blake3::hash(parts.value(candidate).to_string().as_bytes())) {
+                    if !tried.insert(blake3::hash(parts.value(candidate).to_string().as_bytes())) {
                         return Ok(Some(false));
                     }
-                    tries += 1;
-                    if tries > MAX_TRIES {
+                    if tried.len() > MAX_TRIES {
                         return Ok(None);
                     }
                     let fails = still_fails(&input)?;
@@ -115,8 +113,8 @@ impl Generator {
             (Recipe::Program(program), MadeBy::Program { seed, size }) => {
                 let length = |input: &Input| input.stdin.read().map_or(0, |bytes| bytes.len());
                 for size in [1, 2, 3, 5, 8, 13, 21, 34, 55].into_iter().take_while(|&smaller| smaller < size) {
-                    for offset in 0..SEEDS_PER_SIZE {
-                        let input = self.printed_by(program, seed + offset, size, &run_program)?;
+                    for seed in seed..seed + SEEDS_PER_SIZE {
+                        let input = self.with_stdin(run_program(program, &[seed.to_string(), size.to_string()])?);
                         if length(&input) < length(&failing.input) && still_fails(&input)? {
                             return Ok(input);
                         }
@@ -128,15 +126,8 @@ impl Generator {
         }
     }
 
-    fn printed_by<E>(
-        &self,
-        program: &ProgramRef,
-        seed: u64,
-        size: usize,
-        run_program: impl Fn(&ProgramRef, &[String]) -> Result<Vec<u8>, E>,
-    ) -> Result<Input, E> {
-        let printed = run_program(program, &[seed.to_string(), size.to_string()])?;
-        Ok(Input { stdin: super::content::plain_text(printed).into(), ..self.fixed.clone() })
+    fn with_stdin(&self, printed: Vec<u8>) -> Input {
+        Input { stdin: super::content::plain_text(printed).into(), ..self.fixed.clone() }
     }
 
     fn input_of(&self, parts: &Description, has_stdin: bool, choice: &Choice) -> Input {

@@ -34,7 +34,6 @@ pub fn shrink<E>(
     mut choice: Choice,
     mut keep: impl FnMut(&Choice) -> Result<Option<bool>, E>,
 ) -> Result<(), E> {
-    let mut matchers = Matchers::default();
     let mut edits_left = MAX_EDITS;
     for phases in [&[Phase::Remove, Phase::Simplify][..], &[Phase::Letters]] {
         let mut changed = true;
@@ -45,7 +44,7 @@ pub fn shrink<E>(
                     let Some(left) = edits_left.checked_sub(1) else { return Ok(()) };
                     edits_left = left;
                     let mut candidate = choice.clone();
-                    let is_allowed = apply(description, &mut candidate, path, change, &mut matchers);
+                    let is_allowed = apply(description, &mut candidate, path, change);
                     match if is_allowed { keep(&candidate)? } else { Some(false) } {
                         None => return Ok(()),
                         Some(false) => next += 1,
@@ -142,13 +141,7 @@ fn runs(length: usize, longest: usize) -> impl Iterator<Item = Range<usize>> {
 }
 
 /// Whether the edited choice is one that the description allows.
-fn apply(
-    description: &Description,
-    choice: &mut Choice,
-    path: &[usize],
-    change: &Reduction,
-    matchers: &mut Matchers,
-) -> bool {
+fn apply(description: &Description, choice: &mut Choice, path: &[usize], change: &Reduction) -> bool {
     if let Some((&position, rest)) = path.split_first() {
         let (part, inner) = match (description, choice) {
             (Description::OneOf(branches), Choice::Branch(index, inner)) => (&branches[*index], &mut **inner),
@@ -157,31 +150,21 @@ fn apply(
             (Description::List { item, .. }, Choice::Many(items)) => (&**item, &mut items[position]),
             _ => return false,
         };
-        return apply(part, inner, rest, change, matchers);
+        return apply(part, inner, rest, change);
     }
     match (change, description, &mut *choice) {
         (Reduction::Remove(run), _, Choice::Many(items)) => drop(items.drain(run.clone())),
         (Reduction::Replace(simpler), ..) => *choice = simpler.clone(),
-        (Reduction::Cut(bytes), Description::Pattern { source, .. }, _) => {
+        (Reduction::Cut(bytes), Description::Pattern { source, whole, .. }, _) => {
             let mut text = description.text(choice);
             text.replace_range(bytes.clone(), "");
-            let matches = matchers.matches(source, &text);
+            // Going by way of the parsed form drops any `(?x)` comment, which would swallow the closing bracket.
+            let compile = || regex::Regex::new(&format!(r"\A(?:{})\z", regex_syntax::parse(source).ok()?)).ok();
+            let matches = whole.get_or_init(compile).as_ref().is_some_and(|whole| whole.is_match(&text));
             *choice = Choice::Text(text);
             return matches;
         }
         _ => return false,
     }
     true
-}
-
-/// Patterns compiled on first use.
-#[derive(Default)]
-struct Matchers(std::collections::HashMap<String, Option<regex::Regex>>);
-
-impl Matchers {
-    fn matches(&mut self, source: &str, text: &str) -> bool {
-        // Going by way of the parsed form drops any `(?x)` comment, which would swallow the closing bracket.
-        let compile = || regex::Regex::new(&format!(r"\A(?:{})\z", regex_syntax::parse(source).ok()?)).ok();
-        self.0.entry(source.into()).or_insert_with(compile).as_ref().is_some_and(|regex| regex.is_match(text))
-    }
 }

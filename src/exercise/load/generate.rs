@@ -64,61 +64,59 @@ fn piece(written: &InputPiece, place: &TomlPlace) -> Description {
         InputPiece::Whole(number) => Description::Fixed((*number).into()),
         InputPiece::Number(number) => Description::Fixed(place.value(&(*number).into())),
         InputPiece::Pieces(parts) => Description::Row { parts: pieces(parts, place), joining: Joining::SideBySide },
-        InputPiece::Form(written) => form(written, place).unwrap_or_else(|(key, title, help)| {
-            place.at(key).report(title, help);
-            nothing()
-        }),
+        InputPiece::Form(written) => form(written, place),
     }
 }
 
-/// The key at fault, what is wrong, and the fix.
-type FormMistake = (&'static str, &'static str, &'static str);
-
-fn form(form: &InputForm, place: &TomlPlace) -> Result<Description, FormMistake> {
+fn form(form: &InputForm, place: &TomlPlace) -> Description {
+    let refuse = |key: &str, title: &str, help: &str| {
+        place.at(key).report(title, help);
+        nothing()
+    };
     let InputForm { pattern, int, decimal, places, one_of, row, list, length, separator, counted } = form;
     if places.is_some() && decimal.is_none() {
-        return Err(("places", "only a `decimal` has `places`", "remove it"));
+        return refuse("places", "only a `decimal` has `places`", "remove it");
     }
     if (length.is_some() || counted.is_some()) && list.is_none() {
-        return Err(("length", "only a `list` has a `length` or is `counted`", "in a pattern, write `{1,10}`"));
+        return refuse("length", "only a `list` has a `length` or is `counted`", "in a pattern, write `{1,10}`");
     }
     if separator.is_some() && list.is_none() && row.is_none() {
-        return Err(("separator", "only a `list` or a `row` has a `separator`", "remove it"));
+        return refuse("separator", "only a `list` or a `row` has a `separator`", "remove it");
     }
     let joining =
         Joining::Separated { separator: separator.clone().unwrap_or(" ".into()), counted: counted.unwrap_or(false) };
-    let backwards = |key| (key, "nothing lies in this range", "write `[least, most]`");
+    let backwards = |key| refuse(key, "nothing lies in this range", "write `[least, most]`");
     match (pattern, int, decimal, one_of, row, list) {
         (Some(source), None, None, None, None, None) => match regex_syntax::parse(source) {
             Ok(syntax) => {
                 let help = "leave out `\\b` and empty classes";
-                pattern::describe(source, &syntax).ok_or(("pattern", "no text can be drawn from this pattern", help))
+                pattern::describe(source, &syntax)
+                    .unwrap_or_else(|| refuse("pattern", "no text can be drawn from this pattern", help))
             }
             Err(error) => {
                 place.at("pattern").report_bad_regex(&error);
-                Ok(nothing())
+                nothing()
             }
         },
-        (None, &Some([least, most]), None, None, None, None) => {
-            (least <= most).then_some(Description::Number { range: least..=most, places: 0 }).ok_or(backwards("int"))
-        }
+        (None, Some([least, most]), None, None, None, None) if least > most => backwards("int"),
+        (None, &Some([least, most]), None, None, None, None) => Description::Number { range: least..=most, places: 0 },
         (None, None, &Some(ends), None, None, None) => {
             let places = places.unwrap_or(2);
             let units = ends.map(|end| end * 10f64.powi(places.min(MAX_PLACES) as i32));
             if places > MAX_PLACES || !units.iter().all(|units| units.abs() < 1e15) {
-                return Err(("decimal", "these numbers have too many digits", "keep to 15, with at most 12 `places`"));
+                return refuse("decimal", "these numbers have too many digits", "keep to 15, with at most 12 `places`");
             }
             // The slack takes up the error of a float such as 0.07 * 100.
             let slack = |units: f64| (units.abs() * 4.0 * f64::EPSILON).min(0.25);
             let range = (units[0] - slack(units[0])).ceil() as i64..=(units[1] + slack(units[1])).floor() as i64;
-            (!range.is_empty()).then_some(Description::Number { range, places }).ok_or(backwards("decimal"))
+            if range.is_empty() { backwards("decimal") } else { Description::Number { range, places } }
         }
         (None, None, None, Some(branches), None, None) if branches.is_empty() => {
-            Err(("one_of", "there is nothing to choose from", "list the choices"))
+            refuse("one_of", "there is nothing to choose from", "list the choices")
         }
-        (None, None, None, Some(branches), None, None) => Ok(Description::OneOf(pieces(branches, &place.at("one_of")))),
+        (None, None, None, Some(branches), None, None) => Description::OneOf(pieces(branches, &place.at("one_of"))),
         (None, None, None, None, Some(parts), None) => {
-            Ok(Description::Row { parts: pieces(parts, &place.at("row")), joining })
+            Description::Row { parts: pieces(parts, &place.at("row")), joining }
         }
         (None, None, None, None, None, Some(item)) => {
             let length = match length.unwrap_or(Length::Between([1, 10])) {
@@ -126,12 +124,12 @@ fn form(form: &InputForm, place: &TomlPlace) -> Result<Description, FormMistake>
                 Length::Between([least, most]) => least..=most,
             };
             let item = Box::new(piece(item, &place.at("list")));
-            (!length.is_empty()).then_some(Description::List { item, length, joining }).ok_or(backwards("length"))
+            if length.is_empty() { backwards("length") } else { Description::List { item, length, joining } }
         }
-        _ => Err((
+        _ => refuse(
             "",
             "a description must be of one kind",
             "use one of `pattern`, `int`, `decimal`, `one_of`, `row` and `list`",
-        )),
+        ),
     }
 }

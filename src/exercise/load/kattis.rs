@@ -25,16 +25,16 @@ const VERDICTS: &[(&str, bool)] = &[
 ];
 
 pub fn read(folder: &Path, place: &TomlPlace) -> ExerciseFile {
-    Package { folder, place, read: HashMap::new() }.exercise()
+    KattisPackage { folder, place, read: HashMap::new() }.exercise()
 }
 
-struct Package<'a> {
+struct KattisPackage<'a> {
     folder: &'a Path,
     place: &'a TomlPlace,
     read: HashMap<PathBuf, Yaml>,
 }
 
-impl Package<'_> {
+impl KattisPackage<'_> {
     fn exercise(&mut self) -> ExerciseFile {
         let problem = self.yaml("problem.yaml").clone();
         let kind = [words(&problem["type"]), words(&problem["validation"])].concat();

@@ -26,7 +26,7 @@ use problem::choose_from;
 pub use scoring::share;
 use settings::ExerciseSettings;
 
-use super::format::{CaseTable, Names};
+use super::format::{CaseTable, HarmlessTable, Names};
 use super::{Case, Exercise, Harmless, RefereeSetting, Requirement, Sample};
 
 impl Exercise {
@@ -99,7 +99,7 @@ fn assemble(layers: &[Layer], whole: &TomlPlace, needs_cases: bool) -> Result<Ex
         entry: layers.iter().rev().flat_map(|layer| Names::of(&layer.file.entry)).cloned().collect(),
         flags: flags(layers),
         samples: samples(&settings, &cases, &requirements),
-        harmless: harmless(&settings),
+        harmless: settings.all("harmless", |file| &file.harmless).into_iter().flat_map(harmless).collect(),
         readings: settings.readings,
         draws: settings.draws,
         requirements,
@@ -149,11 +149,6 @@ fn samples(settings: &ExerciseSettings<'_>, cases: &[Case], requirements: &[Requ
     samples
 }
 
-fn harmless(settings: &ExerciseSettings<'_>) -> Vec<Harmless> {
-    let mut harmless = Vec::new();
-    for (table, ..) in settings.all("harmless", |file| &file.harmless) {
-        let changes = table.change.as_slice().iter();
-        harmless.extend(changes.map(|change| Harmless { change: change.clone(), reason: table.reason.clone() }));
-    }
-    harmless
+fn harmless((table, _): (&HarmlessTable, TomlPlace)) -> impl Iterator<Item = Harmless> {
+    table.change.as_slice().iter().map(|change| Harmless { change: change.clone(), reason: table.reason.clone() })
 }

@@ -10,7 +10,11 @@ const MAX_LETTERS: usize = 1024;
 
 /// `None` when the pattern has a part that cannot be drawn.
 pub fn describe(source: &str, syntax: &Hir) -> Option<Description> {
-    Some(Description::Pattern { source: source.into(), tree: Box::new(tree(source, syntax)?) })
+    Some(Description::Pattern {
+        source: source.into(),
+        tree: Box::new(tree(source, syntax)?),
+        whole: Default::default(),
+    })
 }
 
 fn tree(source: &str, syntax: &Hir) -> Option<Description> {

@@ -7,9 +7,10 @@ use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::DeTable;
 
 use crate::common::closest;
+use crate::language::printable;
 
 pub const MOST_SHOWN: usize = 40;
 
@@ -37,12 +38,8 @@ impl LoadProblem {
         let (first, rest) = self.steps.split_first()?;
         let mut value = top.get_ref().get(first.as_str())?;
         for step in rest {
-            let inner = match value.get_ref() {
-                DeValue::Table(table) => table.get(step.as_str()),
-                DeValue::Array(items) => step.parse().ok().and_then(|index: usize| items.get(index)),
-                _ => None,
-            };
-            let Some(inner) = inner else { break };
+            let item = || value.get_ref().get(step.parse::<usize>().ok()?);
+            let Some(inner) = value.get_ref().get(step.as_str()).or_else(item) else { break };
             value = inner;
         }
         Some(value.span())
@@ -61,12 +58,6 @@ impl LoadProblem {
         let help = (!self.help.is_empty()).then(|| Level::HELP.message(printable(&self.help)));
         Renderer::plain().render(&[group.elements(help)])
     }
-}
-
-fn printable(text: &str) -> String {
-    text.chars()
-        .map(|letter| if letter.is_control() { letter.escape_default().collect() } else { letter.to_string() })
-        .collect()
 }
 
 /// Every problem found in an exercise. It displays as whole messages, each starting with `error:`.

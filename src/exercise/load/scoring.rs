@@ -25,21 +25,18 @@ pub fn apply(settings: &ExerciseSettings<'_>, cases: &mut [Case], needs_cases: b
     let mut requirements: Vec<Requirement> = Vec::new();
     let mut tables: HashMap<&str, (RequirementTable, TomlPlace)> = HashMap::new();
     for (table, place) in settings.all("requirement", |file| &file.requirement) {
-        let earlier = tables.remove(table.name.as_str());
-        match &earlier {
-            None => requirements.push(Requirement { name: table.name.clone(), description: None }),
-            Some((_, earlier)) if earlier.folder == place.folder => {
+        let mut joined = table.clone();
+        // An exercise may change a requirement of the one that it extends.
+        if let Some((earlier, earlier_place)) = tables.remove(table.name.as_str()) {
+            if earlier_place.folder == place.folder {
                 place.at("name").report(format!("two requirements are named `{}`", table.name), "remove one");
             }
-            Some(_) => {}
+            joined.description = joined.description.or(earlier.description);
+            joined.points = joined.points.or(earlier.points);
+            joined.all_or_nothing = joined.all_or_nothing.or(earlier.all_or_nothing);
+        } else {
+            requirements.push(Requirement { name: table.name.clone(), description: None });
         }
-        let earlier = earlier.map(|found| found.0).unwrap_or_default();
-        let joined = RequirementTable {
-            name: table.name.clone(),
-            description: table.description.clone().or(earlier.description),
-            points: table.points.or(earlier.points),
-            all_or_nothing: table.all_or_nothing.or(earlier.all_or_nothing),
-        };
         tables.insert(&table.name, (joined, place));
     }
 

@@ -199,15 +199,12 @@ fn has_keys(value: &DeValue<'_>, form: &Value) -> bool {
     required(form).all(|name| value.get(name).is_some())
 }
 
+/// As a schema calls it.
 fn type_of(value: &DeValue<'_>) -> &'static str {
-    match value {
-        DeValue::String(_) => "string",
-        DeValue::Integer(_) => "integer",
-        DeValue::Float(_) => "number",
-        DeValue::Boolean(_) => "boolean",
-        DeValue::Datetime(_) => "date",
-        DeValue::Array(_) => "array",
-        DeValue::Table(_) => "object",
+    match value.type_str() {
+        "float" => "number",
+        "table" => "object",
+        other => other,
     }
 }
 

@@ -1,14 +1,12 @@
 //! Loads a case that runs the program: its input, and what each reading expects.
 
-use serde_json::Value;
-
 use super::generate::generator;
 use super::options::CaseOptions;
 use super::place::TomlPlace;
 use super::problem::choose_from;
 use super::settings::ExerciseSettings;
 use crate::exercise::format::{CaseTable, ExpectedFile, PerReading, Text};
-use crate::exercise::{Call, Content, DRAWS_VARIABLE, Expected, Input, Trial};
+use crate::exercise::{Call, Content, DRAWS_VARIABLE, Expected, Input, Reading, Trial};
 
 pub fn load(table: &CaseTable, mut options: CaseOptions, settings: &ExerciseSettings<'_>, place: &TomlPlace) -> Trial {
     match (&settings.draws, table.seed) {
@@ -32,12 +30,12 @@ pub fn load(table: &CaseTable, mut options: CaseOptions, settings: &ExerciseSett
         env: options.env.into_iter().collect(),
         files: options.files.into_iter().collect(),
     };
-    let expectations = Expectations { table, declared: &settings.declared_readings, place };
+    let expected = |reading: &Reading| expected(table, reading.name.as_deref(), &settings.declared_readings, place);
     let generator = |generate| generator(generate, &table.name, &input, &place.at("generate"));
     let trial = Trial {
         generator: table.generate.as_ref().map(generator),
         input,
-        expected: settings.readings.iter().map(|reading| expectations.under(reading.name.as_deref())).collect(),
+        expected: settings.readings.iter().map(expected).collect(),
         compare: options.compare,
         exit_status: options.exit_status,
         steer: options.steer.then_some(table.seed.unwrap_or(1)),
@@ -89,55 +87,42 @@ fn check(table: &CaseTable, trial: &Trial, settings: &ExerciseSettings<'_>, plac
     }
 }
 
-struct Expectations<'a> {
-    table: &'a CaseTable,
-    /// The names of all the exercise's readings.
-    declared: &'a [&'a str],
-    place: &'a TomlPlace,
+/// What the case expects under one reading. `declared` names all the exercise's readings.
+fn expected(table: &CaseTable, reading: Option<&str>, declared: &[&str], place: &TomlPlace) -> Expected {
+    let stream = |key: &str, text: &Option<PerReading<Text>>| {
+        let (text, place) = (text.as_ref()?, place.at(key));
+        Some(place.content(pick(text, reading, declared, &place)?, Content::TextFile))
+    };
+    let file = |(name, file): (&String, &PerReading<ExpectedFile>)| {
+        let place = place.at("expected_files").at(name);
+        let content = match pick(file, reading, declared, &place) {
+            Some(ExpectedFile::Holds(text)) => Some(place.content(text, Content::TextFile)),
+            Some(ExpectedFile::AsReference(false)) => return None,
+            Some(ExpectedFile::AsReference(true)) | None => None,
+        };
+        Some((place.inner_path(name), content))
+    };
+    // A table is a value for each reading only when all of its keys name one.
+    let returns = table.returns.as_ref().and_then(|value| match value.as_object() {
+        Some(each) if !each.is_empty() && each.keys().all(|key| declared.contains(&&**key)) => each.get(reading?),
+        _ => Some(value),
+    });
+    Expected {
+        stdout: stream("stdout", &table.stdout),
+        stderr: stream("stderr", &table.stderr),
+        returns: returns.map(|value| place.at("returns").value(value)),
+        files: table.expected_files.iter().flatten().filter_map(file).collect(),
+    }
 }
 
-impl Expectations<'_> {
-    fn under(&self, reading: Option<&str>) -> Expected {
-        let stream = |key: &str, text: &Option<PerReading<Text>>| {
-            let place = text.as_ref().map(|_| self.place.at(key))?;
-            Some(place.content(self.pick(text.as_ref()?, reading, &place)?, Content::TextFile))
-        };
-        let file = |(name, file): (&String, &PerReading<ExpectedFile>)| {
-            let place = self.place.at("expected_files").at(name);
-            let content = match self.pick(file, reading, &place) {
-                Some(ExpectedFile::Holds(text)) => Some(place.content(text, Content::TextFile)),
-                Some(ExpectedFile::AsReference(false)) => return None,
-                Some(ExpectedFile::AsReference(true)) | None => None,
-            };
-            Some((place.inner_path(name), content))
-        };
-        Expected {
-            stdout: stream("stdout", &self.table.stdout),
-            stderr: stream("stderr", &self.table.stderr),
-            returns: self.returns(reading).map(|value| self.place.at("returns").value(value)),
-            files: self.table.expected_files.iter().flatten().filter_map(file).collect(),
-        }
+fn pick<'v, T>(value: &'v PerReading<T>, reading: Option<&str>, declared: &[&str], place: &TomlPlace) -> Option<&'v T> {
+    let table = match value {
+        PerReading::Same(value) => return Some(value),
+        PerReading::Each(table) => table,
+    };
+    for name in table.keys().filter(|name| place.is_whole() && !declared.contains(&name.as_str())) {
+        let help = choose_from(name, declared.iter().copied().chain(["file"]));
+        place.at(name).report(format!("no reading is named `{name}`"), help);
     }
-
-    fn pick<'v, T>(&self, value: &'v PerReading<T>, reading: Option<&str>, place: &TomlPlace) -> Option<&'v T> {
-        let table = match value {
-            PerReading::Same(value) => return Some(value),
-            PerReading::Each(table) => table,
-        };
-        for name in table.keys().filter(|name| place.is_whole() && !self.declared.contains(&name.as_str())) {
-            let help = choose_from(name, self.declared.iter().copied().chain(["file"]));
-            place.at(name).report(format!("no reading is named `{name}`"), help);
-        }
-        table.get(reading?)
-    }
-
-    /// A table is a value for each reading only when all of its keys name one.
-    fn returns(&self, reading: Option<&str>) -> Option<&Value> {
-        match self.table.returns.as_ref()? {
-            Value::Object(table) if !table.is_empty() && table.keys().all(|key| self.declared.contains(&&**key)) => {
-                table.get(reading?)
-            }
-            value => Some(value),
-        }
-    }
+    table.get(reading?)
 }

@@ -6,29 +6,16 @@ mod sources;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use super::build::runtime_files;
 use super::interface::{Language, LanguageFacts, Sign};
 use super::syntax_tree::{Code, LoopKind, NodeRole, Syntax, import};
 use super::{
     Artifact, BuildError, Builder, CommandLine, Diagnosis, File, OUTPUT_FOLDER, StartSettings, Tool, Toolchain,
 };
 
-const SUPPORT: &[(&str, &str)] = runtime_files![
-    "Arguments.java",
-    "Call.java",
-    "ClassFile.java",
-    "Compiler.java",
-    "Json.java",
-    "Launcher.java",
-    "Program.java",
-    "Rehearsal.java",
-    "Rewriter.java",
-    "Schedule.java",
-    "Sleeps.java",
-    "SteeredRandom.java",
-    "Steering.java",
-    "Substitutes.java",
-    "WarmStart.java"
-];
+#[derive(rust_embed::Embed)]
+#[folder = "src/language/java/runtime"]
+struct JavaRuntime;
 
 const OLDEST_VERSION: u32 = 11;
 const ARCHIVE: &str = "classes.jsa";
@@ -54,7 +41,7 @@ const LIKE_A_TERMINAL: &[&str] = &[
     "-Djdk.console=java.base",
 ];
 
-/// Java reads these once, and each fork has a folder of its own.
+/// Java reads these once, at its start. The link leads each fork of a warm JVM to its own folder.
 const IN_THE_CURRENT_FOLDER: &[&str] =
     &["-Duser.dir=/proc/self/cwd", "-Duser.home=/proc/self/cwd", "-Djava.io.tmpdir=/proc/self/cwd"];
 
@@ -115,21 +102,18 @@ impl Language for Java {
 
     fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError> {
         let java = builder.toolchain().program.clone();
-        let support = builder.support(SUPPORT, &support_commands(&java))?;
+        let runtime = runtime_files::<JavaRuntime>();
+        let support = builder.support(&runtime, &support_commands(&java, &runtime))?;
         let sources = sources::needed(builder.files(), builder.entry());
         for source in &sources {
             builder.write(&source.path, &source.bytes)?;
         }
-        let mut command = jvm(&java, &support, SHORT_LIVED, "Compiler");
-        command.args.extend([&[OUTPUT_FOLDER], JAVAC_OPTIONS].concat().into_iter().map(OsString::from));
-        command.args.extend(builder.flags().iter().map(OsString::from));
-        command.args.push("--".into());
-        command.args.extend(sources.into_iter().map(|source| source.path.into()));
-        builder.run(&command)?;
+        let javac = jvm(&java, &support, SHORT_LIVED, "Compiler").with([OUTPUT_FOLDER]).with(JAVAC_OPTIONS);
+        builder.run(&javac.with(builder.flags()).with(["--"]).with(sources.iter().map(|source| &source.path)))?;
         Ok(Artifact::default())
     }
 
-    /// Names nothing of the student's, so that one warm JVM serves a whole class.
+    /// The command names nothing of the student's, so that one warm JVM serves a whole class.
     fn start(&self, start: &StartSettings<'_>) -> CommandLine {
         let heap_mb = start.memory_mb.saturating_sub(OVERHEAD_MB).max(SMALLEST_HEAP_MB);
         let stack_mb = (start.memory_mb / MEMORY_PER_STACK).clamp(1, LARGEST_STACK_MB);
@@ -150,18 +134,15 @@ impl Language for Java {
 
 /// A JVM that runs one of the classes in `support`.
 fn jvm(java: &Path, support: &Path, options: &[&str], class: &str) -> CommandLine {
-    let mut command = CommandLine::new(java, [FRUGAL, LIKE_A_TERMINAL, options].concat());
     let archive = Some(support.join(ARCHIVE)).filter(|archive| archive.exists());
-    command.args.extend(
-        archive.map(|archive| OsString::from_iter(["-XX:SharedArchiveFile=".into(), archive.into_os_string()])),
-    );
-    command.args.extend(["-cp".into(), support.into(), format!("grader.runtime.{class}").into()]);
-    command
+    CommandLine::new(java, [FRUGAL, LIKE_A_TERMINAL, options].concat())
+        .with(archive.map(|archive| OsString::from_iter(["-XX:SharedArchiveFile=".as_ref(), archive.as_os_str()])))
+        .with([Path::new("-cp"), support, Path::new(&format!("grader.runtime.{class}"))])
 }
 
 /// Compiles our classes. Then saves the library's classes that a rehearsal loads, already parsed, for a quick start.
-fn support_commands(java: &Path) -> Vec<CommandLine> {
-    let names: Vec<_> = SUPPORT.iter().map(|(name, _)| *name).collect();
+fn support_commands(java: &Path, runtime: &[(&str, &str)]) -> Vec<CommandLine> {
+    let names: Vec<_> = runtime.iter().map(|(name, _)| *name).collect();
     let javac = ["-m", "jdk.compiler/com.sun.tools.javac.Main", "-d", "."];
     let rehearsal = ["-XX:DumpLoadedClassList=classes.txt", "-cp", ".", "grader.runtime.Rehearsal", OUTPUT_FOLDER];
     let archive = format!("-XX:SharedArchiveFile={ARCHIVE}");
@@ -175,15 +156,11 @@ fn support_commands(java: &Path) -> Vec<CommandLine> {
     ];
     // Some JVMs, such as Java 11, cannot make or use this archive. It is then removed, and runs go without.
     let script = format!(r#""$0" "$@" && "$0" -Xshare:on {archive} -cp . -version || rm -f {ARCHIVE}"#);
-    let mut optional_dump = CommandLine::new("/bin/sh", ["-c", &script]);
-    optional_dump.args.extend([java.into()].into_iter().chain(dump.map(OsString::from)));
+    let short_lived = CommandLine::new(java, FRUGAL).with(SHORT_LIVED);
     vec![
-        CommandLine::new(java, [FRUGAL, SHORT_LIVED, &javac, JAVAC_OPTIONS, &names].concat()),
-        CommandLine::new(
-            java,
-            [FRUGAL, SHORT_LIVED, &rehearsal, JAVAC_OPTIONS, &["--", "Json.java", "Steering.java"]].concat(),
-        ),
-        optional_dump,
+        short_lived.clone().with(javac).with(JAVAC_OPTIONS).with(names),
+        short_lived.with(rehearsal).with(JAVAC_OPTIONS).with(["--", "Json.java", "Steering.java"]),
+        CommandLine::new("/bin/sh", ["-c", &script]).with([java]).with(dump),
     ]
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use encoding_rs::{UTF_8, WINDOWS_1252};
 
-use crate::language::{File, syntax_tree};
+use crate::language::{File, stem_of, syntax_tree};
 
 /// The entry first, then each file that declares a type which those before it name. All in UTF-8.
 pub fn needed(files: &[File], entry: &File) -> Vec<File> {
@@ -65,13 +65,13 @@ impl JavaFile {
             }
             // A file too broken to parse must still be compiled, so that its own error is the one shown.
             if tree.root_node().has_error() {
-                types.extend(file.path.file_stem().map(|stem| stem.to_string_lossy().into_owned()));
+                types.push(stem_of(&file.path).into());
             }
         }
         Self { file, package, types, names }
     }
 
     fn is_named_after_a_type(&self) -> bool {
-        self.types.iter().any(|name| self.file.path.file_stem().is_some_and(|stem| stem == name.as_str()))
+        self.types.iter().any(|name| name == stem_of(&self.file.path))
     }
 }

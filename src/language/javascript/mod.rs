@@ -5,6 +5,7 @@ mod top_level;
 
 use std::path::{Path, PathBuf};
 
+use super::build::runtime_files;
 use super::interface::{Language, LanguageFacts, Sign};
 use super::syntax_tree::{Code, LoopKind, NodeRole, Syntax};
 use super::{
@@ -12,17 +13,9 @@ use super::{
 };
 use top_level::TopLevel;
 
-const SUPPORT: &[(&str, &str)] = runtime_files![
-    "start.cjs",
-    "call.cjs",
-    "clock.cjs",
-    "generator.cjs",
-    "input.cjs",
-    "steer.cjs",
-    "timers.cjs",
-    "warm.cjs",
-    "words.cjs"
-];
+#[derive(rust_embed::Embed)]
+#[folder = "src/language/javascript/runtime"]
+struct NodeRuntime;
 
 const OLDEST_VERSION: u32 = 18;
 
@@ -48,6 +41,7 @@ const FACTS: LanguageFacts = LanguageFacts {
         (Sign::MainName, &["index"]),
         (Sign::ImportOpening, &["import ", "export ", "} from "]),
         (Sign::ImportCall, &["require("]),
+        (Sign::ImportFunction, &["require", "import"]),
         (Sign::ReadsInput, &["stdin", "readFileSync(0"]),
         (Sign::FunctionKeyword, &["function "]),
         (Sign::FunctionArrow, &["=>"]),
@@ -63,37 +57,36 @@ impl Language for JavaScript {
     }
 
     fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError> {
-        builder.support(SUPPORT, &[])?;
+        builder.support(&runtime_files::<NodeRuntime>(), &[])?;
         let entry = builder.entry().clone();
         let top = TopLevel::of(&entry);
         // Starting Node costs more than the runs do, so it is asked only about a file that looks wrong.
         if top.looks_broken && (!top.is_module || entry.extension() == "mjs") {
             builder.run(&CommandLine::new(&builder.toolchain().program, ["--check".into(), entry.argument()]))?;
         }
-        let main = entry.path.to_string_lossy().into_owned();
+        let main = entry.path.to_string_lossy();
         let program = serde_json::json!({ "entry": main, "isModule": top.is_module, "names": top.names });
         builder.write(&Path::new(OUTPUT_FOLDER).join("program.json"), program.to_string().as_bytes())?;
         builder.write(&Path::new(OUTPUT_FOLDER).join("callable"), &top.callable)?;
-        Ok(Artifact { main, imports: top.is_module.then(|| "module".into()).into_iter().collect() })
+        Ok(Artifact { imports: top.is_module.then(|| "module".into()).into_iter().collect() })
     }
 
-    /// Names nothing of the student's, so that one warm Node serves a whole class.
+    /// The command names nothing of the student's, so that one warm Node serves a whole class.
     fn start(&self, start: &StartSettings<'_>) -> CommandLine {
         let heap_mb = start.memory_mb.saturating_sub(OVERHEAD_MB).max(SMALLEST_HEAP_MB);
         let features = [("steered", start.steered), ("calling", start.calling), ("raw", start.raw_input)];
         let features: Vec<_> = features.into_iter().filter_map(|(name, wanted)| wanted.then_some(name)).collect();
         let mut command = CommandLine::new(&start.toolchain.program, [format!("--max-old-space-size={heap_mb}")]);
         // V8's memory reducer keeps a timer running, under which a wait for input looks like a pause.
-        command.args.push("--no-memory-reducer".into());
-        command.args.push("--v8-pool-size=1".into());
-        let launcher = start.support.join(SUPPORT[0].0).into();
+        command.args.extend(["--no-memory-reducer".into(), "--v8-pool-size=1".into()]);
+        let launcher = start.support.join("start.cjs").into();
         if start.artifact.imports.is_empty() {
             command.args.extend(["--require".into(), launcher, "/program".into()]);
         } else {
             // With `--require`, Node 18 would note that there is no package.json before the launcher writes one.
             command.args.push(launcher);
         }
-        // A fork could not be given an io_uring of its own.
+        // io_uring is turned off, since the forks of a warm Node would all share one.
         command.env =
             vec![("UV_USE_IO_URING".into(), "0".into()), ("GRADER_FEATURES".into(), features.join(",").into())];
         CommandLine { warm: true, ..command }
@@ -118,7 +111,7 @@ fn role(code: Code<'_>) -> Option<NodeRole> {
         }
         "variable_declarator" if is_function("value")? => NodeRole::Definition(code.dotted_field("name")?),
         "assignment_expression" if is_function("right")? => NodeRole::Definition(code.dotted_field("left")?),
-        "call_expression" => code.call(&["require", "import"])?,
+        "call_expression" => NodeRole::Call(code.dotted_field("function")?),
         "new_expression" => NodeRole::FixedCalls(vec![code.dotted_field("constructor")?]),
         "import_statement" => NodeRole::Imports(vec![(code.dotted_field("source")?, None)]),
         "augmented_assignment_expression" | "binary_expression" => NodeRole::Operation,

@@ -55,7 +55,7 @@ impl TopLevel {
     }
 }
 
-/// Must stay first: `#!`, and `"use strict"`.
+/// `#!` and `"use strict"` work only at the very top, so nothing may be put before them.
 fn is_preamble(node: Node<'_>) -> bool {
     let is_directive =
         node.kind() == "expression_statement" && node.child(0).is_some_and(|text| text.kind() == "string");

@@ -59,6 +59,7 @@ const FACTS: LanguageFacts = LanguageFacts {
         (Sign::EnvironmentMarker, &["pyvenv.cfg"]),
         (Sign::Scaffolding, &["setup", "conftest", "__init__"]),
         (Sign::ImportOpening, &["import ", "from "]),
+        (Sign::ImportFunction, &["__import__", "importlib.import_module"]),
         (Sign::ReadsInput, &["input(", "stdin"]),
         (Sign::FunctionKeyword, &["def "]),
     ],
@@ -80,7 +81,7 @@ impl Language for Python {
         let precompile = ["-I", "-m", "compileall", "-q", "--invalidation-mode=unchecked-hash", "."];
         let support = builder.support(SUPPORT, &[CommandLine::new(&builder.toolchain().program, precompile)])?;
         let entry = builder.entry().path.clone();
-        let artifact = Artifact { main: entry.to_string_lossy().into_owned(), imports: imports(builder.files()) };
+        let artifact = Artifact { imports: imports(builder.files()) };
         builder.write(&Path::new(OUTPUT_FOLDER).join("entry"), entry.as_os_str().as_encoded_bytes())?;
         builder.run(&interpreter(builder.toolchain(), &support, &artifact))?;
         Ok(artifact)
@@ -103,7 +104,7 @@ impl Language for Python {
     }
 }
 
-/// Names nothing of the student's, so that one warm interpreter builds and runs for a whole class.
+/// The command names nothing of the student's, so that one warm interpreter builds and runs for a whole class.
 fn interpreter(toolchain: &Toolchain, support: &Path, artifact: &Artifact) -> CommandLine {
     // -s: the home folder is the student's, so its site-packages must never load outside confinement.
     let mut command = CommandLine::new(&toolchain.program, ["-s", "-B", "-c", START]);
@@ -129,7 +130,7 @@ fn role(code: Code<'_>) -> Option<NodeRole> {
         "while_statement" => NodeRole::Loop(LoopKind::While),
         "function_definition" | "class_definition" => NodeRole::Definition(code.dotted_field("name")?),
         "assignment" if code.field("right")?.kind() == "lambda" => NodeRole::Definition(code.dotted_field("left")?),
-        "call" => code.call(&["__import__", "importlib.import_module"])?,
+        "call" => NodeRole::Call(code.dotted_field("function")?),
         "import_statement" | "import_from_statement" => {
             let module = code.dotted_field("module_name");
             let imported = |item: Code<'_>| {
