@@ -55,13 +55,6 @@ impl Grading<'_> {
         let toolchain = self.runner.toolchain(source.language).unwrap_or_default();
         let toolchain = format!("{} {}", toolchain.program.display(), toolchain.version);
         let ExerciseSummary { fingerprint, seed, .. } = self.exercise;
-        digest([
-            &source.fingerprint().to_string(),
-            &source.notes.concat(),
-            fingerprint,
-            &seed.to_string(),
-            &toolchain,
-            own_stamp(),
-        ])
+        digest([&source.fingerprint(), &source.notes.concat(), fingerprint, &seed.to_string(), &toolchain, own_stamp()])
     }
 }

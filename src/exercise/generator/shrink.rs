@@ -6,7 +6,7 @@ use super::description::{Choice, Description};
 
 /// Up to this many items, every run of them is tried for removal. Longer lists are halved.
 const SHORT_LIST: usize = 8;
-/// Edits that change nothing cost no run, so they are bounded apart.
+/// An edit that changes nothing costs no run, so the limit on runs would never stop those.
 const MAX_EDITS: usize = 5_000;
 
 /// Removing comes first, since it leaves less to simplify.
@@ -14,11 +14,11 @@ const MAX_EDITS: usize = 5_000;
 enum Phase {
     Remove,
     Simplify,
-    /// Treats a pattern's text as letters, which finds matches that its tree has no short way to.
+    /// Cuts letters out of a pattern's text. This reaches short matches that edits of its tree would miss.
     Letters,
 }
 
-enum Change {
+enum Reduction {
     Remove(Range<usize>),
     Replace(Choice),
     /// Removes these bytes of a pattern's text, if what is left still matches.
@@ -26,7 +26,7 @@ enum Change {
 }
 
 /// The positions that lead to a choice, and what to do to it.
-type Edit = (Vec<usize>, Change);
+type ShrinkStep = (Vec<usize>, Reduction);
 
 /// `keep` says whether a candidate still fails, or `None` to stop.
 pub fn shrink<E>(
@@ -34,7 +34,6 @@ pub fn shrink<E>(
     mut choice: Choice,
     mut keep: impl FnMut(&Choice) -> Result<Option<bool>, E>,
 ) -> Result<(), E> {
-    let mut matchers = Matchers::default();
     let mut edits_left = MAX_EDITS;
     for phases in [&[Phase::Remove, Phase::Simplify][..], &[Phase::Letters]] {
         let mut changed = true;
@@ -45,7 +44,7 @@ pub fn shrink<E>(
                     let Some(left) = edits_left.checked_sub(1) else { return Ok(()) };
                     edits_left = left;
                     let mut candidate = choice.clone();
-                    let is_allowed = apply(description, &mut candidate, path, change, &mut matchers);
+                    let is_allowed = apply(description, &mut candidate, path, change);
                     match if is_allowed { keep(&candidate)? } else { Some(false) } {
                         None => return Ok(()),
                         Some(false) => next += 1,
@@ -63,13 +62,19 @@ pub fn shrink<E>(
     Ok(())
 }
 
-fn edits_of(description: &Description, choice: &Choice, phase: Phase) -> Vec<Edit> {
+fn edits_of(description: &Description, choice: &Choice, phase: Phase) -> Vec<ShrinkStep> {
     let mut edits = Vec::new();
     collect(description, choice, phase, &mut Vec::new(), &mut edits);
     edits
 }
 
-fn collect(description: &Description, choice: &Choice, phase: Phase, path: &mut Vec<usize>, edits: &mut Vec<Edit>) {
+fn collect(
+    description: &Description,
+    choice: &Choice,
+    phase: Phase,
+    path: &mut Vec<usize>,
+    edits: &mut Vec<ShrinkStep>,
+) {
     edits.extend(changes(description, choice, phase).into_iter().map(|change| (path.clone(), change)));
     for (position, (part, inner)) in description.parts(choice).into_iter().enumerate() {
         if edits.len() < MAX_EDITS {
@@ -81,16 +86,16 @@ fn collect(description: &Description, choice: &Choice, phase: Phase, path: &mut 
 }
 
 /// Each gives a choice that is smaller, so that shrinking ends.
-fn changes(description: &Description, choice: &Choice, phase: Phase) -> Vec<Change> {
+fn changes(description: &Description, choice: &Choice, phase: Phase) -> Vec<Reduction> {
     match (phase, description, choice) {
         (Phase::Remove, Description::List { length, .. }, Choice::Many(items)) => {
-            runs(items.len(), items.len() - length.start()).map(Change::Remove).collect()
+            runs(items.len(), items.len() - length.start()).map(Reduction::Remove).collect()
         }
         (Phase::Remove, Description::OneOf(branches), Choice::Branch(index, _)) => {
             let length = description.text(choice).len();
             let earlier = branches[..*index].iter().enumerate();
             let earlier = earlier.map(|(index, branch)| Choice::Branch(index, Box::new(branch.simplest())));
-            earlier.filter(|simpler| description.text(simpler).len() <= length).map(Change::Replace).collect()
+            earlier.filter(|simpler| description.text(simpler).len() <= length).map(Reduction::Replace).collect()
         }
         (Phase::Simplify, Description::Number { range, places }, &Choice::Number(number)) => {
             let goal = 0.clamp(*range.start(), *range.end());
@@ -101,18 +106,18 @@ fn changes(description: &Description, choice: &Choice, phase: Phase) -> Vec<Chan
             let shortcuts = [goal.saturating_add((number - goal).signum() * 10i64.pow(*places)), whole];
             let is_nearer = |other: &i64| range.contains(other) && other.abs_diff(goal) < number.abs_diff(goal);
             nearer.splice(nearer.len().min(1)..nearer.len().min(1), shortcuts.into_iter().filter(is_nearer));
-            nearer.into_iter().map(|number| Change::Replace(Choice::Number(number))).collect()
+            nearer.into_iter().map(|number| Reduction::Replace(Choice::Number(number))).collect()
         }
         (Phase::Simplify, Description::Letter(letters), &Choice::Number(index @ 1..)) => {
             let lower_case = letters[index as usize].to_ascii_lowercase();
             let same_letter = letters[..index as usize].iter().position(|&letter| letter == lower_case);
-            [0].into_iter().chain(same_letter).map(|index| Change::Replace(Choice::Number(index as i64))).collect()
+            [0].into_iter().chain(same_letter).map(|index| Reduction::Replace(Choice::Number(index as i64))).collect()
         }
         (Phase::Letters, Description::Pattern { .. }, _) => {
             let text = description.text(choice);
             let starts: Vec<_> = text.char_indices().map(|(start, _)| start).chain([text.len()]).collect();
             runs(starts.len() - 1, starts.len() - 1)
-                .map(|run| Change::Cut(starts[run.start]..starts[run.end]))
+                .map(|run| Reduction::Cut(starts[run.start]..starts[run.end]))
                 .collect()
         }
         _ => Vec::new(),
@@ -136,13 +141,7 @@ fn runs(length: usize, longest: usize) -> impl Iterator<Item = Range<usize>> {
 }
 
 /// Whether the edited choice is one that the description allows.
-fn apply(
-    description: &Description,
-    choice: &mut Choice,
-    path: &[usize],
-    change: &Change,
-    matchers: &mut Matchers,
-) -> bool {
+fn apply(description: &Description, choice: &mut Choice, path: &[usize], change: &Reduction) -> bool {
     if let Some((&position, rest)) = path.split_first() {
         let (part, inner) = match (description, choice) {
             (Description::OneOf(branches), Choice::Branch(index, inner)) => (&branches[*index], &mut **inner),
@@ -151,31 +150,21 @@ fn apply(
             (Description::List { item, .. }, Choice::Many(items)) => (&**item, &mut items[position]),
             _ => return false,
         };
-        return apply(part, inner, rest, change, matchers);
+        return apply(part, inner, rest, change);
     }
     match (change, description, &mut *choice) {
-        (Change::Remove(run), _, Choice::Many(items)) => drop(items.drain(run.clone())),
-        (Change::Replace(simpler), ..) => *choice = simpler.clone(),
-        (Change::Cut(bytes), Description::Pattern { source, .. }, _) => {
+        (Reduction::Remove(run), _, Choice::Many(items)) => drop(items.drain(run.clone())),
+        (Reduction::Replace(simpler), ..) => *choice = simpler.clone(),
+        (Reduction::Cut(bytes), Description::Pattern { source, whole, .. }, _) => {
             let mut text = description.text(choice);
             text.replace_range(bytes.clone(), "");
-            let matches = matchers.matches(source, &text);
+            // Going by way of the parsed form drops any `(?x)` comment, which would swallow the closing bracket.
+            let compile = || regex::Regex::new(&format!(r"\A(?:{})\z", regex_syntax::parse(source).ok()?)).ok();
+            let matches = whole.get_or_init(compile).as_ref().is_some_and(|whole| whole.is_match(&text));
             *choice = Choice::Text(text);
             return matches;
         }
         _ => return false,
     }
     true
-}
-
-/// Patterns compiled on first use.
-#[derive(Default)]
-struct Matchers(std::collections::HashMap<String, Option<regex::Regex>>);
-
-impl Matchers {
-    fn matches(&mut self, source: &str, text: &str) -> bool {
-        // Going by way of the parsed form drops any `(?x)` comment, which would swallow the closing bracket.
-        let compile = || regex::Regex::new(&format!(r"\A(?:{})\z", regex_syntax::parse(source).ok()?)).ok();
-        self.0.entry(source.into()).or_insert_with(compile).as_ref().is_some_and(|regex| regex.is_match(text))
-    }
 }

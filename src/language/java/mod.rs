@@ -6,28 +6,16 @@ mod sources;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use super::build::runtime_files;
+use super::interface::{Language, LanguageFacts, Sign};
+use super::syntax_tree::{Code, LoopKind, NodeRole, Syntax, import};
 use super::{
-    Artifact, BuildError, Builder, CommandLine, Diagnosis, File, FileTypes, Language, OUTPUT_FOLDER, StartSettings,
-    Tool, Toolchain,
+    Artifact, BuildError, Builder, CommandLine, Diagnosis, File, OUTPUT_FOLDER, StartSettings, Tool, Toolchain,
 };
 
-const SUPPORT: &[(&str, &str)] = runtime_files![
-    "Arguments.java",
-    "Call.java",
-    "ClassFile.java",
-    "Compiler.java",
-    "Json.java",
-    "Launcher.java",
-    "Program.java",
-    "Rehearsal.java",
-    "Rewriter.java",
-    "Schedule.java",
-    "Sleeps.java",
-    "SteeredRandom.java",
-    "Steering.java",
-    "Substitutes.java",
-    "WarmStart.java"
-];
+#[derive(rust_embed::Embed)]
+#[folder = "src/language/java/runtime"]
+struct JavaRuntime;
 
 const OLDEST_VERSION: u32 = 11;
 const ARCHIVE: &str = "classes.jsa";
@@ -38,7 +26,7 @@ const FRUGAL: &[&str] = &["-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseSerialGC"
 /// The compiler is done before the optimising JIT could repay its cost.
 const SHORT_LIVED: &[&str] = &["-XX:TieredStopAtLevel=1", "-Xss16m", "-Xmn48m", "-Xmx512m"];
 
-/// Joining strings in plain bytecode saves each run the making of classes for it.
+/// Strings are joined in plain bytecode. Otherwise each run would first have to generate classes to join them.
 const JAVAC_OPTIONS: &[&str] = &["-proc:none", "-g", "-nowarn", "-Xlint:none", "-XDstringConcat=inline"];
 
 const LIKE_A_TERMINAL: &[&str] = &[
@@ -53,7 +41,7 @@ const LIKE_A_TERMINAL: &[&str] = &[
     "-Djdk.console=java.base",
 ];
 
-/// Java reads these once, and each fork has a folder of its own.
+/// Java reads these once, at its start. The link leads each fork of a warm JVM to its own folder.
 const IN_THE_CURRENT_FOLDER: &[&str] =
     &["-Duser.dir=/proc/self/cwd", "-Duser.home=/proc/self/cwd", "-Djava.io.tmpdir=/proc/self/cwd"];
 
@@ -76,20 +64,34 @@ const SMALLEST_HEAP_MB: u64 = 16;
 const MEMORY_PER_STACK: u64 = 32;
 const LARGEST_STACK_MB: u64 = 256;
 
+const FACTS: LanguageFacts = LanguageFacts {
+    name: "Java",
+    extensions: &["java"],
+    syntax: Some(Syntax { grammar: || tree_sitter_java::LANGUAGE.into(), role }),
+    tool: Some(Tool {
+        commands: &["javac"],
+        probe: &["-J-XshowSettings:properties", "-J-XX:TieredStopAtLevel=1", "-J-version"],
+        read_probe,
+        install: "install a JDK, version 11 or later, for example with `sudo apt install default-jdk-headless`",
+        example: ("Main.java", "class Main { public static void main(String[] args) {} }"),
+    }),
+    signs: &[
+        (Sign::BuildProduct, &["class"]),
+        (Sign::Litter, &["target"]),
+        (Sign::Scaffolding, &["*Test", "gradlew", "mvnw"]),
+        (Sign::ImportOpening, &["import "]),
+        (Sign::ReadsInput, &["System.in"]),
+        (Sign::FunctionKeyword, &["static "]),
+        (Sign::TypeKeyword, &["class", "interface", "enum", "record"]),
+    ],
+};
+
 #[derive(Debug)]
 pub struct Java;
 
 impl Language for Java {
-    fn name(&self) -> &'static str {
-        "Java"
-    }
-
-    fn file_types(&self) -> FileTypes {
-        FileTypes { extensions: &["java"], interpreters: &[] }
-    }
-
-    fn grammar(&self) -> Option<tree_sitter::Language> {
-        Some(tree_sitter_java::LANGUAGE.into())
+    fn facts(&self) -> &LanguageFacts {
+        &FACTS
     }
 
     fn could_start_in(&self, text: &str) -> bool {
@@ -98,33 +100,20 @@ impl Language for Java {
         })
     }
 
-    fn tool(&self) -> Option<Tool> {
-        Some(Tool {
-            commands: &["javac"],
-            probe: &["-J-XshowSettings:properties", "-J-XX:TieredStopAtLevel=1", "-J-version"],
-            read_probe,
-            install: "install a JDK, version 11 or later, for example with `sudo apt install default-jdk-headless`",
-            example: ("Main.java", "class Main { public static void main(String[] args) {} }"),
-        })
-    }
-
     fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError> {
         let java = builder.toolchain().program.clone();
-        let support = builder.support(SUPPORT, &support_commands(&java))?;
+        let runtime = runtime_files::<JavaRuntime>();
+        let support = builder.support(&runtime, &support_commands(&java, &runtime))?;
         let sources = sources::needed(builder.files(), builder.entry());
         for source in &sources {
             builder.write(&source.path, &source.bytes)?;
         }
-        let mut command = jvm(&java, &support, SHORT_LIVED, "Compiler");
-        command.args.extend([&[OUTPUT_FOLDER], JAVAC_OPTIONS].concat().into_iter().map(OsString::from));
-        command.args.extend(builder.flags().iter().map(OsString::from));
-        command.args.push("--".into());
-        command.args.extend(sources.into_iter().map(|source| source.path.into()));
-        builder.run(&command)?;
+        let javac = jvm(&java, &support, SHORT_LIVED, "Compiler").with([OUTPUT_FOLDER]).with(JAVAC_OPTIONS);
+        builder.run(&javac.with(builder.flags()).with(["--"]).with(sources.iter().map(|source| &source.path)))?;
         Ok(Artifact::default())
     }
 
-    /// Names nothing of the student's, so that one warm JVM serves a whole class.
+    /// The command names nothing of the student's, so that one warm JVM serves a whole class.
     fn start(&self, start: &StartSettings<'_>) -> CommandLine {
         let heap_mb = start.memory_mb.saturating_sub(OVERHEAD_MB).max(SMALLEST_HEAP_MB);
         let stack_mb = (start.memory_mb / MEMORY_PER_STACK).clamp(1, LARGEST_STACK_MB);
@@ -145,18 +134,15 @@ impl Language for Java {
 
 /// A JVM that runs one of the classes in `support`.
 fn jvm(java: &Path, support: &Path, options: &[&str], class: &str) -> CommandLine {
-    let mut command = CommandLine::new(java, [FRUGAL, LIKE_A_TERMINAL, options].concat());
     let archive = Some(support.join(ARCHIVE)).filter(|archive| archive.exists());
-    command.args.extend(
-        archive.map(|archive| OsString::from_iter(["-XX:SharedArchiveFile=".into(), archive.into_os_string()])),
-    );
-    command.args.extend(["-cp".into(), support.into(), format!("grader.runtime.{class}").into()]);
-    command
+    CommandLine::new(java, [FRUGAL, LIKE_A_TERMINAL, options].concat())
+        .with(archive.map(|archive| OsString::from_iter(["-XX:SharedArchiveFile=".as_ref(), archive.as_os_str()])))
+        .with([Path::new("-cp"), support, Path::new(&format!("grader.runtime.{class}"))])
 }
 
-/// Compiles our classes, and archives the library's classes that compiling and running take, ready parsed.
-fn support_commands(java: &Path) -> Vec<CommandLine> {
-    let names: Vec<_> = SUPPORT.iter().map(|(name, _)| *name).collect();
+/// Compiles our classes. Then saves the library's classes that a rehearsal loads, already parsed, for a quick start.
+fn support_commands(java: &Path, runtime: &[(&str, &str)]) -> Vec<CommandLine> {
+    let names: Vec<_> = runtime.iter().map(|(name, _)| *name).collect();
     let javac = ["-m", "jdk.compiler/com.sun.tools.javac.Main", "-d", "."];
     let rehearsal = ["-XX:DumpLoadedClassList=classes.txt", "-cp", ".", "grader.runtime.Rehearsal", OUTPUT_FOLDER];
     let archive = format!("-XX:SharedArchiveFile={ARCHIVE}");
@@ -168,18 +154,34 @@ fn support_commands(java: &Path) -> Vec<CommandLine> {
         &archive,
         "-Djava.class.path=",
     ];
-    // Where the JVM cannot make an archive or use it, as Java 11 cannot this one, runs go without.
+    // Some JVMs, such as Java 11, cannot make or use this archive. It is then removed, and runs go without.
     let script = format!(r#""$0" "$@" && "$0" -Xshare:on {archive} -cp . -version || rm -f {ARCHIVE}"#);
-    let mut optional_dump = CommandLine::new("/bin/sh", ["-c", &script]);
-    optional_dump.args.extend([java.into()].into_iter().chain(dump.map(OsString::from)));
+    let short_lived = CommandLine::new(java, FRUGAL).with(SHORT_LIVED);
     vec![
-        CommandLine::new(java, [FRUGAL, SHORT_LIVED, &javac, JAVAC_OPTIONS, &names].concat()),
-        CommandLine::new(
-            java,
-            [FRUGAL, SHORT_LIVED, &rehearsal, JAVAC_OPTIONS, &["--", "Json.java", "Steering.java"]].concat(),
-        ),
-        optional_dump,
+        short_lived.clone().with(javac).with(JAVAC_OPTIONS).with(names),
+        short_lived.with(rehearsal).with(JAVAC_OPTIONS).with(["--", "Json.java", "Steering.java"]),
+        CommandLine::new("/bin/sh", ["-c", &script]).with([java]).with(dump),
     ]
+}
+
+fn role(code: Code<'_>) -> Option<NodeRole> {
+    let name = || code.dotted_field("name").map(NodeRole::Definition);
+    Some(match code.kind() {
+        "for_statement" | "enhanced_for_statement" => NodeRole::Loop(LoopKind::For),
+        "while_statement" | "do_statement" => NodeRole::Loop(LoopKind::While),
+        "class_declaration" | "record_declaration" | "interface_declaration" | "enum_declaration" => name()?,
+        "method_declaration" => name()?,
+        "method_invocation" => {
+            let parts = ["object", "name"].into_iter().filter_map(|field| code.dotted_field(field));
+            NodeRole::Call(parts.collect::<Vec<_>>().join("."))
+        }
+        "object_creation_expression" => NodeRole::FixedCalls(vec![code.dotted_field("type")?]),
+        "import_declaration" => NodeRole::Imports(vec![import(code.parts().into_iter().map(Code::dotted), None)]),
+        "assignment_expression" | "binary_expression" => NodeRole::Operation,
+        "decimal_integer_literal" | "decimal_floating_point_literal" => NodeRole::Number,
+        "dimensions_expr" => NodeRole::ArraySize,
+        _ => return None,
+    })
 }
 
 fn read_probe(_command: &Path, description: &str) -> Option<Toolchain> {
