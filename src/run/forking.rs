@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::cell::Cell;
 use super::process::{Process, Spawn};
-use super::shared::entry::Entry;
+use super::shared::setup::ChildSetup;
 use super::start::{Job, Variables, entry};
 use super::terminal::Terminal;
 use super::warm::{self, Runtime};
@@ -24,7 +24,13 @@ impl Job<'_> {
 
 impl Runner {
     /// `None` when this run has to start cold, which changes nothing but its speed.
-    pub(super) fn fork(&self, cell: &mut Cell, job: &Job<'_>, entry: Entry, variables: &Variables) -> Option<Process> {
+    pub(super) fn fork(
+        &self,
+        cell: &mut Cell,
+        job: &Job<'_>,
+        entry: ChildSetup,
+        variables: &Variables,
+    ) -> Option<Process> {
         let payload = job.may_fork().then(|| warm::payload(variables, &job.launch.args))??;
         let listing = self.scratch.reserve().ok()?;
         let identity = self.identity(cell, job);

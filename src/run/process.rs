@@ -14,7 +14,8 @@ use rustix::process::{Pid, PidfdFlags, Signal, WaitId, WaitIdOptions, WaitOption
 
 use super::confine::Identity;
 use super::scratch::Listing;
-use super::shared::entry::{Entry, errno};
+use super::shared::setup::ChildSetup;
+use super::shared::sys::errno;
 use super::warm::Runtime;
 use super::{Ending, RunError};
 
@@ -37,7 +38,7 @@ pub struct Spawn<'a> {
     pub args: Vec<&'a OsStr>,
     pub env: &'a [(String, OsString)],
     pub identity: Identity,
-    pub entry: &'a mut Entry,
+    pub entry: &'a mut ChildSetup,
     /// Given to the process as descriptor 3.
     pub channel: Option<c_int>,
 }
@@ -158,7 +159,8 @@ extern "C" fn be_born(birth: *mut c_void) -> c_int {
     let birth = unsafe { &mut *birth.cast::<Birth<'_>>() };
     birth.listing.set(rustix::process::getpid());
     let identity = birth.spawn.identity.assume().map_err(Errno::raw_os_error);
-    if let Err(number) = identity.and_then(|()| birth.spawn.entry.enter()) {
+    // SAFETY: this is the new process.
+    if let Err(number) = identity.and_then(|()| unsafe { birth.spawn.entry.apply() }) {
         birth.failure = Some(Failure::Setup(number));
         return 1;
     }

@@ -10,7 +10,7 @@ use super::cell::Cell;
 use super::confine::{Grant, Identity};
 use super::live::{Live, SharedFiles};
 use super::process::{Process, Spawn};
-use super::shared::entry::{Entry, Instruction, LONGEST_FILTER};
+use super::shared::setup::{ChildSetup, Instruction, LONGEST_FILTER};
 use super::shared::steering;
 use super::steer::Steerer;
 use super::terminal::Terminal;
@@ -123,8 +123,8 @@ impl Runner {
 }
 
 /// An entry with no rules about files and no limits yet.
-pub fn entry(terminal: &Terminal, folder: &File, filter: &[Instruction]) -> Entry {
-    let unfiltered = Entry {
+pub fn entry(terminal: &Terminal, folder: &File, filter: &[Instruction]) -> ChildSetup {
+    let unfiltered = ChildSetup {
         terminal: terminal.device.as_raw_fd(),
         stderr: terminal.stderr().as_raw_fd(),
         folder: folder.as_raw_fd(),

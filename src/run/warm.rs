@@ -17,8 +17,8 @@ use rustix::process::Pid;
 
 use super::Ending;
 use super::process::Process;
-use super::shared::entry::Entry;
-use super::shared::warm::{DESCRIPTORS, PAYLOAD_BYTES, Reply, Request};
+use super::shared::setup::ChildSetup;
+use super::shared::warm::{DESCRIPTORS, ForkReply, ForkRequest, PAYLOAD_BYTES};
 use super::terminal::Terminal;
 
 const SLOWEST_ANSWER: Duration = Duration::from_secs(60);
@@ -61,9 +61,9 @@ impl Runtime {
     }
 
     /// Gives the fork's id once it is confined.
-    pub fn fork(&self, entry: &Entry, steered_natively: bool, payload: &[u8]) -> io::Result<Pid> {
-        let mut request = Request {
-            entry: *entry,
+    pub fn fork(&self, entry: &ChildSetup, steered_natively: bool, payload: &[u8]) -> io::Result<Pid> {
+        let mut request = ForkRequest {
+            setup: *entry,
             steered_natively: steered_natively.into(),
             payload_length: payload.len(),
             payload: [0; PAYLOAD_BYTES],
@@ -73,7 +73,7 @@ impl Runtime {
             [entry.terminal, entry.stderr, entry.folder, entry.rules].into_iter().filter(|number| *number >= 0);
         // SAFETY: the caller keeps an entry's descriptors open, and a request has no padding.
         let (descriptors, bytes): (Vec<_>, &[u8]) = unsafe {
-            let bytes = std::slice::from_raw_parts((&raw const request).cast(), size_of::<Request>());
+            let bytes = std::slice::from_raw_parts((&raw const request).cast(), size_of::<ForkRequest>());
             (numbers.map(|number| BorrowedFd::borrow_raw(number)).collect(), bytes)
         };
         let mut room = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(DESCRIPTORS))];
@@ -87,19 +87,19 @@ impl Runtime {
 
     /// How the last fork ended, and its CPU time.
     pub fn outcome(&self) -> io::Result<(Ending, Duration)> {
-        let Reply { code, status, cpu_microseconds, .. } = self.reply()?;
+        let ForkReply { code, status, cpu_microseconds, .. } = self.reply()?;
         let ending = if code == libc::CLD_EXITED { Ending::Exited(status) } else { Ending::Signalled(status) };
         Ok((ending, Duration::from_micros(cpu_microseconds as u64)))
     }
 
-    fn reply(&self) -> io::Result<Reply> {
-        let mut bytes = [0_u8; size_of::<Reply>()];
+    fn reply(&self) -> io::Result<ForkReply> {
+        let mut bytes = [0_u8; size_of::<ForkReply>()];
         if rustix::io::retry_on_intr(|| rustix::net::recv(&self.socket, &mut bytes, RecvFlags::empty()))?.0
             != bytes.len()
         {
             return Err(io::Error::other("the warm runtime has gone"));
         }
         // SAFETY: a reply is only numbers.
-        Ok(unsafe { std::mem::transmute::<[u8; size_of::<Reply>()], Reply>(bytes) })
+        Ok(unsafe { std::mem::transmute::<[u8; size_of::<ForkReply>()], ForkReply>(bytes) })
     }
 }

@@ -6,7 +6,7 @@ use libc::*;
 
 use super::Layers;
 use super::filter::Answer::{self, Allow, Error};
-use crate::run::shared::entry::{OWN_GROUP, OWN_ID};
+use crate::run::shared::setup::{OWN_GROUP, OWN_ID};
 
 const SYS_fchmodat2: c_long = 452;
 const F_SETOWN_EX: c_int = 15;
@@ -112,7 +112,7 @@ fn only(argument: u32, values: &[c_int]) -> Answer {
 #[cfg(test)]
 mod tests {
     use super::super::{Filters, Layers};
-    use crate::run::shared::entry::LONGEST_FILTER;
+    use crate::run::shared::setup::LONGEST_FILTER;
 
     #[test]
     fn the_filter_for_the_oldest_kernel_fits() {

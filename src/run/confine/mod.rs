@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 pub use self::files::Grant;
 pub use self::user::{Identity, User};
 use super::RunError;
-use super::shared::entry::Instruction;
+use super::shared::setup::Instruction;
 
 /// What is in force on this machine.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

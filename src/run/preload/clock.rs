@@ -1,15 +1,18 @@
 //! Clocks that follow the steering file, and sleeps that only move them on.
 
+use core::cell::Cell;
 use core::ffi::{c_int, c_long, c_uint, c_void};
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::real;
-use crate::shared::entry::errno;
 use crate::shared::steering::{EPOCH, PASSED, SECOND, SPENT};
-use crate::state::{Words, scrambled, words};
+use crate::shared::sys::{errno, thread_id};
+use crate::steering::{SteeringWords, scrambled, words};
+use crate::{forward, real};
 
 /// `timespec` and `timeval` alike: seconds, then the fraction.
 type Time = [i64; 2];
+/// A program may pass the same place for the length of a sleep and for what is left of it.
+type SleepTime = Cell<Time>;
 
 /// The start of a `timeb`.
 #[repr(C)]
@@ -25,7 +28,7 @@ const TIMED_OUT: c_int = 110;
 /// The time of day is later than this, and the time since the machine started is shorter.
 const LONGEST_UPTIME: u64 = 1_000_000_000 * SECOND;
 
-/// The ticks alone: a program uses no processor time while it sleeps or waits.
+/// The steered processor time. Only readings of the clock add to it, since sleeps and waits use none.
 static BUSY: AtomicU64 = AtomicU64::new(0);
 
 fn nanoseconds([seconds, fraction]: Time, unit: u64) -> u64 {
@@ -36,7 +39,7 @@ fn split(nanoseconds: u64, unit: u64) -> Time {
     [(nanoseconds / SECOND) as i64, (nanoseconds % SECOND / unit) as i64]
 }
 
-fn peek(words: &Words, clock: c_int) -> u64 {
+fn peek(words: &SteeringWords, clock: c_int) -> u64 {
     let elapsed = words[PASSED].load(Relaxed).wrapping_add(words[SPENT].load(Relaxed));
     match clock {
         // The time of day, its coarse form, its alarm, and atomic time.
@@ -46,35 +49,35 @@ fn peek(words: &Words, clock: c_int) -> u64 {
     }
 }
 
-/// Each reading ticks, by an uneven amount so that the low digits are as unruly as a real clock's.
-fn read(words: &Words, clock: c_int) -> u64 {
+/// Each reading moves the clock on, by an uneven amount so that its low digits vary as a real clock's do.
+fn read(words: &SteeringWords, clock: c_int) -> u64 {
     let tick = MILLISECOND / 2 + scrambled(words, !words[SPENT].load(Relaxed)) % MILLISECOND;
     words[SPENT].fetch_add(tick, Relaxed);
-    // The processor's clock creeps at first, as it really does, and keeps pace only in a busy wait.
+    // Processor time grows slowly at first, as it really does. It grows at full speed only in a busy wait.
     BUSY.fetch_add(if BUSY.load(Relaxed) < MILLISECOND { tick / 32 } else { tick }, Relaxed);
     peek(words, clock)
 }
 
-fn spend(words: &Words, length: u64) {
+fn spend(words: &SteeringWords, length: u64) {
     words[SPENT].fetch_add(length.min(1_000_000 * SECOND), Relaxed);
 }
 
 fn real_now(clock: c_int) -> u64 {
     let mut now = [0; 2];
-    let place = &raw mut now;
-    real!(clock_gettime(clock, place) -> c_int);
+    // SAFETY: `Time` has the layout of the `timespec` that it fills in.
+    unsafe { real!(clock_gettime(clock => c_int, &mut now => &mut Time) -> c_int) };
     nanoseconds(now, 1)
 }
 
-/// Only the main thread's sleeps are free: a ticking helper thread must not run the clock away.
-fn pause(words: &Words, length: u64) {
-    const GETTID: c_long = if cfg!(target_arch = "x86_64") { 186 } else { 178 };
-    let (number, until) = (GETTID, peek(words, MONOTONIC).saturating_add(length));
-    if real!(syscall(number) -> c_long) != real!(getpid() -> c_int).into() {
+/// Only the main thread's sleeps are free: a helper thread that sleeps in a loop must not make the clock race.
+fn pause(words: &SteeringWords, length: u64) {
+    let until = peek(words, MONOTONIC).saturating_add(length);
+    // SAFETY: it takes no arguments.
+    if thread_id() != unsafe { real!(getpid() -> c_int) } {
         let give_up = real_now(MONOTONIC).saturating_add(length);
         while peek(words, MONOTONIC) < until && real_now(MONOTONIC) < give_up {
-            let microseconds = 1000 as c_uint;
-            real!(usleep(microseconds) -> c_int);
+            // SAFETY: it takes only a number.
+            unsafe { real!(usleep(1000 => c_uint) -> c_int) };
         }
     }
     spend(words, until.saturating_sub(peek(words, MONOTONIC)));
@@ -84,16 +87,16 @@ fn pause(words: &Words, length: u64) {
 extern "C" fn clock_gettime(clock: c_int, now: Option<&mut Time>) -> c_int {
     match (words(), now) {
         (Some(words), Some(now)) => *now = split(read(words, clock), 1),
-        (_, now) => return real!(clock_gettime(clock, now) -> c_int),
+        (_, now) => return forward!(clock_gettime(clock, now) -> c_int),
     }
     0
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn gettimeofday(now: Option<&mut Time>, zone: *mut c_void) -> c_int {
+unsafe extern "C" fn gettimeofday(now: Option<&mut Time>, zone: *mut c_void) -> c_int {
     match (words(), now) {
         (Some(words), Some(now)) => *now = split(read(words, REALTIME), MICROSECOND),
-        (_, now) => return real!(gettimeofday(now, zone) -> c_int),
+        (_, now) => return forward!(gettimeofday(now, zone) -> c_int),
     }
     0
 }
@@ -124,9 +127,9 @@ extern "C" fn ftime(now: &mut Milliseconds) -> c_int {
 
 /// The processor times that it fills in stay real. What it returns is the time since the machine started.
 #[unsafe(no_mangle)]
-extern "C" fn times(used: usize) -> c_long {
+unsafe extern "C" fn times(used: usize) -> c_long {
     const TICK: u64 = 10 * MILLISECOND;
-    let ticks = real!(times(used) -> c_long);
+    let ticks = forward!(times(used) -> c_long);
     words().map_or(ticks, |words| (read(words, MONOTONIC) / TICK) as c_long)
 }
 
@@ -138,58 +141,60 @@ extern "C" fn clock() -> c_long {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn clock_nanosleep(clock: c_int, absolute: c_int, length: &Time, left: *mut Time) -> c_int {
-    let Some(words) = words() else { return real!(clock_nanosleep(clock, absolute, length, left) -> c_int) };
+extern "C" fn clock_nanosleep(clock: c_int, absolute: c_int, length: &SleepTime, left: Option<&SleepTime>) -> c_int {
+    let Some(words) = words() else { return forward!(clock_nanosleep(clock, absolute, length, left) -> c_int) };
     let from = if absolute == 0 { 0 } else { peek(words, clock) };
-    pause(words, nanoseconds(*length, 1).saturating_sub(from));
+    pause(words, nanoseconds(length.get(), 1).saturating_sub(from));
     0
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn nanosleep(length: &Time, left: *mut Time) -> c_int {
-    if words().is_some() {
-        clock_nanosleep(MONOTONIC, 0, length, left)
-    } else {
-        real!(nanosleep(length, left) -> c_int)
-    }
+extern "C" fn nanosleep(length: &SleepTime, left: Option<&SleepTime>) -> c_int {
+    words().map_or_else(|| forward!(nanosleep(length, left) -> c_int), |_| clock_nanosleep(MONOTONIC, 0, length, left))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn thrd_sleep(length: &Time, left: *mut Time) -> c_int {
+extern "C" fn thrd_sleep(length: &SleepTime, left: Option<&SleepTime>) -> c_int {
     nanosleep(length, left)
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn usleep(microseconds: c_uint) -> c_int {
-    nanosleep(&split(u64::from(microseconds) * MICROSECOND, 1), core::ptr::null_mut())
+    nanosleep(&split(u64::from(microseconds) * MICROSECOND, 1).into(), None)
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn sleep(seconds: c_uint) -> c_uint {
-    let mut left = [0; 2];
-    nanosleep(&[seconds.into(), 0], &mut left);
-    left[0] as c_uint
+    let left = SleepTime::default();
+    nanosleep(&[seconds.into(), 0].into(), Some(&left));
+    left.get()[0] as c_uint
 }
 
 /// With nothing to watch, this is how older Pythons sleep.
 #[unsafe(no_mangle)]
-extern "C" fn select(count: c_int, reads: usize, writes: usize, errors: usize, timeout: Option<&mut Time>) -> c_int {
+unsafe extern "C" fn select(
+    count: c_int,
+    reads: usize,
+    writes: usize,
+    errors: usize,
+    timeout: Option<&mut Time>,
+) -> c_int {
     let length = timeout.as_ref().map(|timeout| nanoseconds(**timeout, MICROSECOND));
     if let (Some(words), Some(length), 0) = (words(), length, count) {
         pause(words, length);
         return 0;
     }
-    waited(real!(select(count, reads, writes, errors, timeout) -> c_int), length.unwrap_or(0))
+    waited(forward!(select(count, reads, writes, errors, timeout) -> c_int), length.unwrap_or(0))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn poll(watched: usize, count: usize, milliseconds: c_int) -> c_int {
-    waited(real!(poll(watched, count, milliseconds) -> c_int), milliseconds.max(0) as u64 * MILLISECOND)
+unsafe extern "C" fn poll(watched: usize, count: usize, milliseconds: c_int) -> c_int {
+    waited(forward!(poll(watched, count, milliseconds) -> c_int), milliseconds.max(0) as u64 * MILLISECOND)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn epoll_wait(set: c_int, events: usize, count: c_int, milliseconds: c_int) -> c_int {
-    waited(real!(epoll_wait(set, events, count, milliseconds) -> c_int), milliseconds.max(0) as u64 * MILLISECOND)
+unsafe extern "C" fn epoll_wait(set: c_int, events: usize, count: c_int, milliseconds: c_int) -> c_int {
+    waited(forward!(epoll_wait(set, events, count, milliseconds) -> c_int), milliseconds.max(0) as u64 * MILLISECOND)
 }
 
 /// A wait that ran out took real time, which the steered clock must show too.
@@ -215,8 +220,9 @@ fn wait_until(deadline: &Time, wait: impl FnOnce(&Time) -> c_int) -> c_int {
 macro_rules! timed_waits {
     ($($name:ident($($argument:ident),*);)*) => {$(
         #[unsafe(no_mangle)]
-        extern "C" fn $name($($argument: usize,)* deadline: &Time) -> c_int {
-            wait_until(deadline, |deadline| real!($name($($argument,)* deadline) -> c_int))
+        unsafe extern "C" fn $name($($argument: usize,)* deadline: &Time) -> c_int {
+            // SAFETY: the arguments are the program's own, except that the deadline is another valid time.
+            wait_until(deadline, |moved| unsafe { real!($name($($argument => usize,)* moved => &Time) -> c_int) })
         }
     )*};
 }

@@ -5,24 +5,22 @@
 use core::ffi::{CStr, c_char, c_int, c_long, c_uint, c_void};
 use core::sync::atomic::Ordering::Relaxed;
 
-use crate::real;
 use crate::shared::steering::{DRAW_COUNT, ENTROPY_COUNT, FIRST_SLOT, SLOT_WORDS, SLOTS};
-use crate::state::{Words, close, scrambled, words};
+use crate::shared::sys::{close, getpgrp, pipe, write};
+use crate::steering::{SteeringWords, scrambled, words};
+use crate::{forward, real};
 
 const RAND_BOUND: u64 = 1 << 31;
 
 unsafe extern "C" {
-    safe fn pipe(ends: &mut [c_int; 2]) -> c_int;
-    safe fn getpgrp() -> c_int;
-    fn write(descriptor: c_int, bytes: *const u8, length: usize) -> isize;
     fn fdopen(descriptor: c_int, mode: *const c_char) -> *mut c_void;
 }
 
-fn next(words: &Words) -> u64 {
+fn next(words: &SteeringWords) -> u64 {
     scrambled(words, words[ENTROPY_COUNT].fetch_add(1, Relaxed))
 }
 
-fn fill(words: &Words, bytes: &mut [u8]) {
+fn fill(words: &SteeringWords, bytes: &mut [u8]) {
     for chunk in bytes.chunks_mut(8) {
         chunk.iter_mut().zip(next(words).to_ne_bytes()).for_each(|(byte, drawn)| *byte = drawn);
     }
@@ -43,22 +41,22 @@ fn draw(bound: u64, natural: u64) -> u64 {
 
 #[unsafe(no_mangle)]
 extern "C" fn rand() -> c_int {
-    draw(RAND_BOUND, real!(rand() -> c_int) as u64) as c_int
+    draw(RAND_BOUND, forward!(rand() -> c_int) as u64) as c_int
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn random() -> c_long {
-    draw(RAND_BOUND, real!(random() -> c_long) as u64) as c_long
+    draw(RAND_BOUND, forward!(random() -> c_long) as u64) as c_long
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn arc4random() -> u32 {
-    words().map_or_else(|| real!(arc4random() -> u32), |words| draw(1 << 32, next(words) >> 32) as u32)
+    words().map_or_else(|| forward!(arc4random() -> u32), |words| draw(1 << 32, next(words) >> 32) as u32)
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn arc4random_uniform(bound: u32) -> u32 {
-    let Some(words) = words() else { return real!(arc4random_uniform(bound) -> u32) };
+    let Some(words) = words() else { return forward!(arc4random_uniform(bound) -> u32) };
     next(words).checked_rem(bound.into()).map_or(0, |natural| draw(bound.into(), natural) as u32)
 }
 
@@ -73,7 +71,7 @@ extern "C" fn _ZNSt13random_device9_M_getvalEv(_device: usize) -> c_uint {
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn getrandom(bytes: *mut u8, length: usize, flags: c_uint) -> isize {
-    let Some(words) = words().filter(|_| length > 0) else { return real!(getrandom(bytes, length, flags) -> isize) };
+    let Some(words) = words().filter(|_| length > 0) else { return forward!(getrandom(bytes, length, flags) -> isize) };
     // SAFETY: the caller gives a buffer of that length.
     fill(words, unsafe { core::slice::from_raw_parts_mut(bytes, length) });
     length as isize
@@ -93,7 +91,7 @@ unsafe extern "C" fn syscall(number: c_long, a: usize, b: usize, c: usize, d: us
         // SAFETY: the system call's arguments are the function's.
         return unsafe { getrandom(a as *mut u8, b, c as c_uint) as c_long };
     }
-    real!(syscall(number, a, b, c, d, e, f) -> c_long)
+    forward!(syscall(number, a, b, c, d, e, f) -> c_long)
 }
 
 /// A pipe full of seeded bytes, when `path` names a device of entropy.
@@ -108,9 +106,11 @@ unsafe fn entropy_device(path: *const c_char) -> Option<c_int> {
     // No more than the smallest pipe holds.
     let mut bytes = [0; 8192];
     fill(words, &mut bytes);
-    // SAFETY: the length is the buffer's.
-    unsafe { write(ends[1], bytes.as_ptr(), bytes.len()) };
-    close(ends[1]);
+    // SAFETY: the length is the buffer's, and nothing else knows of this end of the pipe.
+    unsafe {
+        write(ends[1], bytes.as_ptr(), bytes.len());
+        close(ends[1]);
+    }
     Some(ends[0])
 }
 
@@ -119,14 +119,14 @@ macro_rules! openers {
         #[unsafe(no_mangle)]
         unsafe extern "C" fn $open(path: *const c_char, flags: c_int, mode: c_uint) -> c_int {
             // SAFETY: the caller gives a C string.
-            unsafe { entropy_device(path) }.unwrap_or_else(|| real!($open(path, flags, mode) -> c_int))
+            unsafe { entropy_device(path) }.unwrap_or_else(|| forward!($open(path, flags, mode) -> c_int))
         }
 
         #[unsafe(no_mangle)]
         unsafe extern "C" fn $fopen(path: *const c_char, mode: *const c_char) -> *mut c_void {
             // SAFETY: the caller gives two C strings.
             let device = unsafe { entropy_device(path).map(|device| fdopen(device, mode)) };
-            device.unwrap_or_else(|| real!($fopen(path, mode) -> *mut c_void))
+            device.unwrap_or_else(|| forward!($fopen(path, mode) -> *mut c_void))
         }
     )*};
 }
@@ -140,12 +140,13 @@ fn steered_id() -> Option<c_int> {
 
 #[unsafe(no_mangle)]
 extern "C" fn getpid() -> c_int {
-    let id = real!(getpid() -> c_int);
+    let id = forward!(getpid() -> c_int);
     steered_id().filter(|_| id == getpgrp()).unwrap_or(id)
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn kill(target: c_int, signal: c_int) -> c_int {
     let target = if steered_id() == Some(target) { getpgrp() } else { target };
-    real!(kill(target, signal) -> c_int)
+    // SAFETY: it takes only numbers, and the target is the process that the program meant.
+    unsafe { real!(kill(target => c_int, signal => c_int) -> c_int) }
 }

@@ -14,15 +14,15 @@ mod server;
 #[allow(dead_code)]
 #[path = "../shared/mod.rs"]
 mod shared;
-mod state;
+mod steering;
 #[cfg(target_arch = "x86_64")]
 mod threaded;
 /// Elsewhere, a runtime with threads of its own starts cold.
 #[cfg(not(target_arch = "x86_64"))]
 mod threaded {
-    pub enum Frozen {}
+    pub enum ParkedRuntime {}
 
-    impl Frozen {
+    impl ParkedRuntime {
         pub fn new() -> Option<Self> {
             None
         }
@@ -31,52 +31,54 @@ mod threaded {
             match *self {}
         }
 
-        pub fn thaw(&self) -> Result<(), i32> {
+        pub unsafe fn resume(&self) -> Result<(), i32> {
             match *self {}
         }
     }
 }
 
-/// Calls the C library's own version of a function that this library replaces.
+/// Calls the C library's own version of a function that this library replaces. Each argument is written
+/// `value => type`. It needs an `unsafe` block, since nothing checks those types against the C function's.
 macro_rules! real {
-    ($name:ident($($argument:ident),*) -> $result:ty) => {{
-        use core::sync::atomic::{AtomicPtr, Ordering::Relaxed};
-        static FOUND: AtomicPtr<core::ffi::c_void> = AtomicPtr::new(core::ptr::null_mut());
-        if FOUND.load(Relaxed).is_null() {
-            FOUND.store($crate::find_real(concat!(stringify!($name), "\0")), Relaxed);
-        }
-        // SAFETY: the C library defines this name with the signature of the function that replaces it.
-        unsafe {
-            let function: unsafe extern "C" fn($($crate::any!($argument)),*) -> $result =
-                core::mem::transmute(FOUND.load(Relaxed));
-            function($($argument),*)
-        }
+    ($name:ident($($value:expr => $type:ty),*) -> $result:ty) => {{
+        static FOUND: core::sync::atomic::AtomicPtr<()> = core::sync::atomic::AtomicPtr::new(core::ptr::null_mut());
+        let address = $crate::find_real(&FOUND, concat!(stringify!($name), "\0"));
+        core::mem::transmute::<*mut (), unsafe extern "C" fn($($type),*) -> $result>(address)($($value),*)
     }};
 }
-macro_rules! any {
-    ($argument:ident) => {
-        _
+
+/// Hands a call on to the C library. Only for use inside the function of that name, with its own arguments.
+macro_rules! forward {
+    ($name:ident($($argument:ident),*) -> $result:ty) => {
+        // SAFETY: this is the very call that the program made, so the program has met the C function's contract.
+        unsafe { $crate::real!($name($($argument => _),*) -> $result) }
     };
 }
-pub(crate) use {any, real};
+pub(crate) use {forward, real};
 
-use core::ffi::{c_char, c_void};
+use core::ffi::c_char;
+use core::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
 unsafe extern "C" {
-    fn dlsym(library: isize, name: *const c_char) -> *mut c_void;
-    fn dlvsym(library: isize, name: *const c_char, version: *const c_char) -> *mut c_void;
+    fn dlsym(library: isize, name: *const c_char) -> *mut ();
+    fn dlvsym(library: isize, name: *const c_char, version: *const c_char) -> *mut ();
     safe fn abort() -> !;
 }
 
-fn find_real(name: &str) -> *mut c_void {
+/// # Safety
+/// `name` ends with NUL.
+unsafe fn find_real(found: &AtomicPtr<()>, name: &str) -> *mut () {
     const NEXT: isize = -1;
-    // SAFETY: `real!` ends the name with NUL.
-    unsafe {
-        // Before glibc 2.36, `dlsym` gives the obsolete kind of condition variable.
-        let renewed = name.starts_with("pthread_cond_timed");
-        let found = renewed.then(|| dlvsym(NEXT, name.as_ptr().cast(), c"GLIBC_2.3.2".as_ptr()));
-        found.filter(|found| !found.is_null()).unwrap_or_else(|| dlsym(NEXT, name.as_ptr().cast()))
+    // Before glibc 2.36, `dlsym` gives the obsolete kind of condition variable.
+    if found.load(Relaxed).is_null() && name.starts_with("pthread_cond_timed") {
+        // SAFETY: both texts end with NUL.
+        found.store(unsafe { dlvsym(NEXT, name.as_ptr().cast(), c"GLIBC_2.3.2".as_ptr()) }, Relaxed);
     }
+    if found.load(Relaxed).is_null() {
+        // SAFETY: the name ends with NUL.
+        found.store(unsafe { dlsym(NEXT, name.as_ptr().cast()) }, Relaxed);
+    }
+    found.load(Relaxed)
 }
 
 #[panic_handler]

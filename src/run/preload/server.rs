@@ -5,17 +5,17 @@
 //! A runtime with threads of its own asks for `/grader/next-run-with-threads`.
 
 use core::ffi::{CStr, c_char, c_int, c_long, c_ulong};
+use core::ptr::{null, null_mut};
 
-use crate::real;
-use crate::shared::entry::{checked, errno};
-use crate::shared::warm::{DESCRIPTORS, Reply, Request, SOCKET};
-use crate::state::{self, close};
-use crate::threaded::Frozen;
+use crate::shared::sys::{checked, close, errno, getpgrp, prctl, syscall};
+use crate::shared::warm::{DESCRIPTORS, ForkReply, ForkRequest, PAYLOAD_BYTES, SOCKET};
+use crate::threaded::ParkedRuntime;
+use crate::{forward, real, steering};
 
 #[repr(C)]
-struct Message {
+struct MessageHeader {
     name: [usize; 2],
-    parts: *mut Part,
+    parts: *mut IoVector,
     part_count: usize,
     control: *mut Descriptors,
     control_length: usize,
@@ -30,124 +30,135 @@ struct Descriptors {
 }
 
 #[repr(C)]
-struct Part(*mut Request, usize);
+struct IoVector(*mut ForkRequest, usize);
 
 #[repr(C)]
-struct Watched(c_int, i16, i16);
+struct PollRequest(c_int, i16, i16);
 
 unsafe extern "C" {
-    fn recvmsg(socket: c_int, message: *mut Message, flags: c_int) -> isize;
-    safe fn send(socket: c_int, reply: &Reply, length: usize, flags: c_int) -> isize;
-    safe fn fork() -> c_int;
-    safe fn getpgrp() -> c_int;
+    fn recvmsg(socket: c_int, message: *mut MessageHeader, flags: c_int) -> isize;
+    fn send(socket: c_int, reply: &ForkReply, length: usize, flags: c_int) -> isize;
+    fn fork() -> c_int;
     safe fn _exit(status: c_int) -> !;
     fn waitpid(child: c_int, status: *mut c_int, options: c_int) -> c_int;
-    fn putenv(variable: *mut c_char) -> c_int;
-    fn prctl(option: c_int, ...) -> c_int;
+    static mut environ: *const *const c_char;
 }
 
 const INTERRUPTED: c_int = 4;
 
 /// The fork's environment points into this.
 // SAFETY: a request is only numbers.
-static mut REQUEST: Request = unsafe { core::mem::zeroed() };
+static mut REQUEST: ForkRequest = unsafe { core::mem::zeroed() };
+/// The fork's environment. A payload cannot fill half of it, which leaves room for the runtime's own variables.
+static mut ENVIRONMENT: [*const c_char; PAYLOAD_BYTES] = [null(); PAYLOAD_BYTES];
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn readlink(path: *const c_char, answer: *mut u8, room: usize) -> isize {
     // SAFETY: the caller gives a C string.
-    let frozen = match unsafe { CStr::from_ptr(path) }.to_bytes() {
+    let parked = match unsafe { CStr::from_ptr(path) }.to_bytes() {
         b"/grader/next-run" => None,
-        b"/grader/next-run-with-threads" => Some(Frozen::new().unwrap_or_else(|| _exit(0))),
-        _ => return real!(readlink(path, answer, room) -> isize),
+        b"/grader/next-run-with-threads" => Some(ParkedRuntime::new().unwrap_or_else(|| _exit(0))),
+        _ => return forward!(readlink(path, answer, room) -> isize),
     };
     // SAFETY: one thread serves, and nothing else touches the request.
     let request = unsafe { (&raw mut REQUEST).as_mut().unwrap_unchecked() };
-    serve(request, frozen.as_ref());
+    let descriptors = serve(request, parked.as_ref());
     let payload = request.payload.get_mut(..request.payload_length.min(room)).unwrap_or_default();
     // SAFETY: the caller's buffer has `room` bytes.
     unsafe { answer.copy_from_nonoverlapping(payload.as_ptr(), payload.len()) };
     let length = payload.len();
-    export_variables(payload);
+    // SAFETY: the payload lies in a static, and a fork has one thread until `confine` resumes the others.
+    unsafe { export_variables(payload) };
+    confine(request, descriptors, parked.as_ref());
     if request.steered_natively != 0 {
-        state::begin();
+        steering::begin();
     }
     length as isize
 }
 
-/// Returns only in a fork.
-fn serve(request: &mut Request, frozen: Option<&Frozen>) {
+/// Returns only in a fork, with the descriptors that came with its request.
+fn serve(request: &mut ForkRequest, parked: Option<&ParkedRuntime>) -> [c_int; DESCRIPTORS] {
     set_inspectable(false);
     let mut previous = None;
     loop {
         let descriptors = receive(request);
-        // Reaped only now, so that the grader can go on signalling its group by number.
+        // The last fork is reaped only now, so that its number stays its own while the grader signals its group.
         if let Some(child) = previous {
             // SAFETY: a null status is allowed.
-            unsafe { waitpid(child, core::ptr::null_mut(), 0) };
+            unsafe { waitpid(child, null_mut(), 0) };
         }
-        let child = frozen.map_or_else(|| fork(), Frozen::fork);
+        // SAFETY: a runtime that asks for a plain fork has no other threads.
+        let child = parked.map_or_else(|| unsafe { fork() }, ParkedRuntime::fork);
         if child == 0 {
-            enter(request, descriptors, frozen);
-            return;
+            return descriptors;
         }
-        let failure = Reply { errno: errno(), ..Reply::default() };
-        close_all(descriptors);
+        let failure = ForkReply { errno: errno(), ..ForkReply::default() };
+        // SAFETY: they were received above, and only the fork needs them.
+        unsafe { close_all(descriptors) };
         previous = (child > 0).then_some(child);
-        reply(&previous.map_or(failure, outlive));
+        reply(&previous.map_or(failure, wait_for));
     }
 }
 
 /// Exits when the grader has gone.
-fn receive(request: &mut Request) -> [c_int; DESCRIPTORS] {
+fn receive(request: &mut ForkRequest) -> [c_int; DESCRIPTORS] {
     let mut descriptors = Descriptors { length: 0, kind: [0; 2], numbers: [-1; DESCRIPTORS] };
-    let mut part = Part(&raw mut *request, size_of::<Request>());
+    let mut part = IoVector(&raw mut *request, size_of::<ForkRequest>());
     let (parts, control, control_length) = (&raw mut part, &raw mut descriptors, size_of::<Descriptors>());
-    let mut message = Message { name: [0; 2], parts, part_count: 1, control, control_length, flags: 0 };
+    let mut message = MessageHeader { name: [0; 2], parts, part_count: 1, control, control_length, flags: 0 };
     // SAFETY: the message points to buffers of the lengths it gives, and any bytes make a valid request.
-    if unsafe { recvmsg(SOCKET, &mut message, 0) } != size_of::<Request>() as isize {
+    if unsafe { recvmsg(SOCKET, &mut message, 0) } != size_of::<ForkRequest>() as isize {
         _exit(0);
     }
     descriptors.numbers
 }
 
-fn enter(request: &mut Request, descriptors: [c_int; DESCRIPTORS], frozen: Option<&Frozen>) {
-    let entry = &mut request.entry;
-    [entry.terminal, entry.stderr, entry.folder, entry.rules] = descriptors;
+/// Confines this fork, resumes the runtime's threads in it, and tells the grader how that went.
+fn confine(request: &mut ForkRequest, descriptors: [c_int; DESCRIPTORS], parked: Option<&ParkedRuntime>) {
+    let setup = &mut request.setup;
+    [setup.terminal, setup.stderr, setup.folder, setup.rules] = descriptors;
     set_inspectable(true);
-    let entered = entry.enter().and_then(|()| frozen.map_or(Ok(()), Frozen::thaw));
-    reply(&Reply { started: getpgrp(), errno: entered.err().unwrap_or(0), ..Reply::default() });
-    if entered.is_err() {
+    // SAFETY: this is a new fork, and its threads are resumed only here.
+    let done = unsafe { setup.apply().and_then(|()| parked.map_or(Ok(()), |parked| parked.resume())) };
+    reply(&ForkReply { started: getpgrp(), errno: done.err().unwrap_or(0), ..ForkReply::default() });
+    if done.is_err() {
         _exit(1);
     }
-    close_all(descriptors);
-    close(SOCKET);
+    // SAFETY: only this file uses these descriptors, and it has finished with them.
+    unsafe { close_all(descriptors.into_iter().chain([SOCKET])) };
 }
 
 /// Waits until the fork ends or the grader goes, and ends the fork's whole group.
-fn outlive(child: c_int) -> Reply {
+fn wait_for(child: c_int) -> ForkReply {
     const PIDFD_OPEN: c_long = 434;
     const WAITID: c_long = if cfg!(target_arch = "x86_64") { 247 } else { 95 };
+    const BY_ID: c_long = 1;
     const EXITED_AND_KEEP: c_long = 0x0100_0004;
-    let (number, id, none) = (PIDFD_OPEN, c_long::from(child), 0 as c_long);
-    let handle = real!(syscall(number, id, none) -> c_long) as c_int;
-    let mut watched = [Watched(handle, 1, 0), Watched(SOCKET, 1, 0)];
-    let (watched, count, for_ever) = (&raw mut watched, 2 as c_ulong, -1 as c_int);
-    while handle >= 0 && checked(real!(poll(watched, count, for_ever) -> c_int)) == Err(INTERRUPTED) {}
-    close(handle);
-    for (target, signal) in [(child, 9 as c_int), (-child, 9)] {
-        real!(kill(target, signal) -> c_int);
+    let id = c_long::from(child);
+    // SAFETY: the call takes only numbers, `poll` is given a list of two, and `handle` is opened here.
+    unsafe {
+        let handle = syscall(PIDFD_OPEN, id, 0 as c_long) as c_int;
+        let mut watched = [PollRequest(handle, 1, 0), PollRequest(SOCKET, 1, 0)];
+        let mut poll = || real!(poll(watched.as_mut_ptr() => *mut PollRequest, 2 => c_ulong, -1 => c_int) -> c_int);
+        while handle >= 0 && checked(poll()) == Err(INTERRUPTED) {}
+        close(handle);
+    }
+    for target in [child, -child] {
+        // SAFETY: it takes only numbers, and the fork is not yet reaped, so these are still its own.
+        unsafe { real!(kill(target => c_int, 9 => c_int) -> c_int) };
     }
     let (mut signal_info, mut usage) = ([0 as c_int; 32], [0_i64; 18]);
-    let (number, by_id, options) = (WAITID, 1 as c_long, EXITED_AND_KEEP);
-    let (info_place, usage_place) = (&raw mut signal_info, &raw mut usage);
-    while checked(real!(syscall(number, by_id, id, info_place, options, usage_place) -> c_long)) == Err(INTERRUPTED) {}
+    // SAFETY: the two buffers have the sizes of `siginfo_t` and `rusage`.
+    let mut wait = || unsafe { syscall(WAITID, BY_ID, id, &raw mut signal_info, EXITED_AND_KEEP, &raw mut usage) };
+    while checked(wait()) == Err(INTERRUPTED) {}
     let cpu_microseconds = (usage[0] + usage[2]) * 1_000_000 + usage[1] + usage[3];
-    Reply { code: signal_info[2], status: signal_info[6], cpu_microseconds, ..Reply::default() }
+    ForkReply { code: signal_info[2], status: signal_info[6], cpu_microseconds, ..ForkReply::default() }
 }
 
-fn reply(reply: &Reply) {
+fn reply(reply: &ForkReply) {
     const NO_SIGNAL: c_int = 0x4000;
-    send(SOCKET, reply, size_of::<Reply>(), NO_SIGNAL);
+    // SAFETY: the length is the reply's.
+    unsafe { send(SOCKET, reply, size_of::<ForkReply>(), NO_SIGNAL) };
 }
 
 /// A fork must not read the runtime that it came from, while the grader must be able to watch the fork.
@@ -157,19 +168,28 @@ fn set_inspectable(inspectable: bool) {
     unsafe { prctl(PR_SET_DUMPABLE, c_ulong::from(inspectable)) };
 }
 
-fn export_variables(payload: &mut [u8]) {
-    let variables = payload.split_mut(|byte| *byte == 0x1e).next().unwrap_or_default();
-    for variable in variables.split_inclusive_mut(|byte| *byte == 0x1f) {
-        if let Some(end) = variable.last_mut() {
-            *end = 0;
-            // SAFETY: the variable ends in NUL and lives in a static.
-            unsafe { putenv(variable.as_mut_ptr().cast()) };
-        }
+/// Adds the run's variables to the environment. `putenv` would allocate, and a parked thread may hold that lock.
+///
+/// # Safety
+/// Call it once, while no other thread runs, with a payload that is never freed.
+unsafe fn export_variables(payload: &mut [u8]) {
+    let given = payload.split_mut(|byte| *byte == 0x1e).next().unwrap_or_default();
+    given.iter_mut().filter(|byte| **byte == 0x1f).for_each(|end| *end = 0);
+    let given = given.split_inclusive(|byte| *byte == 0).filter(|variable| variable.ends_with(&[0]));
+    let name: fn(&[u8]) -> Option<&[u8]> = |variable| variable.split(|byte| *byte == b'=').next();
+    // SAFETY: both lists hold C strings and end with null, and nothing else reads them meanwhile.
+    unsafe {
+        let own = (0..).map(|index| *environ.add(index)).take_while(|variable| !variable.is_null());
+        let kept = own.filter(|own| given.clone().all(|new| name(new) != name(CStr::from_ptr(*own).to_bytes())));
+        let all = kept.chain(given.clone().map(|variable| variable.as_ptr().cast()));
+        all.take(PAYLOAD_BYTES - 1).enumerate().for_each(|(index, variable)| ENVIRONMENT[index] = variable);
+        environ = (&raw const ENVIRONMENT).cast();
     }
 }
 
-fn close_all(descriptors: [c_int; DESCRIPTORS]) {
-    for descriptor in descriptors {
-        close(descriptor);
-    }
+/// # Safety
+/// Nothing may use these descriptors afterwards.
+unsafe fn close_all(descriptors: impl IntoIterator<Item = c_int>) {
+    // SAFETY: the caller's promise.
+    descriptors.into_iter().for_each(|descriptor| _ = unsafe { close(descriptor) });
 }

@@ -1,5 +1,6 @@
 //! Compiled both into the grader and into the preloaded library, so it uses no crate and no `std`.
 
-pub mod entry;
+pub mod setup;
 pub mod steering;
+pub mod sys;
 pub mod warm;

@@ -1,6 +1,6 @@
-//! What the grader and a warm runtime say to each other, over a socket that keeps message bounds.
+//! What the grader and a warm runtime say to each other, over a socket that keeps messages apart.
 
-use super::entry::Entry;
+use super::setup::ChildSetup;
 
 /// The warm runtime's end of the socket.
 pub const SOCKET: i32 = 3;
@@ -11,8 +11,8 @@ pub const DESCRIPTORS: usize = 4;
 
 /// Asks for a fork. Its descriptors travel beside it.
 #[repr(C)]
-pub struct Request {
-    pub entry: Entry,
+pub struct ForkRequest {
+    pub setup: ChildSetup,
     pub steered_natively: u64,
     pub payload_length: usize,
     /// `NAME=value` variables, then 0x1e, then arguments. Each item ends with 0x1f.
@@ -22,7 +22,7 @@ pub struct Request {
 /// The fork answers with its process id or an error, and the runtime later with how the fork ended.
 #[repr(C)]
 #[derive(Default)]
-pub struct Reply {
+pub struct ForkReply {
     pub started: i32,
     pub errno: i32,
     /// `si_code` and `si_status`, as `waitid` gives them.

@@ -2,11 +2,9 @@
 
 use core::ffi::{CStr, c_char, c_int, c_long};
 
-use crate::state::close;
+use crate::shared::sys::{close, open, syscall};
 
 unsafe extern "C" {
-    fn open(path: *const c_char, flags: c_int, ...) -> c_int;
-    fn syscall(number: c_long, ...) -> c_long;
     fn snprintf(text: *mut c_char, room: usize, format: *const c_char, ...) -> c_int;
 }
 
@@ -50,7 +48,7 @@ fn path(pattern: &CStr, number: c_int) -> [c_char; 64] {
 }
 
 fn fill(path: *const c_char, call: c_long, buffer: &mut [u8]) -> usize {
-    // SAFETY: the path ends in NUL, and both calls take a descriptor, a buffer and its length.
+    // SAFETY: the path ends in NUL, `file` is opened here, and both calls take a descriptor, a buffer and its length.
     unsafe {
         let file = open(path, 0);
         let length = syscall(call, c_long::from(file), buffer.as_mut_ptr(), buffer.len());

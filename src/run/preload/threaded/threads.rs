@@ -2,7 +2,7 @@
 //!
 //! A signal parks each thread for good, and so leaves its registers in a frame on its own stack. A fork
 //! has copies of those stacks, and starts a thread on each that returns from the signal. The C library
-//! is not told, so its list of threads stays true.
+//! is not told of the fork, so it keeps its list of threads, which is then true again.
 
 use core::arch::asm;
 use core::ffi::{CStr, c_int, c_long};
@@ -10,7 +10,7 @@ use core::sync::atomic::AtomicUsize;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::procfs;
-use crate::shared::entry::checked;
+use crate::shared::sys::{checked, syscall, thread_id};
 
 const MOST_THREADS: usize = 64;
 /// The C library keeps this signal for itself, so no thread has it blocked.
@@ -26,33 +26,33 @@ const TGKILL: c_long = 234;
 const CLONE_CHILD_CLEARTID: c_long = 0x20_0000;
 
 unsafe extern "C" {
-    fn syscall(number: c_long, ...) -> c_long;
     safe fn getpid() -> c_int;
     safe fn pthread_self() -> usize;
     safe fn usleep(microseconds: u32) -> c_int;
 }
 
-struct Thread {
+struct SavedThread {
     frame: AtomicUsize,
     thread_pointer: AtomicUsize,
     /// Where the C library keeps the thread's id.
     id_place: AtomicUsize,
 }
 
-static THREADS: [Thread; MOST_THREADS] = [const {
-    Thread { frame: AtomicUsize::new(0), thread_pointer: AtomicUsize::new(0), id_place: AtomicUsize::new(0) }
+static THREADS: [SavedThread; MOST_THREADS] = [const {
+    SavedThread { frame: AtomicUsize::new(0), thread_pointer: AtomicUsize::new(0), id_place: AtomicUsize::new(0) }
 }; MOST_THREADS];
 static CLAIMED: AtomicUsize = AtomicUsize::new(0);
 static PARKED: AtomicUsize = AtomicUsize::new(0);
 
-pub struct Parked {
+pub struct ParkedThreads {
     own_id_place: usize,
 }
 
-impl Parked {
+impl ParkedThreads {
     pub fn all_others() -> Option<Self> {
         let own_id_place = own_id_place()?;
-        // Asleep, they hold no lock, and the compilers among them have finished.
+        // Waiting until all are asleep lets the compilers among them finish. A thread may still hold a lock when
+        // it is parked, so nothing may allocate or lock from here until the threads are resumed.
         retry(|| others().all(is_asleep))?;
 
         const WITH_FRAME_AND_RESTART: usize = 0x1400_0004;
@@ -72,19 +72,21 @@ impl Parked {
         Some(Self { own_id_place })
     }
 
-    /// Like `fork`. The child has one thread until it calls [`Self::revive`].
+    /// Like `fork`. The child has one thread until it calls [`Self::resume`].
     pub fn fork(&self) -> c_int {
         const SIGCHLD_AND_SET_ID: c_long = 17 | 0x100_0000 | CLONE_CHILD_CLEARTID;
         // SAFETY: the child goes on with a copy of this stack, and the kernel writes its id where the library looks.
         unsafe { syscall(CLONE, SIGCHLD_AND_SET_ID, 0_usize, 0_usize, self.own_id_place, 0_usize) as c_int }
     }
 
-    pub fn revive(&self) -> Result<(), c_int> {
+    /// # Safety
+    /// Call it once, in a new fork, where nothing else uses the stacks of the parked threads.
+    pub unsafe fn resume(&self) -> Result<(), c_int> {
         // As `pthread_create` does: share everything, set the thread pointer, and keep the id up to date.
         const AS_A_THREAD: c_long = 0x1d_0f00 | CLONE_CHILD_CLEARTID;
         for thread in THREADS.iter().take(PARKED.load(Acquire)) {
             let result: c_long;
-            // SAFETY: nothing else in this process uses that stack, and the new thread leaves this code at once.
+            // SAFETY: by the caller's promise that stack is free, and the new thread leaves this code at once.
             unsafe {
                 asm!(
                     "syscall",
@@ -133,9 +135,7 @@ fn own_id_place() -> Option<usize> {
 }
 
 fn others() -> impl Iterator<Item = c_int> {
-    const GETTID: c_long = 186;
-    // SAFETY: it takes no arguments.
-    let own = unsafe { syscall(GETTID) } as c_int;
+    let own = thread_id();
     procfs::numbers_in(c"/proc/self/task").filter(move |thread| *thread != own)
 }
 

@@ -2,10 +2,12 @@
 //!
 //! They run between `fork` and the student's code, so they neither allocate nor lock.
 
-use core::ffi::{c_char, c_int, c_long, c_ulong};
+use core::ffi::{c_int, c_long, c_ulong};
+
+use super::sys::{checked, close, ioctl, open, prctl, syscall};
 
 pub const LONGEST_FILTER: usize = 256;
-/// Stand in a filter for the process's own id and its group, which are known only after the fork.
+/// Placeholders in a filter for the process's own id and its group, which are known only after the fork.
 pub const OWN_ID: u32 = 0x7e57_0001;
 pub const OWN_GROUP: u32 = 0x7e57_0002;
 
@@ -20,7 +22,7 @@ pub struct Instruction {
 
 #[repr(C)]
 #[derive(Clone, Copy)]
-pub struct Entry {
+pub struct ChildSetup {
     pub terminal: c_int,
     pub stderr: c_int,
     pub folder: c_int,
@@ -34,15 +36,9 @@ pub struct Entry {
 
 unsafe extern "C" {
     fn setsid() -> c_int;
-    fn ioctl(descriptor: c_int, request: c_ulong, ...) -> c_int;
     fn dup2(from: c_int, to: c_int) -> c_int;
     fn fchdir(descriptor: c_int) -> c_int;
-    fn open(path: *const c_char, flags: c_int, ...) -> c_int;
-    pub safe fn close(descriptor: c_int) -> c_int;
-    fn prctl(option: c_int, ...) -> c_int;
-    fn syscall(number: c_long, ...) -> c_long;
     fn prlimit(process: c_int, resource: c_int, new: *const [u64; 2], old: *mut [u64; 2]) -> c_int;
-    fn __errno_location() -> *mut c_int;
 }
 
 const TIOCSCTTY: c_ulong = 0x540e;
@@ -54,25 +50,18 @@ const LANDLOCK_ADD_RULE: c_long = 445;
 const LANDLOCK_RESTRICT_SELF: c_long = 446;
 const READ_FILES_AND_FOLDERS: u64 = 0b1100;
 
-pub fn errno() -> c_int {
-    // SAFETY: the C library gives each thread a valid place for its error number.
-    unsafe { *__errno_location() }
-}
-
-pub fn checked(result: impl Into<c_long>) -> Result<c_long, c_int> {
-    let result = result.into();
-    if result < 0 { Err(errno()) } else { Ok(result) }
-}
-
-impl Entry {
+impl ChildSetup {
     pub fn with_filter(mut self, filter: &[Instruction]) -> Self {
         self.filter[..filter.len()].copy_from_slice(filter);
         Self { filter_length: filter.len(), ..self }
     }
 
     /// Gives the error number of the first step that fails, after which the process must exit.
-    pub fn enter(&mut self) -> Result<(), c_int> {
-        // SAFETY: these calls take only numbers, and pointers to locals that outlive them.
+    ///
+    /// # Safety
+    /// Only for a new process, whose standard streams it replaces.
+    pub unsafe fn apply(&mut self) -> Result<(), c_int> {
+        // SAFETY: the caller gives up the streams. The calls take numbers, and pointers to locals that outlive them.
         unsafe {
             let own_id = checked(setsid())? as u32;
             checked(ioctl(self.terminal, TIOCSCTTY, 0 as c_ulong))?;
@@ -94,7 +83,7 @@ impl Entry {
     fn restrict_files(&self) -> Result<(), c_int> {
         #[repr(C, packed)]
         struct PathBeneath(u64, c_int);
-        // SAFETY: the path ends in NUL, and the rule has the kernel's layout and outlives the call.
+        // SAFETY: the path ends in NUL, the rule has the kernel's layout, and `own` is opened here.
         unsafe {
             // Only the process itself can name its own part of /proc, which runtimes read.
             let own = checked(open(c"/proc/self".as_ptr(), O_PATH))? as c_int;

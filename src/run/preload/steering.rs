@@ -3,17 +3,16 @@
 use core::ffi::{c_char, c_int};
 use core::sync::atomic::{AtomicPtr, AtomicU64, Ordering::Relaxed};
 
-pub use crate::shared::entry::close;
 use crate::shared::steering::{self, WORDS};
+use crate::shared::sys::{close, getenv};
 
-pub type Words = [AtomicU64; WORDS];
+pub type SteeringWords = [AtomicU64; WORDS];
 
-static MAPPED: AtomicPtr<Words> = AtomicPtr::new(core::ptr::null_mut());
+static MAPPED: AtomicPtr<SteeringWords> = AtomicPtr::new(core::ptr::null_mut());
 
 unsafe extern "C" {
-    fn getenv(name: *const c_char) -> *const c_char;
     fn openat(folder: c_int, path: *const c_char, flags: c_int, ...) -> c_int;
-    fn mmap(at: usize, length: usize, access: c_int, flags: c_int, file: c_int, offset: i64) -> *mut Words;
+    fn mmap(at: usize, length: usize, access: c_int, flags: c_int, file: c_int, offset: i64) -> *mut SteeringWords;
 }
 
 #[used]
@@ -25,14 +24,14 @@ pub extern "C" fn begin() {
     const CURRENT_FOLDER: c_int = -100;
     const READ_AND_WRITE: (c_int, c_int) = (2, 3);
     const SHARED: c_int = 1;
-    // SAFETY: `getenv` gives null or a C string, and the mapping is checked before it is kept.
+    // SAFETY: `getenv` gives null or a C string, `file` is opened here, and the mapping is checked before it is kept.
     unsafe {
         let path = getenv(steering::VARIABLE.as_ptr());
         if path.is_null() {
             return;
         }
         let file = openat(CURRENT_FOLDER, path, READ_AND_WRITE.0);
-        let words = mmap(0, size_of::<Words>(), READ_AND_WRITE.1, SHARED, file, 0);
+        let words = mmap(0, size_of::<SteeringWords>(), READ_AND_WRITE.1, SHARED, file, 0);
         close(file);
         if words as isize != -1 {
             MAPPED.store(words, Relaxed);
@@ -41,12 +40,12 @@ pub extern "C" fn begin() {
 }
 
 /// `None` when the run is not steered.
-pub fn words() -> Option<&'static Words> {
+pub fn words() -> Option<&'static SteeringWords> {
     // SAFETY: the pointer is null, or a mapping that is never removed.
     unsafe { MAPPED.load(Relaxed).as_ref() }
 }
 
 /// A word that depends only on the seed and on `index`.
-pub fn scrambled(words: &Words, index: u64) -> u64 {
+pub fn scrambled(words: &SteeringWords, index: u64) -> u64 {
     steering::scramble(words[steering::SEED].load(Relaxed), index)
 }
