@@ -162,8 +162,10 @@ impl Builder for Bench<'_> {
     fn support(&mut self, sources: &[(&str, &str)], commands: &[CommandLine]) -> Result<PathBuf, BuildError> {
         let key = cache::key((self.source.language.name(), &self.kit.stamp, sources));
         let folder = self.runner.support(&key, || {
-            let files: Vec<_> =
-                sources.iter().map(|&(name, text)| File { path: name.into(), bytes: text.into() }).collect();
+            let files: Vec<_> = sources
+                .iter()
+                .map(|&(name, text)| File { path: name.into(), bytes: super::steer::with_layout(text).into() })
+                .collect();
             if commands.is_empty() {
                 return Ok(files);
             }

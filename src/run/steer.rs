@@ -8,13 +8,18 @@ use std::os::unix::fs::FileExt;
 use std::time::Duration;
 
 use super::shared::steering::{
-    DRAW_COUNT, EPOCH, FIRST_SLOT, PASSED, SECOND, SEED, SLOT_WORDS, SLOTS, SPENT, WORDS, scramble,
+    DRAW_COUNT, EPOCH, FIRST_SLOT, PASSED, PLACEHOLDERS, SECOND, SEED, SLOT_WORDS, SLOTS, SPENT, WORDS, scramble,
 };
 use super::{Draw, Steering};
 
 const HOUR: u64 = 3600 * SECOND;
 /// The start of 2024.
 const FIRST_DAY: u64 = 1_704_067_200 * SECOND;
+
+/// Fills in the file's layout wherever the source of a language's runtime has a placeholder for it.
+pub fn with_layout(source: &str) -> String {
+    PLACEHOLDERS.iter().fold(source.into(), |source, (name, number)| source.replace(name, &number.to_string()))
+}
 
 pub struct Steerer {
     file: File,

@@ -8,8 +8,9 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-# The layout of the steering file, in 8-byte words; see src/run/shared/steering.rs.
-SPENT, DRAW_COUNT, FIRST_SLOT, SLOT_WORDS, SLOTS = 3, 4, 8, 3, 256
+# The layout of the steering file, in 8-byte words. The grader fills in the numbers.
+SPENT, DRAW_COUNT = int("@SPENT@"), int("@DRAW_COUNT@")
+FIRST_SLOT, SLOT_WORDS, SLOTS = int("@FIRST_SLOT@"), int("@SLOT_WORDS@"), int("@SLOTS@")
 FRACTIONS = 2**53
 
 
@@ -37,8 +38,8 @@ def steer(path: str) -> None:
         generator.random = lambda self: draw(FRACTIONS, int(fraction(self) * FRACTIONS)) / FRACTIONS
 
     random: Any = sys.modules.get("random")
-    # Whatever the interpreter used up while it started must not tell a cold start from a warm one.
-    write(SPENT, 0, 0, 0)
+    # A cold interpreter has used some time and entropy by now. Reset the counters, so that it matches a fork.
+    write(SPENT, *[0] * (FIRST_SLOT - SPENT))
     if random:
         for generator in (random.SystemRandom, random.Random):
             watch(generator, generator._randbelow, generator.random)

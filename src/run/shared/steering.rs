@@ -1,6 +1,7 @@
 //! The layout of the file through which a program is steered, in 8-byte words.
 //!
 //! The program's clock is the sum of [`EPOCH`], [`PASSED`] and [`SPENT`], all in nanoseconds.
+//! The runtimes for Java, JavaScript and Python get these numbers from the grader, which fills in [`PLACEHOLDERS`].
 
 /// Names the file.
 pub const VARIABLE: &core::ffi::CStr = c"GRADER_STEER";
@@ -10,7 +11,8 @@ pub const SEED: usize = 0;
 pub const EPOCH: usize = 1;
 /// Added by the grader while the program waits.
 pub const PASSED: usize = 2;
-/// Added by the program: its sleeps, and a tick for each reading of the clock.
+/// Added by the program: its sleeps, and a tick for each reading of the clock. From here up to the first
+/// slot come the program's own counters, which a runtime may set back to 0 together.
 pub const SPENT: usize = 3;
 pub const DRAW_COUNT: usize = 4;
 /// How many words of entropy the program has taken.
@@ -20,6 +22,17 @@ pub const FIRST_SLOT: usize = 8;
 pub const SLOT_WORDS: usize = 3;
 pub const SLOTS: usize = 256;
 pub const WORDS: usize = FIRST_SLOT + SLOTS * SLOT_WORDS;
+
+pub const PLACEHOLDERS: [(&str, usize); 8] = [
+    ("@SEED@", SEED),
+    ("@EPOCH@", EPOCH),
+    ("@PASSED@", PASSED),
+    ("@SPENT@", SPENT),
+    ("@DRAW_COUNT@", DRAW_COUNT),
+    ("@FIRST_SLOT@", FIRST_SLOT),
+    ("@SLOT_WORDS@", SLOT_WORDS),
+    ("@SLOTS@", SLOTS),
+];
 
 pub const SECOND: u64 = 1_000_000_000;
 

@@ -8,14 +8,15 @@ import java.nio.ByteOrder;
 
 /** The file of words through which the grader supplies a seed, a clock and single draws. */
 final class Steering {
-    private static final int SEED = 0;
-    private static final int TIME_AT_START = 1;
-    private static final int TIME_PASSED = 2;
-    private static final int TIME_SPENT = 3;
-    private static final int DRAW_COUNT = 4;
-    private static final int FIRST_SLOT = 8;
-    private static final int SLOTS = 256;
-    private static final int SLOT_WORDS = 3;
+    // The grader fills in the numbers.
+    private static final int SEED = Integer.parseInt("@SEED@");
+    private static final int EPOCH = Integer.parseInt("@EPOCH@");
+    private static final int PASSED = Integer.parseInt("@PASSED@");
+    private static final int SPENT = Integer.parseInt("@SPENT@");
+    private static final int DRAW_COUNT = Integer.parseInt("@DRAW_COUNT@");
+    private static final int FIRST_SLOT = Integer.parseInt("@FIRST_SLOT@");
+    private static final int SLOTS = Integer.parseInt("@SLOTS@");
+    private static final int SLOT_WORDS = Integer.parseInt("@SLOT_WORDS@");
     private static final long READING_NANOS = 1_000_000;
     private static final long GOLDEN_GAMMA = 0x9e3779b97f4a7c15L;
 
@@ -32,7 +33,7 @@ final class Steering {
         file = new RandomAccessFile(path, "rw");
         initial = new long[FIRST_SLOT + SLOTS * SLOT_WORDS];
         read(0, initial.length).asLongBuffer().get(initial);
-        spent = initial[TIME_SPENT];
+        spent = initial[SPENT];
         seeds = 0;
         readings = 0;
         draws = 0;
@@ -62,7 +63,7 @@ final class Steering {
 
     /** Nanoseconds since the epoch. */
     static synchronized long peekClock() {
-        return initial[TIME_AT_START] + read(TIME_PASSED, 1).getLong() + spent;
+        return initial[EPOCH] + read(PASSED, 1).getLong() + spent;
     }
 
     /** Each reading takes a moment, so that a loop which watches the clock ends. */
@@ -73,7 +74,7 @@ final class Steering {
 
     static synchronized void spend(long nanos) {
         spent += nanos;
-        write(TIME_SPENT, spent);
+        write(SPENT, spent);
     }
 
     /** The finalizer of SplitMix64. */

@@ -3,8 +3,9 @@
 
 const { closeSync, openSync, readSync, writeSync } = require("fs");
 
-const [SEED, TIME_AT_START, TIME_PASSED, TIME_SPENT, DRAW_COUNT] = [0, 1, 2, 3, 4];
-const [FIRST_SLOT, SLOTS, SLOT_WORDS] = [8, 256, 3];
+// The grader fills in the numbers.
+const [SEED, EPOCH, PASSED, SPENT, DRAW_COUNT] = ["@SEED@", "@EPOCH@", "@PASSED@", "@SPENT@", "@DRAW_COUNT@"].map(Number);
+const [FIRST_SLOT, SLOT_WORDS, SLOTS] = ["@FIRST_SLOT@", "@SLOT_WORDS@", "@SLOTS@"].map(Number);
 const WORD = BigUint64Array.BYTES_PER_ELEMENT;
 const words = new BigUint64Array(FIRST_SLOT + SLOTS * SLOT_WORDS);
 const bytes = Buffer.from(words.buffer);
@@ -20,20 +21,20 @@ exports.open = (path) => {
   file = openSync(path, "r+");
   draws = 0;
   read(0, words.length);
-  return { seed: words[SEED], timeAtStart: Number(words[TIME_AT_START] / 1000000n) };
+  return { seed: words[SEED], timeAtStart: Number(words[EPOCH] / 1000000n) };
 };
 
 exports.close = () => closeSync(file);
 
 /** Milliseconds since the start. */
 exports.elapsed = () => {
-  read(TIME_PASSED, 1);
-  return Number(words[TIME_PASSED] + words[TIME_SPENT]) / 1e6;
+  read(PASSED, 1);
+  return Number(words[PASSED] + words[SPENT]) / 1e6;
 };
 
 exports.spend = (milliseconds) => {
-  words[TIME_SPENT] += BigInt(Math.ceil(milliseconds * 1e6));
-  write(TIME_SPENT, 1);
+  words[SPENT] += BigInt(Math.ceil(milliseconds * 1e6));
+  write(SPENT, 1);
 };
 
 /** Records a value in 0..bound, and gives it back unless the grader has forced another. */
