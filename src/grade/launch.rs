@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::exercise::{Call, Content, ContentError, Input, Limits, Trial};
 use crate::judge::Attempt;
 use crate::language::File;
-use crate::run::{self, Launch, Steering, Transcript};
+use crate::run::{Launch, Steering, Transcript};
 use crate::submission::Source;
 
 /// How a program gets the arguments of a call that may also be typed.
@@ -49,7 +49,7 @@ impl<'a> Setup<'a> {
             collect,
             limits,
             steering: trial.steer.map(|seed| Steering { seed, ..Steering::default() }),
-            call: call.map(|call| run::Call { function: call.function.clone(), args: call.args.clone() }),
+            call: call.cloned(),
             ..Launch::default()
         };
         Ok(Self { trial, input, call, stdin, launch })

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::exercise::Limits;
+use crate::exercise::{Call, Limits};
 use crate::language::File;
 
 #[derive(Debug, Clone, Default)]
@@ -40,10 +40,4 @@ pub struct Draw {
     /// The value lies in `0..bound`: 1000 for `randint(1, 1000)`, 2^31 for `rand()`, 2^53 for a fraction.
     pub bound: u64,
     pub value: u64,
-}
-
-#[derive(Debug, Clone, PartialEq, serde::Serialize)]
-pub struct Call {
-    pub function: String,
-    pub args: Vec<serde_json::Value>,
 }

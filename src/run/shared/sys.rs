@@ -30,3 +30,15 @@ pub fn thread_id() -> c_int {
     // SAFETY: it takes no arguments.
     unsafe { syscall(GETTID) as c_int }
 }
+
+/// # Safety
+/// Only for a new process that will use none of the descriptors it closes.
+pub unsafe fn close_from(first: c_int) {
+    const CLOSE_RANGE: c_long = 436;
+    // SAFETY: the caller's promise.
+    unsafe {
+        if syscall(CLOSE_RANGE, first, c_int::MAX, 0) != 0 {
+            (first..=u16::MAX.into()).for_each(|descriptor| _ = close(descriptor));
+        }
+    }
+}

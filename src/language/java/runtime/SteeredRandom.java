@@ -5,16 +5,14 @@ import java.util.Random;
 import java.util.stream.IntStream;
 
 /** Gives the very numbers that {@link Random} would, and tells the grader of each, which may force another. */
+@SuppressWarnings("serial")
 public class SteeredRandom extends Random {
-    private static final long serialVersionUID = 1;
     private static final long INTS = 1L << 32;
     private static final long DOUBLES = 1L << 53;
     private static final long FLOATS = 1L << 24;
 
     /** Shares our state, so that what the library does inside one call counts as one draw. */
     private final Random natural = new Random(0) {
-        private static final long serialVersionUID = 1;
-
         @Override
         protected int next(int bits) {
             return SteeredRandom.this.next(bits);
@@ -92,7 +90,6 @@ public class SteeredRandom extends Random {
 
     /** Stands in for the library's class of this name, as do the next two. */
     public static final class ThreadLocalRandom extends SteeredRandom {
-        private static final long serialVersionUID = 1;
         private static final ThreadLocalRandom SHARED = new ThreadLocalRandom();
 
         private ThreadLocalRandom() {}
@@ -103,8 +100,6 @@ public class SteeredRandom extends Random {
     }
 
     public static final class SplittableRandom extends SteeredRandom {
-        private static final long serialVersionUID = 1;
-
         public SplittableRandom() {}
 
         public SplittableRandom(long seed) {
@@ -118,8 +113,6 @@ public class SteeredRandom extends Random {
 
     /** A seed only adds to its entropy, so no seed makes it repeat. */
     public static class SecureRandom extends SteeredRandom {
-        private static final long serialVersionUID = 1;
-
         public SecureRandom() {}
 
         public SecureRandom(byte[] seed) {}

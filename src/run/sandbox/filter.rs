@@ -1,19 +1,19 @@
 //! Compiles rules about system calls into one seccomp filter.
 //!
-//! A filter here gives several different answers and names the process's own id. `seccompiler` has
-//! one answer to a filter, and every filter more is paid for at each start.
+//! The `seccompiler` crate does not fit. Its filters give one answer each, we need several, and every
+//! extra filter slows each start. Ours must also name the process's own id.
 
 use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_LD, BPF_RET, BPF_W, c_long};
 
 use crate::run::shared::setup::Instruction;
 
 #[cfg(target_arch = "x86_64")]
-const ARCHITECTURE: u32 = 0xc000_003e;
+pub const ARCHITECTURE: u32 = 0xc000_003e;
 #[cfg(target_arch = "aarch64")]
-const ARCHITECTURE: u32 = 0xc000_00b7;
+pub const ARCHITECTURE: u32 = 0xc000_00b7;
 
-/// Newer calls have not been weighed, so they seem not to exist. That covers the x32 numbers too.
-const FIRST_UNKNOWN_CALL: c_long = 457;
+/// Newer calls have not been reviewed, so programs are told that they do not exist. So are the x32 calls.
+pub const FIRST_UNKNOWN_CALL: c_long = 457;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Answer {
@@ -46,7 +46,7 @@ pub fn compile(rules: Vec<(c_long, Answer)>) -> Vec<Instruction> {
     let mut ranges: Vec<_> = (0..).zip(answers).collect();
     ranges.dedup_by(|next, previous| next.1 == previous.1);
 
-    let mut filter = Backwards::default();
+    let mut filter = FilterWriter::default();
     filter.search(&ranges);
     let known_architecture = filter.load(0);
     let other_architecture = filter.statement(BPF_RET, libc::SECCOMP_RET_KILL_PROCESS);
@@ -57,13 +57,13 @@ pub fn compile(rules: Vec<(c_long, Answer)>) -> Vec<Instruction> {
 
 /// A filter written from its end, since jumps only go forwards. Each method gives the place of what it wrote.
 #[derive(Default)]
-struct Backwards {
+struct FilterWriter {
     code: Vec<Instruction>,
     /// Each answer is written once: the kernel compiles the filter at every start.
     written: Vec<(Answer, usize)>,
 }
 
-impl Backwards {
+impl FilterWriter {
     /// A binary search, since the kernel also runs the filter for every call number when it is installed.
     fn search(&mut self, ranges: &[(u32, Answer)]) -> usize {
         if let [(_, only)] = ranges {

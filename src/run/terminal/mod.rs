@@ -1,23 +1,25 @@
-//! A started program, followed from one wait for input to the next.
+//! Talks to a running program as a person at a terminal would. Start at [`Session`].
 
-use std::io;
-use std::path::Path;
+mod polling;
+mod pty;
+pub mod script;
+mod watch;
+
+use std::io::{self, Read};
+use std::ops::DerefMut;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
 use rustix::event::{PollFd, PollFlags, Timespec};
-use tempfile::TempPath;
+use tempfile::NamedTempFile;
 
-use super::cell::Cell;
-use super::confine::User;
-use super::meter::Meter;
-use super::pace::{Habit, Pace};
-use super::process::Process;
-use super::steer::Steerer;
-use super::terminal::{self, Terminal};
-use super::watch::{State, Watcher};
-use super::{Ending, Limit, RunError, Transcript, Turn, Typed};
-use crate::exercise::Limits;
+use self::polling::PollTimer;
+pub use self::pty::Terminal;
+use self::watch::{State, Watcher};
+use super::sandbox::{Cell, Meter, Process, inspecting};
+use super::steer::SteeringFile;
+use super::{Draw, Ending, Launch, Limit, RunError, Transcript, Turn, Typed};
 
 /// How long a program may watch both the terminal and a timer in silence before it counts as waiting:
 /// the first time, and once it is known to wait in that way.
@@ -25,74 +27,98 @@ const PATIENCE: (Duration, Duration) = (Duration::from_secs(5), Duration::from_m
 /// Free sleeps that add up to this are an endless sleep.
 const LONGEST_FREE_SLEEP: Duration = Duration::from_secs(30 * 24 * 3600);
 
-/// The files that the grader and the program both use. They are removed on drop.
-#[derive(Default)]
-pub struct SharedFiles {
-    pub steering: Option<(Steerer, TempPath)>,
-    pub call: Option<TempPath>,
-}
-
-impl SharedFiles {
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.steering.iter().map(|(_, path)| path).chain(&self.call).map(AsRef::as_ref)
-    }
-}
-
-pub struct Live {
+/// A running program. Between calls it is either waiting for input or has ended.
+pub struct Session<'a> {
     process: Process,
     terminal: Terminal,
     watcher: Watcher,
     meter: Meter,
-    owner: Option<u32>,
     printed: usize,
     patience: Duration,
-    habit: Habit,
-    /// For the next run's first turn.
-    first_habit: Habit,
-    pub shared: SharedFiles,
-    pub turns: Vec<Turn>,
-    pub ending: Option<Ending>,
+    /// How long to leave it alone at the start of its next turn.
+    delay: Duration,
+    steering: Option<SteeringFile>,
+    call_file: Option<NamedTempFile>,
+    collect: Vec<PathBuf>,
+    turns: Vec<Turn>,
+    ending: Option<Ending>,
+    /// Owned by a run, and borrowed from a build. It comes last, so that the program is gone when it is given back.
+    cell: Box<dyn DerefMut<Target = Cell> + Send + Sync + 'a>,
 }
 
-impl Live {
-    pub fn new(
+impl<'a> Session<'a> {
+    pub(super) fn new(
         process: Process,
         terminal: Terminal,
-        shared: SharedFiles,
-        cell: &Cell,
-        limits: Limits,
+        steering: Option<SteeringFile>,
+        call_file: Option<NamedTempFile>,
+        cell: impl DerefMut<Target = Cell> + Send + Sync + 'a,
+        launch: &Launch,
     ) -> io::Result<Self> {
         Ok(Self {
-            watcher: Watcher::new(process.id(), rustix::fs::fstat(&terminal.device)?.st_rdev),
-            meter: Meter::new(limits, cell.work.clone(), cell.given_bytes),
-            owner: cell.owner(),
-            printed: 0,
-            patience: PATIENCE.0,
-            habit: cell.habit,
-            first_habit: cell.habit,
-            turns: vec![Turn::default()],
-            ending: None,
+            watcher: Watcher::new(process.id, rustix::fs::fstat(&terminal.device)?.st_rdev),
+            meter: Meter::new(launch.limits),
             process,
             terminal,
-            shared,
+            printed: 0,
+            patience: PATIENCE.0,
+            delay: cell.first_delay,
+            steering,
+            call_file,
+            collect: launch.collect.clone(),
+            turns: vec![Turn::default()],
+            ending: None,
+            cell: Box::new(cell),
         })
     }
 
-    /// Types `text` as it is, and returns at the next wait or the end.
-    pub fn type_text(&mut self, text: &[u8]) -> Result<(), RunError> {
-        if self.next_turn(Typed::Text(text.to_vec())) {
-            self.deliver(text)?;
-        }
-        Ok(())
+    /// Everything so far. The last turn is what it printed since the last thing typed.
+    pub fn turns(&self) -> &[Turn] {
+        &self.turns
+    }
+
+    /// `None` while it waits for input.
+    pub fn ending(&self) -> Option<Ending> {
+        self.ending
+    }
+
+    /// Types a line of any length and Enter, and returns at the next wait or the end.
+    /// In a steered run the line takes two to four seconds, fixed by the seed and the turn.
+    pub fn type_line(&mut self, line: &[u8]) -> Result<(), RunError> {
+        self.type_text(&[line, b"\n"].concat())
+    }
+
+    /// Sends end of input, and returns at the next wait or the end.
+    pub fn end_input(&mut self) -> Result<(), RunError> {
+        if self.next_turn(Typed::EndOfInput) { self.follow(&[pty::END]) } else { Ok(()) }
+    }
+
+    /// Moves a steered program's clock on.
+    pub fn pass_time(&mut self, time: Duration) {
+        self.steering.iter_mut().for_each(|file| file.pass(time));
+    }
+
+    /// How far a steered program's clock has moved since it started: typing, passed time and sleeps.
+    pub fn clock(&self) -> Duration {
+        self.steering.as_ref().map(SteeringFile::clock).unwrap_or_default()
+    }
+
+    /// The first single draws that a steered program has made. Empty when only its seed can be steered.
+    pub fn draws(&self) -> Vec<Draw> {
+        self.steering.as_ref().map(SteeringFile::draws).unwrap_or_default()
+    }
+
+    fn type_text(&mut self, text: &[u8]) -> Result<(), RunError> {
+        if self.next_turn(Typed::Text(text.to_vec())) { self.deliver(text) } else { Ok(()) }
     }
 
     /// Sends many lines without waiting between them. `false` if the program reads key by key.
-    pub fn type_ahead(&mut self, text: &[u8]) -> Result<bool, RunError> {
+    fn type_ahead(&mut self, text: &[u8]) -> Result<bool, RunError> {
         let Some(by_line) = self.terminal.pass_blocks()? else { return Ok(false) };
-        // A read that began under the block modes would swallow the end of input, so a line follows them.
+        // A read that begins in block mode would miss the end of input, so the last line is typed in line mode.
         let last_line = text[..text.len() - 1].rfind_byte(b'\n').map_or(0, |newline| newline + 1);
         self.next_turn(Typed::Text(text.to_vec()));
-        self.settle(&text[..last_line])?;
+        self.follow(&text[..last_line])?;
         if self.ending.is_none() {
             self.terminal.set_modes(&by_line)?;
             self.deliver(&text[last_line..])?;
@@ -100,15 +126,11 @@ impl Live {
         Ok(true)
     }
 
-    pub fn end_input(&mut self) -> Result<(), RunError> {
-        if self.next_turn(Typed::EndOfInput) { self.settle(&[terminal::END]) } else { Ok(()) }
-    }
-
     fn next_turn(&mut self, typed: Typed) -> bool {
         if self.ending.is_none() {
             self.turn().typed = Some(typed);
             self.turns.push(Turn::default());
-            self.shared.steering.iter_mut().for_each(|(steerer, _)| steerer.line_typed());
+            self.steering.iter_mut().for_each(SteeringFile::line_typed);
         }
         self.ending.is_none()
     }
@@ -119,39 +141,39 @@ impl Live {
 
     fn deliver(&mut self, text: &[u8]) -> Result<(), RunError> {
         let (keys, may_echo) = self.terminal.keys_for(text)?;
-        self.settle(&keys)?;
+        self.follow(&keys)?;
         if may_echo {
-            terminal::remove_echo(&mut self.turn().stdout, text);
+            pty::remove_echo(&mut self.turn().stdout, text);
         }
         Ok(())
     }
 
     /// Presses `keys`, and follows the program until it has taken them all and waits, or has ended.
-    pub fn settle(&mut self, mut keys: &[u8]) -> Result<(), RunError> {
-        let mut pace = Pace::new(self.habit);
+    pub(super) fn follow(&mut self, mut keys: &[u8]) -> Result<(), RunError> {
+        let mut timer = PollTimer::new(self.delay);
         let mut listening_since = None;
         loop {
             if !keys.is_empty() {
                 keys = self.terminal.press(keys)?;
             }
-            let (printing, exited) = self.await_sign(!keys.is_empty(), pace.pause())?;
+            let (printing, exited) = self.wait_for_event(!keys.is_empty(), timer.pause())?;
             if exited {
-                return self.conclude(None);
+                return self.end(None);
             }
             if printing {
                 self.drain();
-                pace.printed();
+                timer.printed();
                 // Its output may have woken us on its own core, a moment before it reads.
                 std::thread::yield_now();
             }
 
             let thorough = self.meter.is_due();
-            // In this order: a wait seen after all input was taken is a new one.
+            // The input is checked first. Only a wait that is seen after all of it was taken is a new wait.
             let all_taken = keys.is_empty() && !self.terminal.has_unread_input();
-            let state =
-                if all_taken || thorough { self.inspecting(|live| live.watcher.look(thorough)) } else { State::Busy };
-            if let Some(limit) = self.excess(thorough, state)? {
-                return self.conclude(Some(Ending::Exceeded(limit)));
+            let mut look = || inspecting(self.cell.owner(), || self.watcher.look(thorough));
+            let state = if all_taken || thorough { look() } else { State::Busy };
+            if let Some(limit) = self.exceeded_limit(thorough, state)? {
+                return self.end(Some(Ending::Exceeded(limit)));
             }
             match state {
                 State::Waiting if all_taken => break,
@@ -167,17 +189,17 @@ impl Live {
                 _ => {}
             }
         }
-        self.habit = pace.habit();
+        self.delay = timer.next_delay();
         if self.turns.len() == 1 {
-            self.first_habit = self.habit;
+            self.cell.first_delay = self.delay;
         }
         self.drain();
-        if self.printed > self.meter.limits.output_bytes { self.conclude(None) } else { Ok(()) }
+        if self.printed > self.meter.limits.output_bytes { self.end(None) } else { Ok(()) }
     }
 
     /// Gives whether there is output, and whether the program has exited.
-    fn await_sign(&self, typing: bool, pause: Duration) -> io::Result<(bool, bool)> {
-        let exit = self.process.exit_handle();
+    fn wait_for_event(&self, typing: bool, pause: Duration) -> io::Result<(bool, bool)> {
+        let exit = self.process.parent.exit_handle();
         let readable = |descriptor| PollFd::from_borrowed_fd(descriptor, PollFlags::IN);
         let mut watched: Vec<_> = exit.into_iter().chain(self.terminal.outputs()).map(readable).collect();
         let outputs = usize::from(exit.is_some())..watched.len();
@@ -192,34 +214,27 @@ impl Live {
     fn drain(&mut self) {
         let turn = self.turns.last_mut().expect("never empty");
         for (output, into) in self.terminal.outputs().zip([&mut turn.stdout, &mut turn.stderr]) {
-            self.printed += terminal::drain(output, into, self.meter.limits.output_bytes.saturating_sub(self.printed));
+            self.printed += pty::drain(output, into, self.meter.limits.output_bytes.saturating_sub(self.printed));
         }
     }
 
-    fn inspecting<T>(&mut self, look: impl FnOnce(&mut Self) -> T) -> T {
-        match self.owner {
-            Some(owner) => User::inspecting(owner, || look(self)),
-            None => look(self),
-        }
-    }
-
-    fn excess(&mut self, thorough: bool, state: State) -> Result<Option<Limit>, RunError> {
+    fn exceeded_limit(&mut self, thorough: bool, state: State) -> Result<Option<Limit>, RunError> {
         if self.printed > self.meter.limits.output_bytes {
             return Ok(Some(Limit::Output));
         }
         if !thorough {
             return Ok(None);
         }
-        if self.shared.steering.as_ref().is_some_and(|(steerer, _)| steerer.spent() > LONGEST_FREE_SLEEP) {
+        if self.steering.as_ref().is_some_and(|file| file.spent() > LONGEST_FREE_SLEEP) {
             return Ok(Some(Limit::Idle));
         }
         // A wait for input lasts as long as we take to type, which is not the program's doing.
         let idle = matches!(state, State::Listening | State::Asleep);
-        self.inspecting(|live| live.meter.measure(live.process.id(), idle))
+        inspecting(self.cell.owner(), || self.meter.measure(self.process.id, &self.cell, idle))
     }
 
     /// Ends the program, for `reason` unless it has exited by itself.
-    pub fn conclude(&mut self, reason: Option<Ending>) -> Result<(), RunError> {
+    fn end(&mut self, reason: Option<Ending>) -> Result<(), RunError> {
         if self.ending.is_some() {
             return Ok(());
         }
@@ -233,10 +248,11 @@ impl Live {
         Ok(())
     }
 
-    pub fn finish(mut self, cell: &mut Cell, collect: &[std::path::PathBuf]) -> Result<Transcript, RunError> {
-        self.conclude(Some(Ending::Stopped))?;
-        cell.habit = self.first_habit;
-        let filled = !cell.is_untouched() && self.meter.folder_is_over(0);
+    /// Ends the program if it still runs. Dropping the session does that too.
+    pub fn finish(mut self) -> Result<Transcript, RunError> {
+        self.end(Some(Ending::Stopped))?;
+        let cell = &**self.cell;
+        let filled = !cell.is_untouched() && cell.is_over(self.meter.limits.disk_mb, 0);
         let ending = if filled { Ending::Exceeded(Limit::Disk) } else { self.ending.unwrap_or(Ending::Stopped) };
         // The folder's name differs from run to run, and means nothing to the student.
         let folder = format!("{}/", cell.work.display());
@@ -244,8 +260,8 @@ impl Live {
             turn.stderr = turn.stderr.replace(&folder, "");
         }
         let most = self.meter.limits.output_bytes;
-        let call = self.shared.call.as_deref().and_then(|path| serde_json::from_slice(&read_at_most(path, most)?).ok());
-        let files = collect.iter().filter_map(|name| {
+        let call = self.call_file.and_then(|file| serde_json::from_slice(&read_at_most(file.path(), most)?).ok());
+        let files = self.collect.iter().filter_map(|name| {
             // No process is left that could swap a link after this check.
             let real = cell.work.join(name).canonicalize().ok().filter(|real| real.starts_with(&cell.work))?;
             Some((name.clone(), read_at_most(&real, most)?))
@@ -257,6 +273,6 @@ impl Live {
 fn read_at_most(path: &Path, most: usize) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
     let file = path.is_file().then(|| std::fs::File::open(path))?.ok()?;
-    io::Read::read_to_end(&mut io::Read::take(file, most as u64), &mut bytes).ok()?;
+    file.take(most as u64).read_to_end(&mut bytes).ok()?;
     Some(bytes)
 }

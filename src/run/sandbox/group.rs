@@ -28,7 +28,7 @@ pub fn machine_load() -> Option<(u64, i32)> {
     Some((threads.parse().ok()?, newest.parse().ok()?))
 }
 
-/// Ids are handed out in order, so a quick look tries only those since the leader's.
+/// The processes in a group. Ids are handed out in order, so a quick look tries only those from the leader's on.
 pub fn members(leader: Pid, thorough: bool) -> Vec<i32> {
     let first = leader.as_raw_pid();
     let newest = (!thorough).then(machine_load).flatten().map(|(_, newest)| newest);

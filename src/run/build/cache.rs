@@ -1,44 +1,25 @@
-//! What is kept between invocations: builds, the languages' helpers, and where toolchains are.
+//! What is kept between invocations: builds, the languages' support files, and where toolchains are.
 //!
 //! Entries are named by a hash of all that went into them, and no program can reach the folder. The
 //! cache only saves time, so every failure to use it is ignored.
 
+use std::collections::HashSet;
 use std::fs;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, Once};
+use std::sync::{Mutex, Once};
 use std::time::Duration;
 
-use super::tree;
-use crate::language::File;
+use crate::common::lock;
+use crate::language::{BuildError, File};
+use crate::run::sandbox::tree;
 
 const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 pub struct Cache {
     folder: Option<PathBuf>,
     pruned: Once,
-}
-
-/// Hashes whatever derives `Hash`.
-pub fn key(parts: impl std::hash::Hash) -> String {
-    struct Hasher(blake3::Hasher);
-    impl std::hash::Hasher for Hasher {
-        fn write(&mut self, bytes: &[u8]) {
-            self.0.update(bytes);
-        }
-
-        fn finish(&self) -> u64 {
-            unreachable!("the whole digest is used")
-        }
-    }
-    let mut hasher = Hasher(blake3::Hasher::new());
-    parts.hash(&mut hasher);
-    hasher.0.finalize().to_hex()[..32].to_owned()
-}
-
-/// Changes when the file is replaced.
-pub fn stamp(file: &Path) -> Option<(u64, u64, i64, i64)> {
-    file.metadata().ok().map(|found| (found.ino(), found.len(), found.mtime(), found.mtime_nsec()))
+    unpacked: Mutex<HashSet<String>>,
 }
 
 impl Cache {
@@ -50,7 +31,7 @@ impl Cache {
             // Under `sudo` the home may be another user's, who must not choose what root runs.
             folder.metadata().is_ok_and(|found| found.uid() == rustix::process::geteuid().as_raw())
         });
-        Self { folder, pruned: Once::new() }
+        Self { folder, pruned: Once::new(), unpacked: Mutex::default() }
     }
 
     pub fn folder(&self) -> Option<&Path> {
@@ -63,7 +44,7 @@ impl Cache {
     }
 
     /// An entry appears whole or not at all.
-    pub fn store(&self, key: &str, files: &[File]) {
+    pub fn store<'a>(&self, key: &str, files: impl IntoIterator<Item = &'a File>) {
         let Some(folder) = self.folder() else { return };
         self.pruned.call_once(|| prune(folder));
         if let Ok(draft) = tempfile::tempdir_in(folder)
@@ -73,10 +54,22 @@ impl Cache {
         }
     }
 
-    pub fn forget(&self, key: &str) {
-        if let Some(folder) = self.folder() {
-            discard(&folder.join(key));
+    /// Gives a folder in `scratch` that holds an entry's files. It is filled once: from the cache, or else by `make`.
+    pub fn unpack(
+        &self,
+        key: &str,
+        scratch: &Path,
+        make: impl FnOnce() -> Result<Vec<File>, BuildError>,
+    ) -> Result<PathBuf, BuildError> {
+        let folder = scratch.join(key);
+        let mut unpacked = lock(&self.unpacked);
+        if !unpacked.contains(key) && self.find(key).is_none_or(|entry| tree::link_all(&entry, &folder).is_err()) {
+            let files = make()?;
+            self.store(key, &files);
+            tree::refill(&folder, &files)?;
         }
+        unpacked.insert(key.to_owned());
+        Ok(folder)
     }
 }
 
@@ -89,15 +82,9 @@ fn prune(folder: &Path) {
     entries.filter(|entry| age(entry) > KEPT_FOR).for_each(|entry| discard(&entry));
 }
 
-/// Moved aside first, so that no reader finds half an entry.
-fn discard(entry: &Path) {
+/// Removes an entry. It is moved aside first, so that no reader finds half of it.
+pub fn discard(entry: &Path) {
     if let Some(Ok(bin)) = entry.parent().map(tempfile::tempdir_in) {
         let _ = fs::rename(entry, bin.path().join("old"));
     }
-}
-
-/// Changes with the grader's own binary.
-pub fn own_stamp() -> impl std::hash::Hash {
-    static STAMP: LazyLock<Option<(u64, u64, i64, i64)>> = LazyLock::new(|| stamp(Path::new("/proc/self/exe")));
-    *STAMP
 }

@@ -1,7 +1,8 @@
 //! The pseudo-terminal that a program runs on, and how bytes are typed into it unchanged.
 
+use std::fs::File;
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::path::PathBuf;
 
 use bstr::ByteSlice;
@@ -12,6 +13,8 @@ use rustix::pipe::PipeFlags;
 use rustix::process::Uid;
 use rustix::pty::OpenptFlags;
 use rustix::termios::{self, InputModes, LocalModes, OptionalActions, OutputModes, Termios, Winsize};
+
+use crate::run::shared::setup::{ChildSetup, Instruction, LONGEST_FILTER};
 
 /// Ends the input on an empty line, and otherwise hands over the line so far.
 pub const END: u8 = 0x04;
@@ -54,8 +57,21 @@ impl Terminal {
         Ok(terminal)
     }
 
+    /// Puts a new process on this terminal and in `folder`. It has no rules, limits or filter yet.
+    pub fn child_setup(&self, folder: &File) -> ChildSetup {
+        ChildSetup {
+            terminal: self.device.as_raw_fd(),
+            stderr: self.stderr().as_raw_fd(),
+            folder: folder.as_raw_fd(),
+            rules: -1,
+            limits: [[0, u64::MAX]; 8],
+            filter_length: 0,
+            filter: [Instruction::default(); LONGEST_FILTER],
+        }
+    }
+
     /// The program's standard error.
-    pub fn stderr(&self) -> BorrowedFd<'_> {
+    fn stderr(&self) -> BorrowedFd<'_> {
         self.errors.as_ref().map_or(&self.device, |(_, theirs)| theirs).as_fd()
     }
 

@@ -2,10 +2,12 @@
 //!
 //! The program can write to it too, so it is read with care and never mapped.
 
-use std::fs::File;
 use std::io;
 use std::os::unix::fs::FileExt;
+use std::path::Path;
 use std::time::Duration;
+
+use tempfile::NamedTempFile;
 
 use super::shared::steering::{
     DRAW_COUNT, EPOCH, FIRST_SLOT, PASSED, PLACEHOLDERS, SECOND, SEED, SLOT_WORDS, SLOTS, SPENT, WORDS, scramble,
@@ -21,15 +23,15 @@ pub fn with_layout(source: &str) -> String {
     PLACEHOLDERS.iter().fold(source.into(), |source, (name, number)| source.replace(name, &number.to_string()))
 }
 
-pub struct Steerer {
-    file: File,
+pub struct SteeringFile {
+    file: NamedTempFile,
     seed: u64,
     passed: u64,
     lines: u64,
 }
 
-impl Steerer {
-    pub fn new(file: File, steering: &Steering) -> io::Result<Self> {
+impl SteeringFile {
+    pub fn new(file: NamedTempFile, steering: &Steering) -> io::Result<Self> {
         let mut words = [0_u64; WORDS];
         // Callers count their seeds up from 1, and some generators start badly from small ones.
         let seed = scramble(steering.seed, 0);
@@ -39,8 +41,12 @@ impl Steerer {
         for &(index, value) in steering.forced.iter().filter(|(index, _)| *index < SLOTS) {
             words[FIRST_SLOT + index * SLOT_WORDS] = value.saturating_add(1).min(i64::MAX as u64);
         }
-        file.write_all_at(words.map(u64::to_ne_bytes).as_flattened(), 0)?;
+        file.as_file().write_all_at(words.map(u64::to_ne_bytes).as_flattened(), 0)?;
         Ok(Self { file, seed, passed: 0, lines: 0 })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.file.path()
     }
 
     /// Typing takes a few seconds, so a game that reseeds from the clock each round still varies.
@@ -52,7 +58,7 @@ impl Steerer {
     pub fn pass(&mut self, time: Duration) {
         self.passed = self.passed.saturating_add(time.as_nanos().min(1 << 60) as u64);
         // The file is ours and has its full size, so only the program's own meddling can fail this.
-        let _ = self.file.write_all_at(&self.passed.to_ne_bytes(), PASSED as u64 * 8);
+        let _ = self.file.as_file().write_all_at(&self.passed.to_ne_bytes(), PASSED as u64 * 8);
     }
 
     /// How long the program has slept, or spun on the clock.
@@ -72,7 +78,7 @@ impl Steerer {
 
     fn read(&self, first: usize, count: usize) -> Vec<u64> {
         let mut words = vec![[0; 8]; count];
-        let _ = self.file.read_at(words.as_flattened_mut(), first as u64 * 8);
+        let _ = self.file.as_file().read_at(words.as_flattened_mut(), first as u64 * 8);
         words.into_iter().map(u64::from_ne_bytes).collect()
     }
 }

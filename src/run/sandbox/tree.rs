@@ -36,8 +36,15 @@ pub fn write(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.set_permissions(Permissions::from_mode(0o755))
 }
 
-pub fn write_all(folder: &Path, files: &[File]) -> io::Result<()> {
-    files.iter().try_for_each(|file| write(folder, &file.path, &file.bytes))
+pub fn write_all<'a>(folder: &Path, files: impl IntoIterator<Item = &'a File>) -> io::Result<()> {
+    files.into_iter().try_for_each(|file| write(folder, &file.path, &file.bytes))
+}
+
+/// Replaces a folder by one that holds only these files.
+pub fn refill<'a>(folder: &Path, files: impl IntoIterator<Item = &'a File>) -> io::Result<()> {
+    remove(folder)?;
+    create_folder(folder, 0o755)?;
+    write_all(folder, files)
 }
 
 pub fn read_all(folder: &Path) -> io::Result<Vec<File>> {
@@ -51,7 +58,7 @@ pub fn read_all(folder: &Path) -> io::Result<Vec<File>> {
     Ok(files)
 }
 
-/// Bytes used, counted no further than `most`. A folder too deep or too private to measure is over it.
+/// Bytes used, counted no further than `most`. A folder too deep or too private to measure counts as more.
 pub fn size(folder: &Path, most: u64) -> u64 {
     let mut total = 0_u64;
     for entry in WalkDir::new(folder) {
@@ -71,7 +78,7 @@ pub fn size(folder: &Path, most: u64) -> u64 {
 pub fn remove(root: &Path) -> io::Result<()> {
     let open_up = |folder: &Path| fs::set_permissions(folder, Permissions::from_mode(0o700));
     let mut pending = vec![root.to_owned()];
-    let mut hoisted = 0_u64;
+    let mut moved = 0_u64;
     while let Some(folder) = pending.pop() {
         let entries = match fs::read_dir(&folder) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
@@ -86,8 +93,8 @@ pub fn remove(root: &Path) -> io::Result<()> {
             open_up(&path)?;
             // Moving deep folders to the top keeps every path short.
             while path.as_os_str().len() > root.as_os_str().len() + 1024 {
-                hoisted += 1;
-                let top = root.join(hoisted.to_string());
+                moved += 1;
+                let top = root.join(moved.to_string());
                 if top.symlink_metadata().is_err() {
                     fs::rename(&path, &top)?;
                     path = top;

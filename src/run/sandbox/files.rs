@@ -35,10 +35,10 @@ const SYSTEM_FOLDERS: &[&str] = &[
 ];
 const WRITABLE_DEVICES: &[&str] = &["/dev/null", "/dev/tty"];
 
-/// The newest interface whose rights we have weighed.
+/// The newest interface whose rights we have reviewed.
 const NEWEST: u32 = 6;
 
-/// Leave to use a file, or a folder and all that is in it.
+/// Permission to use a file, or a folder and all that is in it.
 pub struct Grant {
     place: OwnedFd,
     access: BitFlags<AccessFs>,

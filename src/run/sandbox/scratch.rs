@@ -1,12 +1,11 @@
-//! The one folder that holds all runs, and the janitor that clears up however the grader ends.
+//! The one folder that holds all runs, and the cleaner that clears up however the grader ends.
 //!
-//! The janitor is a process that sleeps until the grader's end of a pipe closes, which happens on a
+//! The cleaner is a process that sleeps until the grader's end of a pipe closes, which happens on a
 //! normal exit and on `kill -9` alike. It then ends the process groups that are still listed in a
 //! table that the two share, and removes the folder.
 
 use std::io::{self, Read};
 use std::os::fd::{AsRawFd, OwnedFd};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
 use std::time::Duration;
@@ -15,19 +14,20 @@ use rustix::fs::StatVfsMountFlags;
 use rustix::mm::{MapFlags, ProtFlags};
 use rustix::process::{Pid, Signal, WaitOptions};
 
-use super::{process, tree};
+use super::tree;
+use crate::run::shared::sys::close_from;
 
 const MOST_AT_ONCE: usize = 4096;
 type Groups = [AtomicI32; MOST_AT_ONCE];
 
 pub struct Scratch {
-    path: PathBuf,
+    pub path: PathBuf,
     groups: &'static Groups,
-    janitor: Option<(Pid, OwnedFd)>,
+    cleaner: Option<(Pid, OwnedFd)>,
 }
 
-/// A place in the janitor's table, given back on drop.
-pub struct Listing(&'static AtomicI32);
+/// A place in the cleaner's table, given back on drop.
+pub struct GroupSlot(&'static AtomicI32);
 
 const FREE: i32 = 0;
 const RESERVED: i32 = -1;
@@ -38,61 +38,53 @@ impl Scratch {
             .into_iter()
             .find_map(|folder| folder.canonicalize().ok().filter(|folder| can_hold_programs(folder)))
             .ok_or_else(|| io::Error::other("no temporary folder allows running programs; set TMPDIR to one"))?;
-        let path = parent.join(format!("grader-{:016x}", random()?));
+        let random = rand::TryRng::try_next_u64(&mut rand::rngs::SysRng).map_err(io::Error::other)?;
+        let path = parent.join(format!("grader-{random:016x}"));
         let groups = shared_table()?;
         let (watched, held) = io::pipe()?;
         // SAFETY: the child only makes system calls and allocates, which the C library keeps sound
         // across a fork, and it never returns.
-        let janitor = match unsafe { libc::fork() } {
+        let cleaner = match unsafe { libc::fork() } {
             -1 => return Err(io::Error::last_os_error()),
-            0 => janitor(watched, groups, &path),
+            0 => clean_up_after(watched, groups, &path),
             child => Pid::from_raw(child).map(|child| (child, held.into())),
         };
-        let scratch = Self { path, groups, janitor };
-        std::fs::create_dir(&scratch.path)?;
-        // Others may pass through, to a folder of their own, but not look.
-        std::fs::set_permissions(&scratch.path, PermissionsExt::from_mode(0o711))?;
+        let scratch = Self { path, groups, cleaner };
+        // A program's user may reach its own folder inside this one, but may not list the others.
+        tree::create_folder(&scratch.path, 0o711)?;
         Ok(scratch)
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    pub fn reserve(&self) -> io::Result<Listing> {
+    pub fn reserve(&self) -> io::Result<GroupSlot> {
         let claim = |place: &&AtomicI32| place.compare_exchange(FREE, RESERVED, SeqCst, SeqCst).is_ok();
-        self.groups.iter().find(claim).map(Listing).ok_or_else(|| io::Error::other("too many programs at once"))
+        self.groups.iter().find(claim).map(GroupSlot).ok_or_else(|| io::Error::other("too many programs at once"))
     }
 }
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        if let Some((janitor, held)) = self.janitor.take() {
+        if let Some((cleaner, held)) = self.cleaner.take() {
             drop(held);
-            let _ = rustix::process::waitpid(Some(janitor), WaitOptions::empty());
+            let _ = rustix::process::waitpid(Some(cleaner), WaitOptions::empty());
         }
     }
 }
 
-impl Listing {
+impl GroupSlot {
     pub fn set(&self, group: Pid) {
         self.0.store(group.as_raw_pid(), SeqCst);
     }
 
-    /// Once a group is reaped its number may become a stranger's, so this comes first.
+    /// Once a group is reaped its number may become a stranger's, so call this before reaping it.
     pub fn clear(&self) {
         self.0.store(RESERVED, SeqCst);
     }
 }
 
-impl Drop for Listing {
+impl Drop for GroupSlot {
     fn drop(&mut self) {
         self.0.store(FREE, SeqCst);
     }
-}
-
-fn random() -> io::Result<u64> {
-    rand::TryRng::try_next_u64(&mut rand::rngs::SysRng).map_err(io::Error::other)
 }
 
 /// `LD_PRELOAD` cannot name a path with a space or a colon.
@@ -111,7 +103,7 @@ fn shared_table() -> io::Result<&'static Groups> {
     }
 }
 
-fn janitor(watched: io::PipeReader, groups: &Groups, folder: &Path) -> ! {
+fn clean_up_after(watched: io::PipeReader, groups: &Groups, folder: &Path) -> ! {
     // SAFETY: this process keeps only the pipe, and uses no other descriptor that it inherited.
     let mut watched = unsafe {
         libc::setsid();
@@ -119,7 +111,7 @@ fn janitor(watched: io::PipeReader, groups: &Groups, folder: &Path) -> ! {
             libc::signal(signal, libc::SIG_IGN);
         }
         libc::dup2(watched.as_raw_fd(), 0);
-        process::close_from(1);
+        close_from(1);
         <std::fs::File as std::os::fd::FromRawFd>::from_raw_fd(0)
     };
     let _ = watched.read_to_end(&mut Vec::new());

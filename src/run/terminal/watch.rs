@@ -7,12 +7,12 @@ use std::os::unix::fs::{FileExt, MetadataExt};
 use libc::c_long;
 use rustix::process::Pid;
 
-use super::group;
+use crate::run::sandbox::group;
 
 /// `/dev/tty`, which is each program's own terminal.
 const OWN_TERMINAL: u64 = libc::makedev(5, 0);
-/// A wait for input that gives up only after this long is no pause.
-const LONGEST_PAUSE_MS: i32 = 10_000;
+/// A wait for input with a timeout this long counts as one with no timeout.
+const LONG_TIMEOUT_MS: i32 = 10_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum State {
@@ -37,24 +37,24 @@ enum Activity {
 }
 
 /// A process id and a thread id.
-type Thread = (i32, i32);
+type ThreadId = (i32, i32);
 
 pub struct Watcher {
     leader: Pid,
     terminal: u64,
-    /// The thread that last ran or read, which nearly always settles the next look alone.
-    favourite: Thread,
-    calls: HashMap<Thread, File>,
+    /// The thread that last ran or read, which is nearly always the only one that the next look needs.
+    last_active: ThreadId,
+    calls: HashMap<ThreadId, File>,
 }
 
 impl Watcher {
     pub fn new(leader: Pid, terminal: u64) -> Self {
-        Self { leader, terminal, favourite: (leader.as_raw_pid(), leader.as_raw_pid()), calls: HashMap::new() }
+        Self { leader, terminal, last_active: (leader.as_raw_pid(), leader.as_raw_pid()), calls: HashMap::new() }
     }
 
     /// A quick look stops at the first busy thread, and so can miss a wait beside it.
     pub fn look(&mut self, thorough: bool) -> State {
-        match self.activity(self.favourite) {
+        match self.activity(self.last_active) {
             Activity::Running if !thorough => return State::Busy,
             Activity::Reading => return State::Waiting,
             _ => {}
@@ -66,7 +66,7 @@ impl Watcher {
         for thread in threads {
             let activity = self.activity(thread);
             if activity == Activity::Reading || activity == Activity::Running && !thorough {
-                self.favourite = thread;
+                self.last_active = thread;
                 return if activity == Activity::Reading { State::Waiting } else { State::Busy };
             }
             seen.push((thread, activity));
@@ -83,7 +83,7 @@ impl Watcher {
         }
     }
 
-    fn activity(&mut self, thread @ (process, id): Thread) -> Activity {
+    fn activity(&mut self, thread @ (process, id): ThreadId) -> Activity {
         let state = || group::stat_fields(&format!("/proc/{process}/task/{id}/stat")).into_iter().next();
         let Some(line) = self.current_call(thread) else {
             return match state().as_deref() {
@@ -103,7 +103,7 @@ impl Watcher {
         }
     }
 
-    fn current_call(&mut self, thread @ (process, id): Thread) -> Option<String> {
+    fn current_call(&mut self, thread @ (process, id): ThreadId) -> Option<String> {
         let mut line = [0; 256];
         let kept = self.calls.get(&thread).and_then(|file| file.read_at(&mut line, 0).ok());
         let length = kept.or_else(|| {
@@ -115,7 +115,7 @@ impl Watcher {
 
     fn meaning(&self, process: i32, call: c_long, arguments: &[u64]) -> Activity {
         let &[first, second, third, fourth, fifth, ..] = arguments else { return Activity::Blocked };
-        let long = |milliseconds: u64| !(0..LONGEST_PAUSE_MS).contains(&(milliseconds as i32));
+        let long = |milliseconds: u64| !(0..LONG_TIMEOUT_MS).contains(&(milliseconds as i32));
         let (watched, endless) = match call {
             libc::SYS_read | libc::SYS_readv | libc::SYS_splice if self.is_terminal(process, first) => {
                 return Activity::Reading;

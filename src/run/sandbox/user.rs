@@ -6,12 +6,13 @@ use std::os::linux::net::SocketAddrExt;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::{SocketAddr, UnixDatagram};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use rustix::process::{Gid, Uid};
 use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 use walkdir::WalkDir;
 
-use crate::run::tree;
+use super::tree;
 
 /// Ids that neither distributions nor systemd hand out, and that containers still map.
 const IDS: Range<u32> = 60706..61184;
@@ -70,35 +71,33 @@ impl User {
     }
 
     /// Removes what this user left in the folders where anyone may write.
-    pub fn sweep(&self) {
+    pub fn remove_leftovers(&self) {
         let entries = PUBLIC_FOLDERS.iter().filter_map(|folder| std::fs::read_dir(folder).ok()).flatten().flatten();
         for entry in entries.filter(|entry| entry.metadata().is_ok_and(|found| found.uid() == self.id)) {
             let _ = std::fs::remove_file(entry.path()).or_else(|_| tree::remove(&entry.path()));
         }
     }
+}
 
-    /// Runs `look` with the rights to inspect this user's processes, which root lacks in a container.
-    pub fn inspecting<T>(id: u32, look: impl FnOnce() -> T) -> T {
-        static MAY_INSPECT: std::sync::LazyLock<bool> =
-            std::sync::LazyLock::new(|| held().contains(CapabilitySet::SYS_PTRACE));
-        if *MAY_INSPECT {
-            return look();
-        }
-        let _ = thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_SETUID_FIXUP);
-        // SAFETY: these calls take a number, and change only this thread's ids for file access.
-        let switch = |(user, group)| unsafe { (libc::setfsuid(user) as u32, libc::setfsgid(group) as u32) };
-        let own = switch((id, id));
-        let seen = look();
-        switch(own);
-        seen
-    }
+/// Runs `look` with the rights to inspect this user's processes, which root lacks in a container.
+pub fn inspecting<T>(user: Option<u32>, look: impl FnOnce() -> T) -> T {
+    static MAY_INSPECT: LazyLock<bool> = LazyLock::new(|| held().contains(CapabilitySet::SYS_PTRACE));
+    let Some(id) = user.filter(|_| !*MAY_INSPECT) else { return look() };
+    let _ = thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_SETUID_FIXUP);
+    // SAFETY: these calls take a number, and change only this thread's ids for file access.
+    let switch = |(user, group)| unsafe { (libc::setfsuid(user) as u32, libc::setfsgid(group) as u32) };
+    let own = switch((id, id));
+    let seen = look();
+    switch(own);
+    seen
 }
 
 impl Identity {
-    pub(super) fn unprivileged(user: Option<&User>, passage: bool) -> Self {
-        let ways = [CapabilitySet::DAC_READ_SEARCH, CapabilitySet::DAC_OVERRIDE];
-        let kept = ways.into_iter().find(|way| passage && held().contains(*way)).unwrap_or(CapabilitySet::empty());
-        Self::Unprivileged { id: user.map(|user| user.id), kept }
+    pub(super) fn unprivileged(id: Option<u32>, ignores_modes: bool) -> Self {
+        let rights = [CapabilitySet::DAC_READ_SEARCH, CapabilitySet::DAC_OVERRIDE];
+        let kept =
+            rights.into_iter().find(|right| ignores_modes && held().contains(*right)).unwrap_or(CapabilitySet::empty());
+        Self::Unprivileged { id, kept }
     }
 
     /// Changes the calling thread alone, and neither allocates nor locks.

@@ -6,7 +6,8 @@ use libc::*;
 
 use super::Layers;
 use super::filter::Answer::{self, Allow, Error};
-use crate::run::shared::setup::{OWN_GROUP, OWN_ID};
+use super::filter::compile;
+use crate::run::shared::setup::{Instruction, OWN_GROUP, OWN_ID};
 
 const SYS_fchmodat2: c_long = 452;
 const F_SETOWN_EX: c_int = 15;
@@ -25,14 +26,14 @@ const REFUSED: &[c_long] = &[
     SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
 ];
 
-/// They slip past this filter or past the limits, and their users fall back on older calls.
+/// They would get round this filter or the limits. Told that they do not exist, programs use older calls.
 #[rustfmt::skip]
 const ABSENT: &[c_long] = &[
     SYS_clone3, SYS_openat2, SYS_io_uring_setup, SYS_io_uring_enter, SYS_io_uring_register,
     SYS_memfd_create, SYS_memfd_secret,
 ];
 
-/// Ordinary programs make these and would stop at an error, so they seem to work.
+/// Ordinary programs make these and would stop at an error, so they report success and do nothing.
 #[rustfmt::skip]
 const IGNORED: &[c_long] = &[
     // Landlock does not cover modes, owners and times.
@@ -48,8 +49,23 @@ const IGNORED_OLD_FORMS: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown, SYS_uti
 #[cfg(not(target_arch = "x86_64"))]
 const IGNORED_OLD_FORMS: &[c_long] = &[];
 
-/// The rules that a warm runtime can itself live with.
-pub fn lasting_rules(layers: Layers) -> Vec<(c_long, Answer)> {
+/// A longer filter takes longer to install, so a warm runtime takes most of the rules once, for all its forks.
+#[derive(Default)]
+pub struct Filters {
+    pub whole: Vec<Instruction>,
+    pub for_runtime: Vec<Instruction>,
+    pub for_fork: Vec<Instruction>,
+}
+
+impl Filters {
+    pub fn new(layers: Layers) -> Self {
+        let (lasting, own) = (lasting_rules(layers), process_rules(layers));
+        Self { whole: compile([&lasting[..], &own].concat()), for_runtime: compile(lasting), for_fork: compile(own) }
+    }
+}
+
+/// The rules that do not stop a warm runtime from forking and ending runs.
+fn lasting_rules(layers: Layers) -> Vec<(c_long, Answer)> {
     let all = |calls: &'static [c_long], error| calls.iter().map(move |call| (*call, Error(error)));
     let mut rules: Vec<_> = all(REFUSED, EPERM)
         .chain(all(ABSENT, ENOSYS))
@@ -83,8 +99,8 @@ pub fn lasting_rules(layers: Layers) -> Vec<(c_long, Answer)> {
 }
 
 /// The rules that tie a run to its own process group.
-pub fn process_rules(layers: Layers) -> Vec<(c_long, Answer)> {
-    // These seem to work, but every process stays in the one group that the grader ends.
+fn process_rules(layers: Layers) -> Vec<(c_long, Answer)> {
+    // These report success and do nothing, so every process stays in the one group that the grader ends.
     let mut rules = vec![(SYS_setsid, Error(0)), (SYS_setpgid, Error(0))];
     if !layers.scopes_signals() {
         let own = OWN_ID as c_int;
@@ -111,12 +127,69 @@ fn only(argument: u32, values: &[c_int]) -> Answer {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Filters, Layers};
+    use super::*;
+    use crate::run::sandbox::filter::{ARCHITECTURE, FIRST_UNKNOWN_CALL};
     use crate::run::shared::setup::LONGEST_FILTER;
 
+    /// Interprets a filter as the kernel does. The high half of each argument is junk, which must not count.
+    fn decision(filter: &[Instruction], architecture: u32, call: c_long, arguments: [u32; 6]) -> u32 {
+        let data = [&[call as u32, architecture, 0, 0], arguments.map(|low| [low, !0]).as_flattened()].concat();
+        let (mut next, mut value) = (0, 0);
+        loop {
+            let Instruction { code, if_true, if_false, operand } = filter[next];
+            let jump = |test| usize::from(if test { if_true } else { if_false });
+            match u32::from(code) {
+                BPF_RET => return operand,
+                code if code == BPF_LD | BPF_W | BPF_ABS => value = data[operand as usize / 4],
+                code if code == BPF_ALU | BPF_AND => value &= operand,
+                code if code == BPF_JMP | BPF_JEQ => next += jump(value == operand),
+                code if code == BPF_JMP | BPF_JGE => next += jump(value >= operand),
+                code => panic!("unknown instruction {code:#x}"),
+            }
+            next += 1;
+        }
+    }
+
+    fn expected(answer: &Answer, arguments: [u32; 6]) -> u32 {
+        match answer {
+            Allow => SECCOMP_RET_ALLOW,
+            Error(number) => SECCOMP_RET_ERRNO | *number as u32,
+            Answer::If { argument, mask, is, then, otherwise } => {
+                expected(if is.contains(&(arguments[*argument as usize] & mask)) { then } else { otherwise }, arguments)
+            }
+        }
+    }
+
+    /// Each value that an answer looks for, and each that is one bit away from it, down both of its branches.
+    fn samples(answer: &Answer, mut arguments: [u32; 6]) -> Vec<[u32; 6]> {
+        let Answer::If { argument, is, then, otherwise, .. } = answer else { return vec![arguments] };
+        let values = is.iter().flat_map(|value| (0..32).map(move |bit| value ^ (1 << bit)).chain([*value]));
+        let below = |value| {
+            arguments[*argument as usize] = value;
+            [samples(then, arguments), samples(otherwise, arguments)].concat()
+        };
+        values.flat_map(below).collect()
+    }
+
     #[test]
-    fn the_filter_for_the_oldest_kernel_fits() {
-        let layers = Layers { landlock: Some(1), seccomp: true, own_user: false };
-        assert!(Filters::new(layers).whole.len() <= LONGEST_FILTER);
+    fn every_filter_answers_every_call_as_its_rules_say() {
+        const X32: c_long = 1 << 30;
+        for landlock in [None, Some(1), Some(3), Some(6)] {
+            let layers = Layers { landlock, seccomp: true, own_user: false };
+            let (filters, lasting, own) = (Filters::new(layers), lasting_rules(layers), process_rules(layers));
+            let both = [&lasting[..], &own].concat();
+            for (filter, rules) in [(filters.whole, both), (filters.for_runtime, lasting), (filters.for_fork, own)] {
+                assert!(filter.len() <= LONGEST_FILTER);
+                assert_eq!(decision(&filter, !ARCHITECTURE, SYS_read, [0; 6]), SECCOMP_RET_KILL_PROCESS);
+                for call in (0..1024).chain(X32..X32 + 1024) {
+                    let unlisted = if call < FIRST_UNKNOWN_CALL { Allow } else { Error(ENOSYS) };
+                    let answer = rules.iter().find(|rule| rule.0 == call).map_or(&unlisted, |rule| &rule.1);
+                    for arguments in samples(answer, [0; 6]) {
+                        let given = decision(&filter, ARCHITECTURE, call, arguments);
+                        assert_eq!(given, expected(answer, arguments), "{landlock:?}: call {call} {arguments:x?}");
+                    }
+                }
+            }
+        }
     }
 }

@@ -1,0 +1,118 @@
+//! The cell in which a language's build commands run.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::cache::Cache;
+use crate::common::digest;
+use crate::exercise::Limits;
+use crate::language::{BuildError, Builder, CommandLine, File, OUTPUT_FOLDER, Toolchain};
+use crate::run::sandbox::{CellInUse, Installation, Job, tree};
+use crate::run::start::Starter;
+use crate::run::terminal::script;
+use crate::run::{Ending, Launch, Limit, steer};
+use crate::submission::Source;
+
+const LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(20),
+    idle: Duration::from_secs(30),
+    memory_mb: 2048,
+    output_bytes: 1 << 20,
+    disk_mb: 256,
+    tasks: 512,
+};
+
+/// What to build, and with what.
+#[derive(Clone, Copy)]
+pub struct Build<'a> {
+    pub starter: &'a Starter,
+    pub cache: &'a Cache,
+    pub installation: &'a Arc<Installation>,
+    pub source: &'a Source,
+    pub flags: &'a [String],
+}
+
+pub struct Workspace<'a> {
+    build: Build<'a>,
+    pub cell: CellInUse<'a>,
+    /// The name of the support files that the language has asked for.
+    pub support: Option<String>,
+    pub cpu: Duration,
+}
+
+impl<'a> Workspace<'a> {
+    pub fn new(build: Build<'a>, files: &[File]) -> io::Result<Self> {
+        let mut cell = build.starter.sandbox.take_cell(None)?;
+        cell.fill_built(&[])?;
+        // What a student hands in under the output's name must not pass for a build.
+        cell.fill_work(files.iter().filter(|file| !file.path.starts_with(OUTPUT_FOLDER)))?;
+        tree::create_folder(&cell.work.join(OUTPUT_FOLDER), 0o755)?;
+        Ok(Self { build, cell, support: None, cpu: Duration::ZERO })
+    }
+}
+
+impl Builder for Workspace<'_> {
+    fn toolchain(&self) -> &Toolchain {
+        &self.build.installation.toolchain
+    }
+
+    fn files(&self) -> &[File] {
+        &self.build.source.files
+    }
+
+    fn entry(&self) -> &File {
+        self.build.source.entry()
+    }
+
+    fn flags(&self) -> &[String] {
+        self.build.flags
+    }
+
+    fn write(&mut self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        tree::write(&self.cell.work, path, bytes)
+    }
+
+    fn run(&mut self, command: &CommandLine) -> Result<(), BuildError> {
+        self.cell.hand_over()?;
+        let launch =
+            Launch { limits: LIMITS, env: vec![("GRADER_BUILD".into(), OUTPUT_FOLDER.into())], ..Launch::default() };
+        let Build { starter, installation, .. } = self.build;
+        let support = self.support.as_ref().map(|key| starter.sandbox.scratch.path.join(key));
+        let job = Job { installation, command, support: support.as_deref(), launch: &launch };
+        starter.runtimes.start_in_other_cells(&starter.sandbox, &job);
+        let transcript = starter.start(&mut *self.cell, &job).and_then(|session| script::type_all(session, &[]));
+        let transcript = transcript.map_err(io::Error::other)?;
+        self.cpu += transcript.cpu;
+        let said = || String::from_utf8_lossy(&[transcript.stdout(), transcript.stderr()].concat()).into_owned();
+        let reason = match transcript.ending {
+            Ending::Exited(0) => return Ok(()),
+            Ending::Exited(_) | Ending::Exceeded(Limit::Output) => return Err(BuildError::Rejected(said())),
+            Ending::Exceeded(Limit::Cpu | Limit::Idle) => "the compiler ran out of time",
+            Ending::Exceeded(Limit::Memory) => "the compiler ran out of memory",
+            Ending::Exceeded(Limit::Disk) => "the compiler wrote too much",
+            _ => "the compiler stopped before it had finished",
+        };
+        Err(BuildError::Unfinished(reason.into()))
+    }
+
+    fn support(&mut self, sources: &[(&str, &str)], commands: &[CommandLine]) -> Result<PathBuf, BuildError> {
+        let Build { starter, cache, installation, .. } = self.build;
+        let key = digest(sources.iter().flat_map(|&(name, text)| [name, text]).chain([&*installation.stamp]));
+        let folder = cache.unpack(&key, &starter.sandbox.scratch.path, || {
+            let file =
+                |&(name, text): &(&str, &str)| File { path: name.into(), bytes: steer::with_layout(text).into() };
+            let files: Vec<_> = sources.iter().map(file).collect();
+            if commands.is_empty() {
+                return Ok(files);
+            }
+            let mut workspace = Workspace::new(self.build, &files)?;
+            // These are the grader's own files, so no failure here is the student's.
+            commands.iter().try_for_each(|command| workspace.run(command)).map_err(io::Error::other)?;
+            Ok(tree::read_all(&workspace.cell.work)?)
+        })?;
+        self.support = Some(key);
+        Ok(folder)
+    }
+}
