@@ -33,7 +33,7 @@ pub struct Runner {
 impl Runner {
     pub fn new(options: RunnerOptions) -> Result<Self, RunError> {
         let cache = Cache::new();
-        let own = std::env::current_exe().into_iter().chain(cache.folder().map(PathBuf::from));
+        let own = std::env::current_exe().into_iter().chain(cache.folder.clone());
         let sandbox = Sandbox::new(!options.no_sandbox, options.secrets.into_iter().chain(own))?;
         let starter = Starter { runtimes: WarmRuntimes::new(options.cold), sandbox };
         Ok(Self { starter, cache, toolchains: Toolchains::default() })
@@ -49,7 +49,7 @@ impl Runner {
     }
 
     pub fn toolchain(&self, language: &'static dyn Language) -> Result<Toolchain, RunError> {
-        Ok(self.toolchains.find(language, &self.cache, &self.starter.sandbox)?.toolchain.clone())
+        Ok(self.toolchains.of(language, &self.cache, &self.starter.sandbox)?.toolchain.clone())
     }
 
     /// `flags` are extra compiler arguments.
@@ -78,7 +78,7 @@ impl Runner {
 
     /// Builds and runs a program that is known to be right, once for each language.
     pub fn try_toolchain(&self, language: &'static dyn Language) -> Result<(), RunError> {
-        let installation = self.toolchains.find(language, &self.cache, &self.starter.sandbox)?;
+        let installation = self.toolchains.of(language, &self.cache, &self.starter.sandbox)?;
         let Some((name, text)) = language.tool().map(|tool| tool.example) else { return Ok(()) };
         let attempt = || -> Result<(), Box<dyn std::error::Error>> {
             let files = vec![File { path: name.into(), bytes: text.into() }];
@@ -100,7 +100,7 @@ impl Runner {
     /// Like [`Self::run_only`], this does not ask whether a failure is the toolchain's.
     fn build_only(&self, source: &Source, flags: &[String]) -> Result<Result<Program, BuildFailure>, RunError> {
         let Self { starter, cache, toolchains } = self;
-        let installation = toolchains.find(source.language, cache, &starter.sandbox)?;
+        let installation = toolchains.of(source.language, cache, &starter.sandbox)?;
         match Program::build(Build { starter, cache, installation: &installation, source, flags }) {
             Ok(program) => Ok(Ok(program)),
             Err(BuildError::Rejected(message)) => Ok(Err(BuildFailure::Rejected(message))),
@@ -129,6 +129,6 @@ impl Runner {
             calling: launch.call.is_some(),
             raw_input,
         });
-        self.starter.start(cell, &Job { installation, command: &command, support, launch })
+        self.starter.start(Box::new(cell), &Job { installation, command: &command, support, launch })
     }
 }

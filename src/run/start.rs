@@ -2,11 +2,10 @@
 
 use std::fs::File;
 use std::io::Write;
-use std::ops::DerefMut;
 use std::os::fd::AsRawFd;
 
 use super::RunError;
-use super::sandbox::{Cell, Job, Process, Sandbox, kernel_limits};
+use super::sandbox::{HeldCell, Job, Process, Sandbox, kernel_limits};
 use super::shared::steering::VARIABLE;
 use super::steer::SteeringFile;
 use super::terminal::{Session, Terminal};
@@ -19,12 +18,8 @@ pub struct Starter {
 }
 
 impl Starter {
-    pub fn start<'a>(
-        &self,
-        held: impl DerefMut<Target = Cell> + Send + Sync + 'a,
-        job: &Job<'_>,
-    ) -> Result<Session<'a>, RunError> {
-        let (sandbox, cell, launch) = (&self.sandbox, &*held, job.launch);
+    pub fn start<'a>(&self, held: HeldCell<'a>, job: &Job<'_>) -> Result<Session<'a>, RunError> {
+        let (sandbox, cell, launch) = (&self.sandbox, &**held, job.launch);
         let terminal = Terminal::open(cell.owner(), launch.merge_stderr)?;
         let mut variables: Vec<_> = launch.env.iter().map(|(name, value)| (name.clone(), value.into())).collect();
         let (mut steering, mut call_file) = (None, None);
@@ -54,6 +49,6 @@ impl Starter {
             Process::spawn(&command, sandbox.identity(cell, job), setup, None, sandbox.scratch.reserve()?)
         };
         let process = self.runtimes.fork(sandbox, cell, job, setup, &variables).map_or_else(start_cold, Ok)?;
-        Ok(Session::new(process, terminal, steering, call_file, held, launch)?)
+        Ok(Session::new(held, process, terminal, steering, call_file, launch)?)
     }
 }

@@ -16,13 +16,13 @@ if TYPE_CHECKING:
 DEEPEST_VALUE = 64
 
 
-class Asked(BaseException):
+class InputWanted(BaseException):
     """Ends a top-level statement that reads input."""
 
 
 def interrupt(frame: "FrameType", event: str, argument: object) -> "Any":
     if event == "line":
-        raise Asked
+        raise InputWanted
     return interrupt
 
 
@@ -34,13 +34,13 @@ class NoInput(io.StringIO):
         while frame and frame.f_code is not load.__code__:
             frame.f_trace = interrupt
             frame = frame.f_back
-        raise Asked
+        raise InputWanted
 
     readline = readlines = __next__ = read
 
 
 def load(path: str, namespace: "dict[str, Any]") -> "BaseException | None":
-    """Run each top-level statement unheard, going on past those that fail. Return the first error."""
+    """Run each top-level statement, going on past those that fail. Return the first error."""
     with open(path, "rb") as file:
         tree: Any = compile(file.read(), path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
     first_error = None
@@ -50,7 +50,7 @@ def load(path: str, namespace: "dict[str, Any]") -> "BaseException | None":
             code = compile(_ast.Module([statement], []), path, "exec", flags, dont_inherit=True)
             flags = code.co_flags & 0x1000000  # from __future__ import annotations
             exec(code, namespace)
-        except (Asked, SystemExit):
+        except (InputWanted, SystemExit):
             pass
         except Exception as error:
             first_error = first_error or error
@@ -58,7 +58,7 @@ def load(path: str, namespace: "dict[str, Any]") -> "BaseException | None":
     return first_error
 
 
-def load_unheard(path: str, namespace: "dict[str, Any]") -> "BaseException | None":
+def load_silently(path: str, namespace: "dict[str, Any]") -> "BaseException | None":
     kept = [os.dup(stream) for stream in range(3)]
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in range(3):
@@ -100,7 +100,7 @@ def encode(value: object, depth: int = 0) -> str:
 
 
 def outcome(path: str, namespace: "dict[str, Any]", name: str, arguments: "list[object]") -> "dict[str, object]":
-    load_error = load_unheard(path, namespace)
+    load_error = load_silently(path, namespace)
     function = namespace.get(name)
     if not callable(function):
         return {"missing": [key for key, value in namespace.items() if getattr(value, "__globals__", 0) is namespace]}

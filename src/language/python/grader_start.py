@@ -1,6 +1,6 @@
 """Builds or runs a student's program, as `python main.py` would, in a fresh or a forked interpreter.
 
-Start at `main`. A fork pays for every page that it touches, so all that can be is done before it.
+Start at `main`. A fork is slowed by every page of memory that it touches, so most work is done before forking.
 """
 
 import sys
@@ -28,7 +28,7 @@ PLAIN_KINDS = {dict, list, set, tuple, type, type(len), type(lambda: None)}
 
 
 def input(prompt: object = "", /) -> str:
-    """On a terminal the built-in prompts on standard error, and cuts a last line that has no line break."""
+    """Replace the built-in, which on a terminal prompts on standard error and cuts an unfinished last line."""
     sys.stdout.write(str(prompt))
     sys.stdout.flush()
     line = sys.stdin.readline()

@@ -17,7 +17,7 @@ use crate::run::sandbox::tree;
 const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 pub struct Cache {
-    folder: Option<PathBuf>,
+    pub folder: Option<PathBuf>,
     pruned: Once,
     unpacked: Mutex<HashSet<String>>,
 }
@@ -34,21 +34,17 @@ impl Cache {
         Self { folder, pruned: Once::new(), unpacked: Mutex::default() }
     }
 
-    pub fn folder(&self) -> Option<&Path> {
-        self.folder.as_deref()
-    }
-
     /// The folder of an entry, if it is there.
     pub fn find(&self, key: &str) -> Option<PathBuf> {
-        Some(self.folder()?.join(key)).filter(|entry| entry.exists())
+        Some(self.folder.as_ref()?.join(key)).filter(|entry| entry.exists())
     }
 
     /// An entry appears whole or not at all.
     pub fn store<'a>(&self, key: &str, files: impl IntoIterator<Item = &'a File>) {
-        let Some(folder) = self.folder() else { return };
+        let Some(folder) = &self.folder else { return };
         self.pruned.call_once(|| prune(folder));
         if let Ok(draft) = tempfile::tempdir_in(folder)
-            && tree::write_all(draft.path(), files).is_ok()
+            && tree::refill(draft.path(), files).is_ok()
         {
             let _ = fs::rename(draft.path(), folder.join(key));
         }

@@ -22,12 +22,7 @@ const RECORD: &str = "toolchain.json";
 pub struct Toolchains(Mutex<HashMap<&'static str, Arc<Installation>>>);
 
 impl Toolchains {
-    pub fn find(
-        &self,
-        language: &dyn Language,
-        cache: &Cache,
-        sandbox: &Sandbox,
-    ) -> Result<Arc<Installation>, RunError> {
+    pub fn of(&self, language: &dyn Language, cache: &Cache, sandbox: &Sandbox) -> Result<Arc<Installation>, RunError> {
         let (name, mut chosen) = (language.name(), lock(&self.0));
         if let Some(installation) = chosen.get(name) {
             return Ok(installation.clone());
@@ -39,17 +34,9 @@ impl Toolchains {
                 .ok_or(RunError::MissingToolchain { language: name, install: tool.install })?,
             None => Toolchain::default(),
         };
-        let installation = Installation {
-            stamp: format!(
-                "{:?}",
-                (name, &toolchain.program, &toolchain.version, file_stamp(&toolchain.program), own_stamp())
-            ),
-            grants: sandbox.readable(&toolchain.folders),
-            is_private: sandbox.is_private(&toolchain),
-            toolchain,
-            ..Installation::default()
-        };
-        Ok(chosen.entry(name).or_insert(installation.into()).clone())
+        let Toolchain { program, version, .. } = &toolchain;
+        let stamp = format!("{:?}", (name, program, version, file_stamp(program), own_stamp()));
+        Ok(chosen.entry(name).or_insert(sandbox.admit(toolchain, stamp).into()).clone())
     }
 }
 

@@ -82,8 +82,8 @@ impl Builder for Workspace<'_> {
         let support = self.support.as_ref().map(|key| starter.sandbox.scratch.path.join(key));
         let job = Job { installation, command, support: support.as_deref(), launch: &launch };
         starter.runtimes.start_in_other_cells(&starter.sandbox, &job);
-        let transcript = starter.start(&mut *self.cell, &job).and_then(|session| script::type_all(session, &[]));
-        let transcript = transcript.map_err(io::Error::other)?;
+        let session = starter.start(Box::new(&mut *self.cell), &job);
+        let transcript = session.and_then(|session| script::type_all(session, &[])).map_err(io::Error::other)?;
         self.cpu += transcript.cpu;
         let said = || String::from_utf8_lossy(&[transcript.stdout(), transcript.stderr()].concat()).into_owned();
         let reason = match transcript.ending {

@@ -1,6 +1,6 @@
 //! Every source of entropy, fed from the seed; and `rand`, whose single draws can be overridden.
 //!
-//! The generator behind `rand` stays the C library's, so one that is never seeded still repeats.
+//! The generator behind `rand` stays the C library's, so a program that never seeds it still repeats itself.
 
 use core::ffi::{CStr, c_char, c_int, c_long, c_uint, c_void};
 use core::sync::atomic::Ordering::Relaxed;

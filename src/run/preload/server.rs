@@ -5,10 +5,10 @@
 //! A runtime with threads of its own asks for `/grader/next-run-with-threads`.
 
 use core::ffi::{CStr, c_char, c_int, c_long, c_ulong};
-use core::ptr::{null, null_mut};
+use core::ptr::null;
 
 use crate::shared::sys::{checked, close, errno, getpgrp, prctl, syscall};
-use crate::shared::warm::{DESCRIPTORS, ForkReply, ForkRequest, PAYLOAD_BYTES, SOCKET};
+use crate::shared::warm::{ChildReport, DESCRIPTORS, ForkRequest, PAYLOAD_BYTES, SOCKET};
 use crate::threaded::ParkedRuntime;
 use crate::{forward, real, steering};
 
@@ -37,10 +37,9 @@ struct PollRequest(c_int, i16, i16);
 
 unsafe extern "C" {
     fn recvmsg(socket: c_int, message: *mut MessageHeader, flags: c_int) -> isize;
-    fn send(socket: c_int, reply: &ForkReply, length: usize, flags: c_int) -> isize;
+    fn send(socket: c_int, reply: &ChildReport, length: usize, flags: c_int) -> isize;
     fn fork() -> c_int;
     safe fn _exit(status: c_int) -> !;
-    fn waitpid(child: c_int, status: *mut c_int, options: c_int) -> c_int;
     static mut environ: *const *const c_char;
 }
 
@@ -49,7 +48,7 @@ const INTERRUPTED: c_int = 4;
 /// The fork's environment points into this.
 // SAFETY: a request is only numbers.
 static mut REQUEST: ForkRequest = unsafe { core::mem::zeroed() };
-/// The fork's environment. A payload cannot fill half of it, which leaves room for the runtime's own variables.
+/// The fork's environment. A payload fills half of it at most, which leaves room for the runtime's own variables.
 static mut ENVIRONMENT: [*const c_char; PAYLOAD_BYTES] = [null(); PAYLOAD_BYTES];
 
 #[unsafe(no_mangle)]
@@ -84,19 +83,18 @@ fn serve(request: &mut ForkRequest, parked: Option<&ParkedRuntime>) -> [c_int; D
         let descriptors = receive(request);
         // The last fork is reaped only now, so that its number stays its own while the grader signals its group.
         if let Some(child) = previous {
-            // SAFETY: a null status is allowed.
-            unsafe { waitpid(child, null_mut(), 0) };
+            let _ = ChildReport::wait_for(child, true);
         }
         // SAFETY: a runtime that asks for a plain fork has no other threads.
         let child = parked.map_or_else(|| unsafe { fork() }, ParkedRuntime::fork);
         if child == 0 {
             return descriptors;
         }
-        let failure = ForkReply { errno: errno(), ..ForkReply::default() };
+        let failure = ChildReport { errno: errno(), ..ChildReport::default() };
         // SAFETY: they were received above, and only the fork needs them.
         unsafe { close_all(descriptors) };
         previous = (child > 0).then_some(child);
-        reply(&previous.map_or(failure, wait_for));
+        reply(&previous.map_or(failure, supervise));
     }
 }
 
@@ -120,7 +118,7 @@ fn confine(request: &mut ForkRequest, descriptors: [c_int; DESCRIPTORS], parked:
     set_inspectable(true);
     // SAFETY: this is a new fork, and its threads are resumed only here.
     let done = unsafe { setup.apply().and_then(|()| parked.map_or(Ok(()), |parked| parked.resume())) };
-    reply(&ForkReply { started: getpgrp(), errno: done.err().unwrap_or(0), ..ForkReply::default() });
+    reply(&ChildReport { started: getpgrp(), errno: done.err().unwrap_or(0), ..ChildReport::default() });
     if done.is_err() {
         _exit(1);
     }
@@ -129,15 +127,11 @@ fn confine(request: &mut ForkRequest, descriptors: [c_int; DESCRIPTORS], parked:
 }
 
 /// Waits until the fork ends or the grader goes, and ends the fork's whole group.
-fn wait_for(child: c_int) -> ForkReply {
+fn supervise(child: c_int) -> ChildReport {
     const PIDFD_OPEN: c_long = 434;
-    const WAITID: c_long = if cfg!(target_arch = "x86_64") { 247 } else { 95 };
-    const BY_ID: c_long = 1;
-    const EXITED_AND_KEEP: c_long = 0x0100_0004;
-    let id = c_long::from(child);
     // SAFETY: the call takes only numbers, `poll` is given a list of two, and `handle` is opened here.
     unsafe {
-        let handle = syscall(PIDFD_OPEN, id, 0 as c_long) as c_int;
+        let handle = syscall(PIDFD_OPEN, c_long::from(child), 0 as c_long) as c_int;
         let mut watched = [PollRequest(handle, 1, 0), PollRequest(SOCKET, 1, 0)];
         let mut poll = || real!(poll(watched.as_mut_ptr() => *mut PollRequest, 2 => c_ulong, -1 => c_int) -> c_int);
         while handle >= 0 && checked(poll()) == Err(INTERRUPTED) {}
@@ -147,18 +141,14 @@ fn wait_for(child: c_int) -> ForkReply {
         // SAFETY: it takes only numbers, and the fork is not yet reaped, so these are still its own.
         unsafe { real!(kill(target => c_int, 9 => c_int) -> c_int) };
     }
-    let (mut signal_info, mut usage) = ([0 as c_int; 32], [0_i64; 18]);
-    // SAFETY: the two buffers have the sizes of `siginfo_t` and `rusage`.
-    let mut wait = || unsafe { syscall(WAITID, BY_ID, id, &raw mut signal_info, EXITED_AND_KEEP, &raw mut usage) };
-    while checked(wait()) == Err(INTERRUPTED) {}
-    let cpu_microseconds = (usage[0] + usage[2]) * 1_000_000 + usage[1] + usage[3];
-    ForkReply { code: signal_info[2], status: signal_info[6], cpu_microseconds, ..ForkReply::default() }
+    let mut attempts = core::iter::repeat_with(|| ChildReport::wait_for(child, false));
+    attempts.find(|report| !matches!(report, Err(INTERRUPTED))).and_then(Result::ok).unwrap_or_default()
 }
 
-fn reply(reply: &ForkReply) {
+fn reply(reply: &ChildReport) {
     const NO_SIGNAL: c_int = 0x4000;
     // SAFETY: the length is the reply's.
-    unsafe { send(SOCKET, reply, size_of::<ForkReply>(), NO_SIGNAL) };
+    unsafe { send(SOCKET, reply, size_of::<ChildReport>(), NO_SIGNAL) };
 }
 
 /// A fork must not read the runtime that it came from, while the grader must be able to watch the fork.

@@ -46,8 +46,6 @@ const IGNORED: &[c_long] = &[
 
 #[cfg(target_arch = "x86_64")]
 const IGNORED_OLD_FORMS: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
-#[cfg(not(target_arch = "x86_64"))]
-const IGNORED_OLD_FORMS: &[c_long] = &[];
 
 /// A longer filter takes longer to install, so a warm runtime takes most of the rules once, for all its forks.
 #[derive(Default)]
@@ -67,11 +65,9 @@ impl Filters {
 /// The rules that do not stop a warm runtime from forking and ending runs.
 fn lasting_rules(layers: Layers) -> Vec<(c_long, Answer)> {
     let all = |calls: &'static [c_long], error| calls.iter().map(move |call| (*call, Error(error)));
-    let mut rules: Vec<_> = all(REFUSED, EPERM)
-        .chain(all(ABSENT, ENOSYS))
-        .chain(all(IGNORED, 0))
-        .chain(all(IGNORED_OLD_FORMS, 0))
-        .collect();
+    let mut rules: Vec<_> = all(REFUSED, EPERM).chain(all(ABSENT, ENOSYS)).chain(all(IGNORED, 0)).collect();
+    #[cfg(target_arch = "x86_64")]
+    rules.extend(all(IGNORED_OLD_FORMS, 0));
 
     let namespaces = CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC | CLONE_NEWUSER | CLONE_NEWPID;
     let meddling = [TIOCSTI, TIOCSETD, TIOCCONS, TIOCLINUX].map(|request| request as c_int);

@@ -120,6 +120,9 @@ pub struct Cells {
     made: AtomicUsize,
 }
 
+/// A cell that a run owns, or one that it borrows from a build.
+pub type HeldCell<'a> = Box<dyn DerefMut<Target = Cell> + Send + Sync + 'a>;
+
 /// A cell in use, which goes back on drop.
 pub struct CellInUse<'a> {
     cell: Cell,

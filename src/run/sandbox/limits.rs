@@ -63,9 +63,10 @@ impl Meter {
     }
 }
 
+/// Each resource and its limit, as `ChildSetup` takes them.
 pub fn kernel_limits(limits: &Limits, own_user: bool) -> [[u64; 2]; 8] {
     let tasks = limits.tasks as u64;
-    // With a shared user this limit counts other runs too. It is set high, so that they do not fail by it.
+    // A shared user's limit counts the other runs too. It is set high, so that the meter is what stops a flood.
     let all_tasks =
         if own_user { 2 * tasks } else { group::machine_load().map_or(u64::MAX, |(now, _)| now + tasks + 2048) };
     let stack = 8 * MEGABYTE;

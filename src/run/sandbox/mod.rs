@@ -25,7 +25,7 @@ use rustix::process::{Resource, Rlimit};
 
 use self::calls::Filters;
 use self::cell::Cells;
-pub use self::cell::{Cell, CellInUse};
+pub use self::cell::{Cell, CellInUse, HeldCell};
 use self::files::Grant;
 pub use self::job::{Installation, Job};
 pub use self::layers::Layers;
@@ -69,9 +69,11 @@ impl Sandbox {
         self.cells.take(&self.scratch.path, self.layers, program)
     }
 
-    /// Permission to read these folders, except for any secret inside them.
-    pub fn readable(&self, folders: &[PathBuf]) -> Vec<Grant> {
-        if self.layers.landlock.is_some() { files::beyond_system(folders, &self.secrets) } else { Vec::new() }
+    /// Works out what a program needs in order to use a toolchain. No secret inside its folders becomes readable.
+    pub fn admit(&self, toolchain: Toolchain, stamp: String) -> Installation {
+        let grants = self.layers.landlock.map(|_| files::beyond_system(&toolchain.folders, &self.secrets));
+        let (grants, is_private) = (grants.unwrap_or_default(), self.is_private(&toolchain));
+        Installation { toolchain, stamp, grants, is_private, ..Installation::default() }
     }
 
     /// Whether file modes keep a program's user from this toolchain, as they do when it is in root's home.

@@ -3,8 +3,6 @@
 use std::ffi::{CString, OsStr, OsString, c_char, c_int, c_void};
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::os::unix::process::ExitStatusExt;
-use std::process::ExitStatus;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -16,6 +14,7 @@ use super::user::Identity;
 use crate::language::CommandLine;
 use crate::run::shared::setup::ChildSetup;
 use crate::run::shared::sys::{close_from, errno};
+use crate::run::shared::warm::ChildReport;
 use crate::run::{Ending, RunError};
 
 /// The leader of a process group. Dropping it ends the group.
@@ -24,19 +23,19 @@ pub struct Process {
     pub parent: Arc<dyn Parent>,
     /// Where the cleaner finds the group, should the grader be killed.
     pub slot: GroupSlot,
-    outcome: Option<(Ending, Duration)>,
+    ended: bool,
 }
 
 /// The process that started a run, and so learns how it ends: the grader, or a warm runtime.
 pub trait Parent: Send + Sync {
     /// Becomes readable when the child has exited. Older kernels have no such handle.
     fn exit_handle(&self) -> Option<BorrowedFd<'_>>;
-    /// Waits for the child, and gives how it ended and its CPU time.
-    fn outcome(&self, child: Pid) -> io::Result<(Ending, Duration)>;
+    /// Waits for news of the child. Once it has started, the next news is how it ended.
+    fn next_report(&self) -> io::Result<ChildReport>;
 }
 
-/// The grader as the parent, with the child's exit handle.
-struct DirectParent(Option<OwnedFd>);
+/// The grader as the parent, with the child's id and exit handle.
+struct DirectParent(Pid, Option<OwnedFd>);
 
 impl Process {
     /// `command` holds the whole environment. The process gets `socket` as descriptor 3.
@@ -70,7 +69,7 @@ impl Process {
         // outlive their use and nothing else touches them.
         let id = unsafe { libc::clone(child_main, top, flags, (&raw mut child).cast()) };
         let id = Pid::from_raw(id.max(0)).ok_or_else(io::Error::last_os_error)?;
-        let parent = DirectParent(rustix::process::pidfd_open(id, PidfdFlags::empty()).ok());
+        let parent = DirectParent(id, rustix::process::pidfd_open(id, PidfdFlags::empty()).ok());
         // Made even after a failure, since dropping it reaps the child.
         let process = Self::new(id, Arc::new(parent), slot);
         failure.map_or(Ok(process), Err)
@@ -78,7 +77,7 @@ impl Process {
 
     pub fn new(id: Pid, parent: Arc<dyn Parent>, slot: GroupSlot) -> Self {
         slot.set(id);
-        Self { id, parent, slot, outcome: None }
+        Self { id, parent, slot, ended: false }
     }
 
     /// For when there is no [`Parent::exit_handle`].
@@ -87,19 +86,20 @@ impl Process {
         !matches!(rustix::process::waitid(WaitId::Pid(self.id), options), Ok(None))
     }
 
-    /// Ends the whole group and waits until it is gone. Gives how the leader ended, and its CPU time.
+    /// Ends the whole group and waits until it is gone. The first call gives how the leader ended, and its CPU time.
     pub fn end(&mut self) -> io::Result<(Ending, Duration)> {
-        if let Some(outcome) = self.outcome {
-            return Ok(outcome);
+        if std::mem::replace(&mut self.ended, true) {
+            return Ok((Ending::Stopped, Duration::ZERO));
         }
         // The leader is not yet reaped, so the number is still this group's.
         let _ = rustix::process::kill_process_group(self.id, Signal::KILL);
         self.slot.clear();
-        self.outcome = Some((Ending::Stopped, Duration::ZERO));
-        let outcome = self.parent.outcome(self.id);
+        let report = self.parent.next_report();
         // The grader is a subreaper, so the orphans are its children now.
         while matches!(rustix::process::waitpgid(self.id, WaitOptions::empty()), Ok(_) | Err(Errno::INTR)) {}
-        Ok(*self.outcome.insert(outcome?))
+        let ChildReport { code, status, cpu_microseconds, .. } = report?;
+        let ending = if code == libc::CLD_EXITED { Ending::Exited(status) } else { Ending::Signalled(status) };
+        Ok((ending, Duration::from_micros(cpu_microseconds as u64)))
     }
 }
 
@@ -111,20 +111,11 @@ impl Drop for Process {
 
 impl Parent for DirectParent {
     fn exit_handle(&self) -> Option<BorrowedFd<'_>> {
-        self.0.as_ref().map(AsFd::as_fd)
+        self.1.as_ref().map(AsFd::as_fd)
     }
 
-    fn outcome(&self, child: Pid) -> io::Result<(Ending, Duration)> {
-        // SAFETY: `rusage` is only numbers.
-        let (mut status, mut usage) = (0, unsafe { std::mem::zeroed::<libc::rusage>() });
-        // SAFETY: both pointers are to locals.
-        if unsafe { libc::wait4(child.as_raw_pid(), &mut status, 0, &mut usage) } < 0 {
-            return Err(io::Error::last_os_error());
-        }
-        let length = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-        let status = ExitStatus::from_raw(status);
-        let ending = status.code().map_or(Ending::Signalled(status.signal().unwrap_or(0)), Ending::Exited);
-        Ok((ending, length(usage.ru_utime) + length(usage.ru_stime)))
+    fn next_report(&self) -> io::Result<ChildReport> {
+        ChildReport::wait_for(self.0.as_raw_pid(), true).map_err(io::Error::from_raw_os_error)
     }
 }
 

@@ -7,11 +7,12 @@
 use std::io::{self, Read};
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::{Path, PathBuf};
+use std::ptr::null_mut;
 use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
 use std::time::Duration;
 
 use rustix::fs::StatVfsMountFlags;
-use rustix::mm::{MapFlags, ProtFlags};
+use rustix::mm::{MapFlags, ProtFlags, mmap_anonymous};
 use rustix::process::{Pid, Signal, WaitOptions};
 
 use super::tree;
@@ -40,7 +41,9 @@ impl Scratch {
             .ok_or_else(|| io::Error::other("no temporary folder allows running programs; set TMPDIR to one"))?;
         let random = rand::TryRng::try_next_u64(&mut rand::rngs::SysRng).map_err(io::Error::other)?;
         let path = parent.join(format!("grader-{random:016x}"));
-        let groups = shared_table()?;
+        let access = ProtFlags::READ | ProtFlags::WRITE;
+        // SAFETY: the mapping is new, zeroed, page-aligned and never removed.
+        let groups = unsafe { &*mmap_anonymous(null_mut(), size_of::<Groups>(), access, MapFlags::SHARED)?.cast() };
         let (watched, held) = io::pipe()?;
         // SAFETY: the child only makes system calls and allocates, which the C library keeps sound
         // across a fork, and it never returns.
@@ -93,14 +96,6 @@ fn can_hold_programs(folder: &Path) -> bool {
     folder.to_str().is_some_and(|path| !path.contains([' ', ':']))
         && rustix::fs::access(folder, rustix::fs::Access::WRITE_OK).is_ok()
         && rustix::fs::statvfs(folder).is_ok_and(|mount| !mount.f_flag.intersects(unfit))
-}
-
-fn shared_table() -> io::Result<&'static Groups> {
-    let access = ProtFlags::READ | ProtFlags::WRITE;
-    // SAFETY: the mapping is new, zeroed, page-aligned and never removed.
-    unsafe {
-        Ok(&*rustix::mm::mmap_anonymous(std::ptr::null_mut(), size_of::<Groups>(), access, MapFlags::SHARED)?.cast())
-    }
 }
 
 fn clean_up_after(watched: io::PipeReader, groups: &Groups, folder: &Path) -> ! {

@@ -36,15 +36,11 @@ pub fn write(folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.set_permissions(Permissions::from_mode(0o755))
 }
 
-pub fn write_all<'a>(folder: &Path, files: impl IntoIterator<Item = &'a File>) -> io::Result<()> {
-    files.into_iter().try_for_each(|file| write(folder, &file.path, &file.bytes))
-}
-
 /// Replaces a folder by one that holds only these files.
 pub fn refill<'a>(folder: &Path, files: impl IntoIterator<Item = &'a File>) -> io::Result<()> {
     remove(folder)?;
     create_folder(folder, 0o755)?;
-    write_all(folder, files)
+    files.into_iter().try_for_each(|file| write(folder, &file.path, &file.bytes))
 }
 
 pub fn read_all(folder: &Path) -> io::Result<Vec<File>> {

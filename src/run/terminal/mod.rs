@@ -6,7 +6,6 @@ pub mod script;
 mod watch;
 
 use std::io::{self, Read};
-use std::ops::DerefMut;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -17,14 +16,14 @@ use tempfile::NamedTempFile;
 use self::polling::PollTimer;
 pub use self::pty::Terminal;
 use self::watch::{State, Watcher};
-use super::sandbox::{Cell, Meter, Process, inspecting};
+use super::sandbox::{HeldCell, Meter, Process, inspecting};
 use super::steer::SteeringFile;
 use super::{Draw, Ending, Launch, Limit, RunError, Transcript, Turn, Typed};
 
-/// How long a program may watch both the terminal and a timer in silence before it counts as waiting:
-/// the first time, and once it is known to wait in that way.
+/// A program that silently watches both the terminal and a timer counts as waiting after this long.
+/// The first length holds for its first such wait, and the shorter one for the rest.
 const PATIENCE: (Duration, Duration) = (Duration::from_secs(5), Duration::from_millis(100));
-/// Free sleeps that add up to this are an endless sleep.
+/// Steered sleeps take no real time, so they count as an endless sleep once they add up to this.
 const LONGEST_FREE_SLEEP: Duration = Duration::from_secs(30 * 24 * 3600);
 
 /// A running program. Between calls it is either waiting for input or has ended.
@@ -42,17 +41,17 @@ pub struct Session<'a> {
     collect: Vec<PathBuf>,
     turns: Vec<Turn>,
     ending: Option<Ending>,
-    /// Owned by a run, and borrowed from a build. It comes last, so that the program is gone when it is given back.
-    cell: Box<dyn DerefMut<Target = Cell> + Send + Sync + 'a>,
+    // Last, so that the program is gone when the cell is given back.
+    cell: HeldCell<'a>,
 }
 
 impl<'a> Session<'a> {
     pub(super) fn new(
+        cell: HeldCell<'a>,
         process: Process,
         terminal: Terminal,
         steering: Option<SteeringFile>,
         call_file: Option<NamedTempFile>,
-        cell: impl DerefMut<Target = Cell> + Send + Sync + 'a,
         launch: &Launch,
     ) -> io::Result<Self> {
         Ok(Self {
@@ -68,7 +67,7 @@ impl<'a> Session<'a> {
             collect: launch.collect.clone(),
             turns: vec![Turn::default()],
             ending: None,
-            cell: Box::new(cell),
+            cell,
         })
     }
 

@@ -1,7 +1,7 @@
 //! When to look at a running program.
 //!
-//! Nothing announces that a program has begun to wait, and each look interrupts it. Output does wake
-//! the grader. These pauses decide only how soon a wait is noticed, never whether it is.
+//! Nothing announces that a program has begun to wait, so the grader must look, and each look interrupts the
+//! program. Output wakes the grader at once. These pauses decide how soon a wait is noticed, never whether it is.
 
 use std::time::{Duration, Instant};
 

@@ -156,7 +156,7 @@ pub fn drain(output: BorrowedFd<'_>, into: &mut Vec<u8>, room: usize) -> usize {
 
 /// Removes a line editor's own echo of `typed`, cursor codes and all.
 ///
-/// The terminal adds no carriage returns, so one before a newline marks the editor's work.
+/// Our terminal adds no carriage returns, so one before a newline must have come from the editor.
 pub fn remove_echo(printed: &mut Vec<u8>, typed: &[u8]) {
     let Some(end) = printed.find("\r\n") else { return };
     let mut echo = printed[..end].iter();

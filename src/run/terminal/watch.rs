@@ -144,8 +144,8 @@ impl Watcher {
 }
 
 fn in_epoll(process: i32, set: u64) -> Vec<u64> {
-    let listing = fs::read_to_string(format!("/proc/{process}/fdinfo/{}", set as i32)).unwrap_or_default();
-    listing.lines().filter_map(|line| line.strip_prefix("tfd:")?.split_whitespace().next()?.parse().ok()).collect()
+    let details = fs::read_to_string(format!("/proc/{process}/fdinfo/{}", set as i32)).unwrap_or_default();
+    details.lines().filter_map(|line| line.strip_prefix("tfd:")?.split_whitespace().next()?.parse().ok()).collect()
 }
 
 fn in_poll(process: i32, list: u64, count: u64) -> Vec<u64> {

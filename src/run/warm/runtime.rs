@@ -17,11 +17,11 @@ use rustix::net::{
 use rustix::process::Pid;
 
 use crate::language::CommandLine;
+use crate::run::RunError;
 use crate::run::sandbox::{Cell, Identity, Job, Parent, Process, Sandbox};
 use crate::run::shared::setup::ChildSetup;
-use crate::run::shared::warm::{DESCRIPTORS, ForkReply, ForkRequest, PAYLOAD_BYTES};
+use crate::run::shared::warm::{ChildReport, DESCRIPTORS, ForkRequest, PAYLOAD_BYTES};
 use crate::run::terminal::Terminal;
-use crate::run::{Ending, RunError};
 
 const SLOWEST_ANSWER: Duration = Duration::from_secs(60);
 /// A runtime reads variables such as these only as it starts.
@@ -80,20 +80,9 @@ impl WarmRuntime {
         let mut control = SendAncillaryBuffer::new(&mut room);
         control.push(SendAncillaryMessage::ScmRights(&descriptors));
         rustix::net::sendmsg(&self.socket, &[IoSlice::new(bytes)], &mut control, SendFlags::NOSIGNAL)?;
-        let reply = self.reply()?;
-        let started = Pid::from_raw(reply.started.max(0)).filter(|_| reply.errno == 0);
-        started.ok_or_else(|| io::Error::from_raw_os_error(reply.errno))
-    }
-
-    fn reply(&self) -> io::Result<ForkReply> {
-        let mut bytes = [0_u8; size_of::<ForkReply>()];
-        let (length, _) =
-            rustix::io::retry_on_intr(|| rustix::net::recv(&self.socket, &mut bytes, RecvFlags::empty()))?;
-        if length != bytes.len() {
-            return Err(io::Error::other("the warm runtime has gone"));
-        }
-        // SAFETY: a reply is only numbers.
-        Ok(unsafe { std::mem::transmute::<[u8; size_of::<ForkReply>()], ForkReply>(bytes) })
+        let report = self.next_report()?;
+        let started = Pid::from_raw(report.started.max(0)).filter(|_| report.errno == 0);
+        started.ok_or_else(|| io::Error::from_raw_os_error(report.errno))
     }
 }
 
@@ -102,9 +91,14 @@ impl Parent for WarmRuntime {
         Some(self.socket.as_fd())
     }
 
-    fn outcome(&self, _last_fork: Pid) -> io::Result<(Ending, Duration)> {
-        let ForkReply { code, status, cpu_microseconds, .. } = self.reply()?;
-        let ending = if code == libc::CLD_EXITED { Ending::Exited(status) } else { Ending::Signalled(status) };
-        Ok((ending, Duration::from_micros(cpu_microseconds as u64)))
+    fn next_report(&self) -> io::Result<ChildReport> {
+        let mut bytes = [0_u8; size_of::<ChildReport>()];
+        let (length, _) =
+            rustix::io::retry_on_intr(|| rustix::net::recv(&self.socket, &mut bytes, RecvFlags::empty()))?;
+        if length != bytes.len() {
+            return Err(io::Error::other("the warm runtime has gone"));
+        }
+        // SAFETY: a report is only numbers.
+        Ok(unsafe { std::mem::transmute::<[u8; size_of::<ChildReport>()], ChildReport>(bytes) })
     }
 }

@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeSet;
 
-/** Calls one static method, as a file asks, and answers in that file. */
+/** Calls one static method. A file names the method and its arguments, and receives the result. */
 final class Call {
     private static volatile boolean audible;
 

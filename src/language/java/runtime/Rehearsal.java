@@ -34,12 +34,12 @@ import java.util.stream.Collectors;
  * Java sets each up only once.
  */
 public final class Rehearsal {
-    /** Enough for the quick compiler to take what every line of a game goes through. */
+    /** Enough turns for the JVM's quick compiler to compile the code that reads and prints each line. */
     private static final int GAME_TURNS = 100;
     private static final int LINES_PER_SCANNER = 10;
     private static final int ENOUGH_ZEROS = 8192;
 
-    /** Loaded without being set up. */
+    /** Classes that are loaded now, and initialised only in each fork. */
     private static final List<String> LATER = List.of(
         "java.lang.ProcessEnvironment",
         "java.lang.ProcessEnvironment$StringEnvironment",
@@ -56,7 +56,7 @@ public final class Rehearsal {
         perform(Files.write(Path.of(arguments[0], "zeros"), new byte[ENOUGH_ZEROS]).toString());
     }
 
-    /** Plays a steered game too, unless the file of zeros to steer it by is null. */
+    /** Also plays a steered game, if {@code zeros} names a file of zeros to use as the steering file. */
     static void perform(String zeros) throws IOException, ReflectiveOperationException, InterruptedException {
         for (String name : LATER) {
             try {

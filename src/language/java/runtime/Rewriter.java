@@ -28,7 +28,7 @@ final class Rewriter {
     private static final String RANDOM = "java/util/Random";
     private static final String STEERED_RANDOM = "grader/runtime/SteeredRandom";
     private static final String SUBSTITUTES = "grader/runtime/Substitutes";
-    /** Classes that give way to ours altogether. The last name also starts that of TimerTask. */
+    /** Classes that ours replace altogether. Replacing the text of the last name also renames TimerTask. */
     private static final Map<String, String> RENAMED = Map.of(
         "java/util/concurrent/ThreadLocalRandom", STEERED_RANDOM + "$ThreadLocalRandom",
         "java/util/SplittableRandom", STEERED_RANDOM + "$SplittableRandom",

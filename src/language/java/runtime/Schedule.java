@@ -131,7 +131,7 @@ public final class Schedule<V> extends FutureTask<V> implements ScheduledFuture<
         }
     }
 
-    /** Only what repeats follows the grader's clock: the pool itself must know of the rest, to await it. */
+    /** Repeating tasks follow the grader's clock. Single tasks stay with the pool, so that it can wait for them. */
     static final class Pool extends ScheduledThreadPoolExecutor {
         private final List<Schedule<?>> repeating = new CopyOnWriteArrayList<>();
 

@@ -22,7 +22,7 @@ final class Sleeps {
     private static final List<Sleeper> SLEEPERS = new ArrayList<>();
     private static boolean reading;
     private static boolean graderMayMoveClock;
-    private static boolean hasTirelessThread;
+    private static boolean hasEverBusyThread;
 
     private Sleeps() {}
 
@@ -87,9 +87,9 @@ final class Sleeps {
     private static void awaitOthers() {
         long start = System.nanoTime();
         try {
-            while (!hasTirelessThread && anotherIsBusy()) {
+            while (!hasEverBusyThread && anotherIsBusy()) {
                 SLEEPERS.wait(POLL_MILLIS);
-                hasTirelessThread = System.nanoTime() - start > PATIENCE_NANOS;
+                hasEverBusyThread = System.nanoTime() - start > PATIENCE_NANOS;
             }
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();

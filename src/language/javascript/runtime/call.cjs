@@ -1,4 +1,4 @@
-// Calls one function of a program, as a file asks, and answers in that file.
+// Calls one function of a program. A file names the function and its arguments, and receives the result.
 //
 // Whatever the program does when it is loaded, now or in a later callback, prints nothing and ends nothing.
 "use strict";
@@ -40,7 +40,7 @@ function crash(error) {
   exit(1);
 }
 
-/** What the guards that the build put in the source call. A value that fails is [], which any pattern can take apart. */
+/** Called by the guards that the build adds. A value that fails becomes [], which any pattern can destructure. */
 const loading = {
   lookUp: () => undefined,
   offer: (lookUp) => (loading.lookUp = lookUp),
@@ -123,6 +123,6 @@ exports.answer = async (file, entry, built) => {
   dropLoadingTimers();
   const functions = await load(entry, built).catch(crash);
   if (!functions.has(name)) finish({ missing: [...functions.keys()] });
-  // A turn of the loop, so that it can run dry once more.
+  // Gives the event loop something to do, so that `beforeExit` fires again when the call is over.
   setImmediate(() => inCall.run(true, call, functions.get(name), args, finish));
 };

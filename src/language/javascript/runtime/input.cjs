@@ -1,4 +1,4 @@
-// Tells whether a program is waiting for a line, and lets timers go before one is delivered.
+// Tells whether a program is waiting for a line, and lets timers fire before the line is delivered.
 "use strict";
 
 const interfaces = new Set();
@@ -16,7 +16,7 @@ exports.isAsking = () => [...interfaces].some(questionOf);
 /** Something would take a line if one came. */
 exports.isListening = () => interfaces.size === 0 || [...interfaces].some((lines) => lines.listenerCount("line"));
 
-/** Hands `hold` a function that delivers, for each arrival of input. */
+/** Whenever input arrives, calls `hold` with a function that delivers it to the program. */
 exports.install = (hold) => {
   for (const readline of [require("readline"), require("readline/promises")]) {
     const create = readline.createInterface;

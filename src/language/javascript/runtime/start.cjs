@@ -17,7 +17,7 @@ function disableLineEditor() {
   }
 }
 
-/** Before it detected modules by their syntax, Node took `import` in a .js file only on this word. */
+/** Older versions of Node accept `import` in a .js file only when package.json says that it is a module. */
 function declareModule(entry) {
   const manifest = path.join(path.dirname(entry), "package.json");
   const settings = fs.existsSync(manifest) ? JSON.parse(fs.readFileSync(manifest, "utf8")) : {};

@@ -33,10 +33,10 @@ let scheduled = false;
 
 class Timeout {
   constructor(callback, delay, args, isInterval) {
-    // Node's own function words the refusal, here and in `sleep`.
+    // Node's own function throws the usual error, here and in `sleep`.
     if (typeof callback !== "function") realSetTimeout(callback);
     delay = delay >= 1 && delay <= LONGEST_DELAY_MS ? Math.trunc(delay) : 1;
-    // A timeout that sets the same timeout again is an interval by other means.
+    // A timeout whose callback sets the same timeout again counts as an interval.
     const previous = firing?.delay === delay ? firing : undefined;
     Object.assign(this, { id: ++lastId, callback, delay, args, isInterval, keepsAlive: true });
     this.repeats = isInterval || Boolean(previous);

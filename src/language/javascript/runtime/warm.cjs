@@ -10,7 +10,7 @@ const tty = require("tty");
 
 const generator = require("./generator.cjs");
 
-/** Enough for the baseline compiler to take what every line of a dialogue goes through. */
+/** Enough turns for V8's baseline compiler to compile the code that reads and prints each line. */
 const TURNS = 40;
 
 /** Holds a dialogue with no one, so that no fork has to load or compile what that takes. */
@@ -32,13 +32,13 @@ function rehearse(steering) {
   lines.close();
   process._tickCallback();
   if (steering) steering.end();
-  // Left to the forks, each would collect the same garbage.
+  // Collects the garbage now, or each fork would have to.
   require("v8").setFlagsFromString("--expose-gc");
   require("vm").runInNewContext("gc")();
   require("v8").setFlagsFromString("--no-expose-gc");
 }
 
-/** Node noted these when it started. */
+/** Node remembers its folder, process id and random seed from its start, and each fork needs its own. */
 function renewIdentity(isSteered) {
   delete process.env.GRADER_WARM;
   process.chdir(".");

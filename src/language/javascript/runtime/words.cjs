@@ -4,8 +4,8 @@
 const { closeSync, openSync, readSync, writeSync } = require("fs");
 
 // The grader fills in the numbers.
-const [SEED, EPOCH, PASSED, SPENT, DRAW_COUNT] = ["@SEED@", "@EPOCH@", "@PASSED@", "@SPENT@", "@DRAW_COUNT@"].map(Number);
-const [FIRST_SLOT, SLOT_WORDS, SLOTS] = ["@FIRST_SLOT@", "@SLOT_WORDS@", "@SLOTS@"].map(Number);
+const [SEED, EPOCH, PASSED, SPENT, DRAW_COUNT] = "@SEED@ @EPOCH@ @PASSED@ @SPENT@ @DRAW_COUNT@".split(" ").map(Number);
+const [FIRST_SLOT, SLOT_WORDS, SLOTS] = "@FIRST_SLOT@ @SLOT_WORDS@ @SLOTS@".split(" ").map(Number);
 const WORD = BigUint64Array.BYTES_PER_ELEMENT;
 const words = new BigUint64Array(FIRST_SLOT + SLOTS * SLOT_WORDS);
 const bytes = Buffer.from(words.buffer);
