@@ -7,7 +7,7 @@ use super::wording::{
     after_instruction, asks, asks_for_a_key, ends_asking, has_words, is_blank, is_title, menu_key, shape,
     starts_asking, states_a_value,
 };
-use super::{Answers, Dialogue, LastWait, Reprint, Turn};
+use super::{Answers, Dialogue, LastWait, ReadableTurn, Reprint};
 
 /// One way to see a dialogue: what is left of it without the lines that are taken for prompts.
 pub struct View {
@@ -62,7 +62,7 @@ impl Dialogue<'_> {
             answers.extend([prompts.answer(Favour::Opening, true), prompts.answer(Favour::Answer, true)]);
         }
         let is_suspect = |line: &&str| prompts.starts_as_an_answer(line);
-        let suspects: Vec<_> = dialogue.turns[1..].iter().flat_map(Turn::lines).filter(is_suspect).collect();
+        let suspects: Vec<_> = dialogue.turns[1..].iter().flat_map(ReadableTurn::lines).filter(is_suspect).collect();
         let mut seen = HashSet::new();
         let views = answers.into_iter().enumerate().filter(|(_, answer)| seen.insert(answer.clone()));
         let view = |(index, answer): (usize, String)| {
@@ -83,7 +83,7 @@ impl Dialogue<'_> {
         }
         let question = last.question();
         let words = prompt.lines().rev().find(|line| has_words(line)).map(shape);
-        let said_before = |words| earlier.iter().flat_map(Turn::lines).any(|line| shape(line) == words);
+        let said_before = |words| earlier.iter().flat_map(ReadableTurn::lines).any(|line| shape(line) == words);
         match earlier.iter().filter(|turn| turn.question() == question).count() {
             0 => LastWait::Closing,
             _ if words.is_some_and(|words| !said_before(words)) => LastWait::Closing,
@@ -150,12 +150,12 @@ struct Prompts<'a> {
 impl<'a> Prompts<'a> {
     fn of(dialogue: &'a Dialogue<'a>, known: &'a Answers) -> Self {
         let waits = || dialogue.turns.iter().filter(|turn| turn.typed.is_some());
-        let answers = |turn: &Turn<'_>| turn.lines().any(|line| known.resemble(line));
+        let answers = |turn: &ReadableTurn<'_>| turn.lines().any(|line| known.resemble(line));
         let asks_on_own_line = waits().all(|turn| {
             let last = turn.lines().rev().find(|line| has_words(line));
             last.is_some_and(|line| (line.ends_with('\n') || asks(line)) && !known.resemble(line))
         }) && !has_words(dialogue.opening().tail());
-        let mut loop_starts: HashSet<_> = waits().filter(|turn| answers(turn)).map(Turn::question).collect();
+        let mut loop_starts: HashSet<_> = waits().filter(|turn| answers(turn)).map(ReadableTurn::question).collect();
         loop_starts.insert(dialogue.opening().question());
         let mut asked = HashSet::new();
         let preamble = waits().take_while(|turn| asked.insert(turn.question()) && !answers(turn)).count();
@@ -190,7 +190,7 @@ impl<'a> Prompts<'a> {
         answer
     }
 
-    fn answer_length(&self, turn: &Turn<'_>, index: usize, favour: Favour) -> usize {
+    fn answer_length(&self, turn: &ReadableTurn<'_>, index: usize, favour: Favour) -> usize {
         let question = turn.question();
         let back_at_start = self.loop_starts.contains(&question);
         let mid_question = self.evidence[index] == Evidence::SubQuestion

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::wording::{asks, asks_for_a_key, ends_asking, has_words, is_blank, is_numbers, is_title, menu_key, shape};
-use super::{Dialogue, Reprint, Turn};
+use super::{Dialogue, ReadableTurn, Reprint};
 
 impl Dialogue<'_> {
     /// What the program answered. A line that may be either a prompt or an answer is kept.
@@ -22,7 +22,7 @@ impl Dialogue<'_> {
         let mut has_prompts = false;
         for (before, turn) in self.turns.iter().zip(&self.turns[1..]) {
             let text = if before.typed_ahead() { turn.without_question_of(opening).into() } else { turn.text.clone() };
-            let turn = Turn { text, typed: turn.typed };
+            let turn = ReadableTurn { text, typed: turn.typed };
             let length = if turn.typed.is_some() { prompts.answer_length(&turn) } else { turn.text.len() };
             has_prompts |= !is_blank(&turn.text[length..]);
             parts.push(match turn.text {
@@ -41,7 +41,7 @@ impl Dialogue<'_> {
 
 /// What the rest of the dialogue shows about its prompts.
 struct Prompts<'a> {
-    opening: &'a Turn<'a>,
+    opening: &'a ReadableTurn<'a>,
     /// Its lines that are not blank, but for those that report a value that changes.
     opening_lines: Vec<String>,
     opening_question: String,
@@ -53,7 +53,7 @@ impl<'a> Prompts<'a> {
         let opening = dialogue.opening();
         let lines = || opening.lines().map(str::trim).filter(|line| !line.is_empty());
         let shown: HashSet<&str> = lines().collect();
-        let later = dialogue.turns[1..].iter().flat_map(Turn::lines).map(str::trim);
+        let later = dialogue.turns[1..].iter().flat_map(ReadableTurn::lines).map(str::trim);
         let changing: HashSet<String> = if shown.len() > 1 {
             later.filter(|line| !shown.contains(line)).map(shape).collect()
         } else {
@@ -63,7 +63,7 @@ impl<'a> Prompts<'a> {
         Self { opening, opening_lines, opening_question: opening.question(), menus: dialogue.menus() }
     }
 
-    fn answer_length(&self, turn: &Turn<'_>) -> usize {
+    fn answer_length(&self, turn: &ReadableTurn<'_>) -> usize {
         let prompts_at_all = !is_blank(&self.opening.text);
         let mut reprint = Reprint { remaining: &self.opening_lines };
         let (mut asked, mut in_menu) = (false, false);

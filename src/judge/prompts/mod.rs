@@ -25,12 +25,12 @@ use crate::run::{self, Typed};
 #[derive(Clone)]
 pub struct Dialogue<'a> {
     /// Never empty.
-    turns: Vec<Turn<'a>>,
+    turns: Vec<ReadableTurn<'a>>,
     exact: bool,
 }
 
 #[derive(Clone)]
-struct Turn<'a> {
+struct ReadableTurn<'a> {
     text: Cow<'a, str>,
     /// `None` when the program ended.
     typed: Option<&'a Typed>,
@@ -51,10 +51,10 @@ impl<'a> Dialogue<'a> {
     pub fn new(turns: &'a [run::Turn], compare: &Compare) -> Self {
         let mut turns: Vec<_> = turns
             .iter()
-            .map(|turn| Turn { text: readable(&turn.stdout, compare), typed: turn.typed.as_ref() })
+            .map(|turn| ReadableTurn { text: readable(&turn.stdout, compare), typed: turn.typed.as_ref() })
             .collect();
         // After a last line with no line break, the end of input only finishes that line.
-        let finishes_line = |pair: &[Turn<'_>]| {
+        let finishes_line = |pair: &[ReadableTurn<'_>]| {
             pair[0].typed_text().last().is_some_and(|&last| last != b'\n')
                 && pair[1].text.is_empty()
                 && pair[1].typed.is_some()
@@ -97,7 +97,7 @@ impl<'a> Dialogue<'a> {
         last.is_some_and(wording::asks_for_a_key)
     }
 
-    fn opening(&self) -> &Turn<'a> {
+    fn opening(&self) -> &ReadableTurn<'a> {
         &self.turns[0]
     }
 
@@ -146,7 +146,7 @@ impl<'a> Dialogue<'a> {
     }
 }
 
-impl Turn<'_> {
+impl ReadableTurn<'_> {
     /// With their line breaks.
     fn lines(&self) -> impl DoubleEndedIterator<Item = &str> {
         self.text.split_inclusive('\n')

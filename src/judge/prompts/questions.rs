@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::wording::{has_words, shape, states_a_value};
-use super::{Answers, Dialogue, Turn};
+use super::{Answers, Dialogue, ReadableTurn};
 
 /// What the dialogue shows about the last line before a wait.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,11 +26,11 @@ pub fn evidence(dialogue: &Dialogue<'_>, known: &Answers, loop_starts: &HashSet<
     let menu = dialogue.opening().question();
     let returns_to_menu = !menu.is_empty() && waits().skip(1).any(|turn| turn.question() == menu);
     let mut wordings: HashMap<String, HashSet<&str>> = HashMap::new();
-    for line in waits().filter(|turn| !turn.typed_text().is_empty()).filter_map(Turn::last_line) {
+    for line in waits().filter(|turn| !turn.typed_text().is_empty()).filter_map(ReadableTurn::last_line) {
         wordings.entry(shape(line)).or_default().insert(line);
     }
 
-    let weigh = |(before, turn): (&Turn<'_>, &Turn<'_>)| {
+    let weigh = |(before, turn): (&ReadableTurn<'_>, &ReadableTurn<'_>)| {
         let line = turn.last_line().filter(|line| line.ends_with('\n') && has_words(line) && !is_answer(line));
         let Some((line, wordings)) = line.zip(wordings.get(&turn.question())) else { return Evidence::None };
         let typed = String::from_utf8_lossy(before.typed_text());
