@@ -8,13 +8,14 @@ mod checks;
 mod playing;
 mod reading;
 mod scenario;
+mod verdict;
 
 use std::rc::Rc;
 
 use self::playing::{Halt, Lab, Study};
 use self::scenario::Task;
+use self::verdict::{Nothing, Verdict, hung, review};
 use crate::judge::referee::{Games, Play, RefereeError};
-use crate::judge::{Finding, Verdict};
 
 const HANGS_IN_A_CASE: usize = 8;
 
@@ -46,13 +47,10 @@ fn judge_all(lab: Lab<'_>, tasks: &[Task]) -> Result<Vec<Verdict>, Halt> {
 }
 
 fn given_up(halt: Halt) -> Result<Verdict, crate::run::RunError> {
-    let unsure = |message| Ok(Verdict::review(Finding::new("could not be played", message)));
+    let unsure = |message| Ok(review("could not be played", message, Nothing));
     match halt {
         Halt::Run(error) => Err(error),
-        Halt::KeptHanging(walk) => {
-            let trouble = walk.trouble().cloned().unwrap_or_default();
-            Ok(Verdict::fail(Finding { dialogue: walk.stretch(walk.last_asked()), ..trouble }))
-        }
+        Halt::KeptHanging(walk) => Ok(hung(&walk)),
         Halt::Diverged => unsure("The game cannot be made to repeat, and could not be followed from the outside."),
         Halt::TooSlow => unsure("The game cannot be made to repeat or to skip its pauses, and took too long to play."),
     }

@@ -3,11 +3,11 @@
 
 use std::collections::BTreeMap;
 
+use super::blame::{blocked, unreadable_amount};
 use super::dial::{Dial, greatest_common_divisor};
-use super::{blame, blocked, pass_noting, told};
-use crate::judge::{Exchange, Finding, Verdict};
 use crate::reference::referee::character::{Character, LEAST_AMOUNT, MOST_AMOUNT};
 use crate::reference::referee::playing::{Halt, Played, Proof, Study, Walk};
+use crate::reference::referee::verdict::{Nothing, Since, Verdict, fail, pass_noting, review, skipped};
 
 /// How near to each end some amount must have come, after how many. Even with half as much chance
 /// for the ends themselves, as rounding gives, a fair draw misses one less than once in ten million.
@@ -50,10 +50,10 @@ impl Sample {
         self.ends().is_some_and(|(least, most)| least < LEAST_AMOUNT + band && most > MOST_AMOUNT - band)
     }
 
-    fn fault(&self) -> Option<Finding> {
+    fn fault(&self) -> Option<Verdict> {
         let ((least, most), draws) = (self.ends()?, self.draws);
         if let Some((amount, walk)) = self.seen.iter().find(|(it, _)| !(LEAST_AMOUNT..=MOST_AMOUNT).contains(it)) {
-            return Some(wrong_range(&format!("he asked for {amount}"), Some(walk.stretch(0))));
+            return Some(wrong_range(&format!("he asked for {amount}"), Some(walk)));
         }
         let step = self.seen.keys().fold(0, |step, amount| greatest_common_divisor(step, amount - least));
         let what = if BANDS.iter().any(|&(band, enough)| draws >= enough && !self.comes_within(band)) {
@@ -69,25 +69,25 @@ impl Sample {
     }
 }
 
-fn wrong_range(what: &str, dialogue: Option<Vec<Exchange>>) -> Finding {
+fn wrong_range(what: &str, question: Option<&Walk>) -> Verdict {
     let message = format!("Smaug's amounts should be drawn from 1 to 1000, both included, but {what}.");
-    told("amounts do not cover 1 to 1000", message, dialogue.unwrap_or_default())
+    fail("amounts do not cover 1 to 1000", &message, question.map_or(Nothing, |walk| Since(walk, walk.opened())))
 }
 
 pub fn judge(study: &mut Study<'_>) -> Result<Verdict, Halt> {
     if study.fixed_order.is_some() || study.missing().contains(&Character::Smaug) {
         return Ok(blocked(study));
     }
-    if let Some(verdict) = blame::unreadable_amount(study) {
+    if let Some(verdict) = unreadable_amount(study) {
         return Ok(verdict);
     }
     let is_proved = study.player.proof(Character::Smaug) > Proof::None;
     let verdict = survey(study, is_proved)?;
-    let cause = "This could not be tried, because no payment shows which number is Smaug's amount.";
+    let cause = "no payment shows which number is Smaug's amount";
     Ok(match study.player.lab.repeatable {
         _ if is_proved || verdict.passed() => verdict,
-        true => Verdict::skipped(Finding::new("could not be tried", cause)),
-        false => Verdict::review(Finding::new("could not be tried", cause)),
+        true => skipped(cause),
+        false => review("could not be tried", &format!("This could not be tried, because {cause}."), Nothing),
     })
 }
 
@@ -110,12 +110,12 @@ fn survey(study: &mut Study<'_>, is_proved: bool) -> Result<Verdict, Halt> {
         if sample.draws == 0 && number > ENOUGH {
             break;
         }
-        if let Some(finding) = sample.fault() {
-            return Ok(Verdict::fail(finding));
+        if let Some(verdict) = sample.fault() {
+            return Ok(verdict);
         }
         if let Some((least, most)) = sample.ends().filter(|_| sample.draws >= ENOUGH && sample.comes_within(BANDS[2].0))
         {
-            return Ok(pass_noting(format!(
+            return Ok(pass_noting(&format!(
                 "{} amounts lay from {least} to {most}. No single draw could be steered, so the two ends were not checked.",
                 sample.draws
             )));
@@ -140,5 +140,5 @@ fn by_steering(study: &mut Study<'_>, sample: &Sample) -> Result<Option<Verdict>
     }
     let walk = dial.turned_to(study, if least == LEAST_AMOUNT { most } else { least })?;
     let what = format!("with the draw set to each of its ends they run from {least} to {most}");
-    Ok(Some(Verdict::fail(wrong_range(&what, walk.map(|walk| walk.stretch(walk.opened()))))))
+    Ok(Some(wrong_range(&what, walk.as_ref())))
 }

@@ -1,13 +1,14 @@
 //! Plays a scenario: finds a game that it fits, gives its answers there, and judges what came of them.
 
+use super::blame::{self, blocked};
 use super::dial::Dial;
 use super::outcome::{Model, Outcome};
-use super::{blame, blocked, loss, outside, pass_noting, shown};
-use crate::judge::{Status, Verdict};
+use super::{loss, outside};
 use crate::reference::referee::character::{Character, total};
 use crate::reference::referee::playing::{Finish, Halt, Played, Proof, Round, Study, Walk};
 use crate::reference::referee::reading::vocabulary::LOST;
 use crate::reference::referee::scenario::{Expect, Scenario};
+use crate::reference::referee::verdict::{LastRound, Since, Status, Verdict, fail, pass_noting, status};
 
 const GAMES_TO_FIT: usize = 300;
 /// A game that fits, though not well, is used once so many more have been no better.
@@ -41,7 +42,7 @@ pub fn judge(study: &mut Study<'_>, scenario: &Scenario) -> Result<Verdict, Halt
     }
     let Some((game, parts)) = find_game(study, scenario)? else {
         let verdict = blocked(study);
-        if scenario.between.is_none() || verdict.status != Status::Skipped {
+        if scenario.between.is_none() || status(&verdict) != Status::Skipped {
             return Ok(verdict);
         }
         // Another fault rules out that order of rounds, which should not cost this requirement.
@@ -96,7 +97,7 @@ pub fn has_broken_down(walk: &Walk) -> bool {
 pub fn broke_down(attempt: &Attempt) -> Verdict {
     let message =
         format!("{} is a wrong answer, so the game should say that the player lost.", described(&attempt.walk));
-    Verdict::fail(shown("broke down on a wrong answer", message, &attempt.walk, attempt.walk.last_asked()))
+    fail("broke down on a wrong answer", &message, LastRound(&attempt.walk))
 }
 
 pub fn verdict(study: &Study<'_>, scenario: &Scenario, attempt: &Attempt) -> Verdict {
@@ -106,19 +107,19 @@ pub fn verdict(study: &Study<'_>, scenario: &Scenario, attempt: &Attempt) -> Ver
     match (scenario.expect, outcome) {
         (Expect::Pass, Outcome::Refused) => {
             let message = format!("{answer} is a right answer to {character}, but the game did not move on.");
-            Verdict::fail(shown(format!("{character} refused a right answer"), message, walk, *from))
+            fail(&format!("{character} refused a right answer"), &message, Since(walk, *from))
         }
         (Expect::Lose, Outcome::Accepted) if !study.checks_answers() => blocked(study),
         (Expect::Lose, Outcome::Accepted) => {
             let message = format!("{answer} is a wrong answer here, but {character} let the player pass.");
-            Verdict::fail(shown(format!("{character} accepted a wrong answer"), message, walk, *from))
+            fail(&format!("{character} accepted a wrong answer"), &message, Since(walk, *from))
         }
         (Expect::End, Outcome::Accepted) if !study.checks_answers() => loss::went_on(walk),
         (Expect::End, Outcome::Accepted) => {
-            pass_noting(format!("{character} accepted this answer, so no loss followed."))
+            pass_noting(&format!("{character} accepted this answer, so no loss followed."))
         }
         _ => match scenario.smaug.first().and_then(|payment| payment.amount) {
-            Some(amount) if walk.rounds.iter().all(|round| round.amount != Some(amount)) => pass_noting(format!(
+            Some(amount) if walk.rounds.iter().all(|round| round.amount != Some(amount)) => pass_noting(&format!(
                 "Smaug could not be made to ask for {amount}, so the bills were fitted to another amount."
             )),
             _ => Verdict::PASS,
@@ -190,7 +191,7 @@ fn merits(study: &Study<'_>, scenario: &Scenario, game: &Played, parts: &[Part])
 fn find_game(study: &mut Study<'_>, scenario: &Scenario) -> Result<Option<(Played, Vec<Part>)>, Halt> {
     let is_dialled = scenario.smaug.iter().any(|payment| payment.amount.is_some());
     let is_varied = study.fixed_order.is_none() || study.is_stirred();
-    let (known, has_other_fault) = (study.games.len(), blocked(study).status == Status::Skipped);
+    let (known, has_other_fault) = (study.games.len(), status(&blocked(study)) == Status::Skipped);
     let mut best: Option<([bool; 5], usize, Vec<Part>)> = None;
     for number in 0.. {
         if number == study.games.len() {

@@ -3,11 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use super::ending::Ending;
-use super::shown;
-use crate::judge::{Finding, Verdict};
+
 use crate::reference::referee::character::{Character, ROUNDS};
 use crate::reference::referee::playing::{Finish, Kind, Played, Proof, Study, figures};
 use crate::reference::referee::reading::screen::shape;
+use crate::reference::referee::verdict::{LastRound, Nothing, Since, Verdict, fail, review, skipped};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Blame {
@@ -84,11 +84,11 @@ pub fn right_answers(study: &Study<'_>, character: Character) -> Verdict {
         |wanted| blames.iter().filter(|(_, blame)| *blame == wanted).map(|(it, _)| &it.walk).min_by_key(|it| it.here());
     if let Some(walk) = shortest(Blame::Character(character)) {
         let message = format!("Every answer in this game was right, but it did not get past {character}.");
-        Verdict::fail(shown(format!("{character} refused a right answer"), message, walk, walk.last_asked()))
+        fail(&format!("{character} refused a right answer"), &message, LastRound(walk))
     } else if let Some(walk) = shortest(Blame::Perhaps(character)) {
         let message =
             format!("No answer that was tried got past this question. Is it {character}'s, and can it be answered?");
-        Verdict::review(shown("could not be played", message, walk, walk.last_asked()))
+        review("could not be played", &message, LastRound(walk))
     } else if study.missing().contains(&character) {
         blocked(study)
     } else {
@@ -108,15 +108,12 @@ pub fn unreadable_amount(study: &Study<'_>) -> Option<Verdict> {
     let screens: HashSet<_> = spots.iter().map(|spot| spot.screen().features()).collect();
     (values.values().all(|values| values.len() < 3) && 10 * screens.len() > 8 * spots.len()).then(|| {
         let message = "Smaug's amount is not written in digits or in English words, so he could not be paid.";
-        Verdict::review(shown("could not be played", message, spot, spot.opened()))
+        review("could not be played", message, Since(spot, spot.opened()))
     })
 }
 
 /// The verdict on a case that could not be tried: skipped if a failure explains that, and else a review.
 pub fn blocked(study: &Study<'_>) -> Verdict {
-    let skipped = |cause: &str| {
-        Verdict::skipped(Finding::new("could not be tried", format!("This could not be tried, because {cause}.")))
-    };
     if let Some(verdict) = unreadable_amount(study) {
         return verdict;
     }
@@ -139,13 +136,13 @@ pub fn blocked(study: &Study<'_>) -> Verdict {
         {
             skipped("the characters are not picked afresh for each round")
         }
-        _ => Verdict::review(match dead_end {
+        _ => match dead_end {
             Some(Played { walk, .. }) => {
-                shown("could not be played", "Nothing that was typed got past this point.", walk, walk.opened())
+                review("could not be played", "Nothing that was typed got past this point.", Since(walk, walk.opened()))
             }
             None => {
-                Finding::new("could not be tried", format!("None of {} games suited this case.", study.games.len()))
+                review("could not be tried", &format!("None of {} games suited this case.", study.games.len()), Nothing)
             }
-        }),
+        },
     }
 }

@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
+use super::blame::blocked;
 use super::outcome::Model;
-use super::{blocked, shown};
-use crate::judge::{Status, Verdict};
 use crate::reference::referee::character::Character;
 use crate::reference::referee::playing::{Halt, Proof, Question, Study, Walk};
 use crate::reference::referee::reading::numbers::numbers;
 use crate::reference::referee::reading::screen::{has_words, shape};
 use crate::reference::referee::reading::vocabulary::{FAREWELL, LOST, MINUTES, SECONDS, SUCCEEDED, WON};
+use crate::reference::referee::verdict::{LastRound, Status, Verdict, fail, review};
 
 /// So many different lines without words are a picture, or large letters.
 pub const PICTURE_LINES: usize = 3;
@@ -114,10 +114,10 @@ pub fn win(study: &mut Study<'_>) -> Result<Verdict, Halt> {
     let worst = |wanted| endings.iter().find(|ending| status(ending) == wanted).map(|ending| ending.walk);
     Ok(if let Some(walk) = worst(Status::Fail) {
         let message = "After the last round nothing tells the player that the game was won.";
-        Verdict::fail(shown("no winning message", message, walk, walk.last_asked()))
+        fail("no winning message", message, LastRound(walk))
     } else if let Some(walk) = worst(Status::Review) {
         let message = "A winner is shown only the time or a prompt. Does that say that the game was won?";
-        Verdict::review(shown("winning message unclear", message, walk, walk.last_asked()))
+        review("winning message unclear", message, LastRound(walk))
     } else if endings.is_empty() {
         blocked(study)
     } else {

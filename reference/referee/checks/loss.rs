@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use super::answers::{Attempt, broke_down, has_broken_down};
+use super::blame::blocked;
 use super::ending::{Ending, losers_lines};
 use super::outcome::{Model, Outcome};
-use super::{blocked, pass_noting, shown};
-use crate::judge::Verdict;
 use crate::reference::referee::playing::{Halt, Kind, Proof, Study, Walk};
 use crate::reference::referee::reading::screen::{differ, has_words, shape};
 use crate::reference::referee::reading::vocabulary::{AGAIN, LOST};
+use crate::reference::referee::verdict::{LastRound, Verdict, fail, pass_noting};
 
 const MOST_WAITS: usize = 4;
 
@@ -48,7 +48,7 @@ pub fn judge(study: &mut Study<'_>, model: Model<'_>, attempt: &Attempt) -> Resu
 
 pub fn went_on(walk: &Walk) -> Verdict {
     let message = "A wrong answer should end the game at once, but the game went on.";
-    Verdict::fail(shown("went on after a wrong answer", message, walk, walk.last_asked()))
+    fail("went on after a wrong answer", message, LastRound(walk))
 }
 
 /// Whether the right answer, given now, still gets the player through.
@@ -92,12 +92,12 @@ fn is_new_game(study: &mut Study<'_>, walk: &Walk) -> Result<bool, Halt> {
 
 /// Judges the words that a lost game ends with.
 pub fn message(study: &Study<'_>, walk: &Walk) -> Verdict {
-    let shown = |mistake, message| Verdict::fail(shown(mistake, message, walk, walk.last_asked()));
+    let fail = |label, message| fail(label, message, LastRound(walk));
     let lost: HashSet<_> = walk.aftermath().map(shape).collect();
     let mut ordinary = study.mid_game_lines();
     for ending in Ending::of_wins(study) {
         if ending.shares_its_message(&lost) {
-            return shown("a loser is told of a win", "After a wrong answer the game also shows its winning message.");
+            return fail("a loser is told of a win", "After a wrong answer the game also shows its winning message.");
         }
         ordinary.extend(ending.lines.iter().map(|line| shape(line.text)));
     }
@@ -106,7 +106,7 @@ pub fn message(study: &Study<'_>, walk: &Walk) -> Verdict {
     if said.is_picture(&ordinary) || said.lines.iter().any(|line| LOST.within(line.text) || is_own(line.text)) {
         return Verdict::PASS;
     }
-    shown("no losing message", "The game ends after a wrong answer, but nothing tells the player that it was lost.")
+    fail("no losing message", "The game ends after a wrong answer, but nothing tells the player that it was lost.")
 }
 
 /// A wrong answer to the last question loses like any other, though the game would end there anyway.
@@ -133,5 +133,5 @@ pub fn last_round(study: &mut Study<'_>) -> Result<Verdict, Halt> {
         return Ok(message(study, &walk));
     }
     let message = "A wrong answer in the last round should lose, but the game ends as it does after a right one.";
-    Ok(Verdict::fail(shown("a wrong last answer wins", message, &walk, walk.last_asked())))
+    Ok(fail("a wrong last answer wins", message, LastRound(&walk)))
 }

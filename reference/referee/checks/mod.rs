@@ -17,7 +17,7 @@ mod timer;
 use super::character::Character;
 use super::playing::{Finish, Halt, Study, Walk};
 use super::scenario::{Check, Task};
-use crate::judge::{Exchange, Finding, Status, Verdict};
+use super::verdict::{Since, Status, Verdict, with_status};
 
 pub use blame::blocked;
 
@@ -35,7 +35,7 @@ pub fn judge(study: &mut Study<'_>, task: &Task) -> Result<Verdict, Halt> {
         Task::Check(Check::Time) => timer::time(study),
         Task::Check(Check::TimeFromStart) => timer::time_from_start(study),
         Task::Check(Check::TenRounds) => rounds::ten_rounds(study),
-        Task::Check(Check::RoundsShown) => Ok(rounds::shown(study)),
+        Task::Check(Check::RoundsShown) => Ok(rounds::instructions(study)),
         Task::Check(Check::AllAppear) => Ok(picks::all_appear(study)),
         Task::Check(Check::GamesDiffer) => Ok(picks::games_differ(study)),
         Task::Check(Check::FreshPicks) => picks::fresh_picks(study),
@@ -62,24 +62,5 @@ fn no_game(study: &Study<'_>) -> Verdict {
         }
         _ => (Status::Review, "Nothing that was typed led to a question from Gollum, Gandalf or Smaug."),
     };
-    Verdict { status, finding: Some(shown("no round could be played", message, &walk, 0)) }
-}
-
-/// A finding with the dialogue from a step on, and the crash or the limit that ended it.
-fn shown(mistake: impl Into<String>, message: impl Into<String>, walk: &Walk, from: usize) -> Finding {
-    let mut finding = told(mistake, message, walk.stretch(from));
-    if let Some(trouble) = walk.trouble() {
-        finding.message = format!("{} {}", finding.message, trouble.message);
-        finding.diagnosis.clone_from(&trouble.diagnosis);
-    }
-    finding
-}
-
-fn told(mistake: impl Into<String>, message: impl Into<String>, dialogue: Vec<Exchange>) -> Finding {
-    Finding { dialogue, ..Finding::new(mistake, message) }
-}
-
-/// A pass, with what could not be checked.
-fn pass_noting(message: impl Into<String>) -> Verdict {
-    Verdict { status: Status::Pass, finding: Some(Finding::new("not checked in full", message)) }
+    with_status(status, "no round could be played", message, Since(&walk, 0))
 }

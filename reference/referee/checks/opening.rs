@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
+use super::blame::blocked;
 use super::ending::PICTURE_LINES;
-use super::{blocked, told};
-use crate::judge::Verdict;
 use crate::reference::referee::character::Character;
 use crate::reference::referee::playing::{Halt, Study, USUAL_KEYS, Walk};
 use crate::reference::referee::reading::screen::{has_words, shape, words};
 use crate::reference::referee::reading::vocabulary::{PAUSE, WELCOME};
+use crate::reference::referee::verdict::{Since, Verdict, fail, review};
 
 /// A line this long holds more than a request to press Enter.
 const WORDS_IN_A_PREMISE: usize = 16;
@@ -44,10 +44,10 @@ pub fn welcome(study: &Study<'_>) -> Verdict {
         Verdict::PASS
     } else if prompts.is_empty() {
         let message = "The game should begin with a welcome and the premise, but nothing is said before it starts.";
-        Verdict::fail(told("no welcome", message, walk.stretch(0)))
+        fail("no welcome", message, Since(walk, 0))
     } else {
         let message = "Only a prompt comes before the game. Does it welcome the player and give the premise?";
-        Verdict::review(told("welcome unclear", message, walk.stretch(0)))
+        review("welcome unclear", message, Since(walk, 0))
     }
 }
 
@@ -56,7 +56,7 @@ pub fn start(study: &Study<'_>) -> Result<Verdict, Halt> {
     let Some((walk, _)) = openings.first() else { return Ok(blocked(study)) };
     if walk.here() == 0 || shows_first_round_at_once(study, &openings) {
         let message = "The game should wait for Enter before it starts, but the first round began at once.";
-        return Ok(Verdict::fail(told("does not wait to start", message, walk.until(0).stretch(0))));
+        return Ok(fail("does not wait to start", message, Since(&walk.until(0), 0)));
     }
     // Enter need not do where a choice, a name or some text is asked for.
     let mut entered = walk.until(walk.here() - 1);
@@ -64,13 +64,13 @@ pub fn start(study: &Study<'_>) -> Result<Verdict, Halt> {
         study.player.lab.say(&mut entered, "")?;
         if !walk.last().typed.is_empty() && entered.screen().prompt().map(shape) != walk.screen().prompt().map(shape) {
             let message = "The game should start when Enter is pressed, but it did not.";
-            return Ok(Verdict::fail(told("Enter does not start it", message, entered.stretch(walk.here() - 1))));
+            return Ok(fail("Enter does not start it", message, Since(&entered, walk.here() - 1)));
         }
     }
     let mut keys = walk.steps[1..].iter().map(|step| step.typed.as_str());
     if keys.all(|key| key.chars().count() > 1 && !USUAL_KEYS.contains(&key)) {
         let message = "The game waits before it starts, but for one particular word. Is that as good as Enter?";
-        return Ok(Verdict::review(told("starts on a word only", message, walk.stretch(0))));
+        return Ok(review("starts on a word only", message, Since(walk, 0)));
     }
     Ok(Verdict::PASS)
 }

@@ -3,12 +3,13 @@
 //! With no right answer to set beside it, an answer counts as accepted when another question follows.
 
 use super::answers::{Attempt, broke_down, has_broken_down, lines, parts, verdict};
+use super::blame::blocked;
+use super::loss;
 use super::outcome::Outcome;
-use super::{blocked, loss, shown};
-use crate::judge::Verdict;
 use crate::reference::referee::character::Character;
 use crate::reference::referee::playing::{Halt, Kind, Next, Proof, Question, Round, Study, Walk};
 use crate::reference::referee::scenario::{Expect, Scenario};
+use crate::reference::referee::verdict::{Since, Verdict, review};
 
 const MOST_GAMES: usize = 400;
 /// When no other character ever follows an answer, in so many games, it is being asked for again.
@@ -32,7 +33,7 @@ pub fn judge(study: &mut Study<'_>, scenario: &Scenario) -> Result<Verdict, Halt
             _ if !is_proved => {
                 let message = "The game cannot be made to repeat, and from the outside it was not seen to tell this \
                                character's right answers from wrong ones.";
-                Verdict::review(shown("could not be played", message, walk, *from))
+                review("could not be played", message, Since(walk, *from))
             }
             (Expect::End, Outcome::Refused) => loss::message(study, walk),
             (Expect::Lose, Outcome::Refused) if has_broken_down(walk) => broke_down(&attempt),

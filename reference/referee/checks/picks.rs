@@ -5,11 +5,10 @@
 
 use std::collections::HashMap;
 
-use super::blame::blames;
-use super::blocked;
-use crate::judge::{Finding, Verdict};
+use super::blame::{blames, blocked};
 use crate::reference::referee::character::{Character, ROUNDS};
-use crate::reference::referee::playing::{Finish, Halt, Study, Walk};
+use crate::reference::referee::playing::{Finish, Halt, Played, Study};
+use crate::reference::referee::verdict::{Attachment, Orders, Verdict, fail};
 
 /// Of something that has one chance in three: 40 facts are waited for, and 40 × (2/3)^70 is 2e-11.
 const CHANCES: usize = 70;
@@ -28,13 +27,9 @@ enum Fact {
     Often,
 }
 
-fn order(walk: &Walk) -> String {
-    walk.characters().map(|character| character.to_string()).collect::<Vec<_>>().join(", ")
-}
-
-fn with_orders(study: &Study<'_>, mistake: &str, message: String) -> Verdict {
-    let actual = study.games.iter().take(4).map(|game| order(&game.walk) + "\n").collect();
-    Verdict::fail(Finding { actual: Some(actual), ..Finding::new(mistake, message) })
+fn orders<'a>(games: impl IntoIterator<Item = &'a Played>) -> Attachment<'a> {
+    let names = |game: &Played| game.walk.characters().map(|it| it.to_string()).collect::<Vec<_>>();
+    Orders(games.into_iter().take(4).map(|game| names(game).join(", ") + "\n").collect())
 }
 
 pub fn all_appear(study: &Study<'_>) -> Verdict {
@@ -45,13 +40,13 @@ pub fn all_appear(study: &Study<'_>) -> Verdict {
         return blocked(study);
     }
     let message = format!("{character} did not appear once in {rounds} rounds of {} games.", study.games.len());
-    with_orders(study, "a character never appears", message)
+    fail("a character never appears", &message, orders(&study.games))
 }
 
 pub fn games_differ(study: &Study<'_>) -> Verdict {
-    let Some(walk) = &study.fixed_order else { return Verdict::PASS };
+    let Some(game) = &study.fixed_order else { return Verdict::PASS };
     let message = "Every game has the same characters in the same order, whenever it is started.";
-    Verdict::fail(Finding { actual: Some(order(walk) + "\n"), ..Finding::new("every game is the same", message) })
+    fail("every game is the same", message, orders([game]))
 }
 
 pub fn fresh_picks(study: &mut Study<'_>) -> Result<Verdict, Halt> {
@@ -79,7 +74,7 @@ pub fn fresh_picks(study: &mut Study<'_>) -> Result<Verdict, Halt> {
             Some(Fact::Often) => format!("no character ever came {OFTEN} times in a game"),
         };
         let message = format!("Each round should pick from all three afresh, but in {games} games {never}.");
-        return Ok(with_orders(study, "characters are not picked afresh", message));
+        return Ok(fail("characters are not picked afresh", &message, orders(&study.games)));
     }
 }
 

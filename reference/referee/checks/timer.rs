@@ -2,12 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use super::{blocked, pass_noting, shown};
-use crate::judge::{Finding, Status, Verdict};
+use super::blame::blocked;
 use crate::reference::referee::playing::{Halt, Pace, Study, Walk};
 use crate::reference::referee::reading::duration::{Reading, agreed, in_unknown_unit};
 use crate::reference::referee::reading::screen::shape;
 use crate::reference::referee::reading::vocabulary::START;
+use crate::reference::referee::verdict::{
+    LastRound, StartAndLastRound, Status, Verdict, fail, pass_noting, skipped, status, with_status,
+};
 
 /// The least time for a round in each game. Both stay under an hour, where `%M:%S` would wrap.
 const ROUND_SECONDS: [u64; 2] = [20, 140];
@@ -33,9 +35,9 @@ impl Timed {
     /// Each ending and its true time, had the timer started so many waits before the first round.
     fn truths(&self, counted: usize) -> [(&str, RangeInclusive<f64>); 2] {
         self.0.each_ref().map(|(walk, text)| {
-            let counted = counted.min(opening_waits(walk));
+            let counted = counted.min(walk.opening_waits());
             let (early, left_out) =
-                [counted, opening_waits(walk) - counted].map(|it| (it as u64 * walk.pace.opening) as f64).into();
+                [counted, walk.opening_waits() - counted].map(|it| (it as u64 * walk.pace.opening) as f64).into();
             (text.as_str(), time_answering(walk) + early..=walk.last().clock.as_secs_f64() - left_out + 1.0)
         })
     }
@@ -48,19 +50,11 @@ impl Timed {
         &self.0[0].0
     }
 
-    fn finding(&self, mistake: &str, problem: &str) -> Finding {
-        let (walk, seconds) = (self.walk(), time_answering(self.walk()).round() as u64);
-        let message = format!(
-            "On the grader's clock this game took about {seconds} seconds ({}:{:02}). {problem}",
-            seconds / 60,
-            seconds % 60
-        );
-        shown(mistake, message, walk, walk.last_asked())
+    fn message(&self, problem: &str) -> String {
+        let seconds = time_answering(self.walk()).round() as u64;
+        let (minutes, rest) = (seconds / 60, seconds % 60);
+        format!("On the grader's clock this game took about {seconds} seconds ({minutes}:{rest:02}). {problem}")
     }
-}
-
-fn opening_waits(walk: &Walk) -> usize {
-    walk.rounds.first().map_or(0, |round| round.asked)
 }
 
 /// The least that a right timer can show. It may leave out the program's own sleeps and pauses.
@@ -88,33 +82,30 @@ fn win_at(study: &mut Study<'_>, pace: Pace) -> Result<Option<Walk>, Halt> {
 
 pub fn time(study: &mut Study<'_>) -> Result<Verdict, Halt> {
     let Some(timed) = Timed::play(study, 0)? else { return Ok(blocked(study)) };
-    let unsure = |problem| Verdict::review(timed.finding("reported time unclear", problem));
-    Ok(match timed.reading(0) {
-        Some(reading) if reading.mislabelled => Verdict::fail(
-            timed.finding("wrong unit", "The number shown is that time, but not in the unit that it names."),
-        ),
-        Some(_) => Verdict::PASS,
+    let unsure = |problem| (Status::Review, "reported time unclear", problem);
+    let (status, label, problem) = match timed.reading(0) {
+        Some(reading) if !reading.mislabelled => return Ok(Verdict::PASS),
+        Some(_) => (Status::Fail, "wrong unit", "The number shown is that time, but not in the unit that it names."),
         None if in_unknown_unit(&timed.truths(0)) => {
             unsure("The number shown grows with the time, in a unit that is not known.")
         }
         None if !study.player.lab.repeatable => {
             unsure("The ending does not show that, but the program may not use the grader's clock.")
         }
-        None => Verdict::fail(timed.finding("wrong time or none", "The ending does not show that time in any unit.")),
-    })
+        None => (Status::Fail, "wrong time or none", "The ending does not show that time in any unit."),
+    };
+    Ok(with_status(status, label, &timed.message(problem), LastRound(timed.walk())))
 }
 
 pub fn time_from_start(study: &mut Study<'_>) -> Result<Verdict, Halt> {
     let Some(timed) = Timed::play(study, OPENING_SECONDS)? else { return Ok(blocked(study)) };
-    let (walk, waits) = (timed.walk(), opening_waits(timed.walk()));
+    let (walk, waits) = (timed.walk(), timed.walk().opening_waits());
     let Some(counted) = (0..=waits).find(|&counted| timed.reading(counted).is_some()) else {
         let verdict = time(study)?;
-        let cause = "This could not be tried, because the reported time is wrong or missing.";
-        return Ok(match verdict.status {
-            Status::Fail => Verdict::skipped(Finding::new("could not be tried", cause)),
-            Status::Pass => Verdict::fail(
-                timed.finding("timer starts too soon", "After a wait at the start, the ending shows another time."),
-            ),
+        let message = timed.message("After a wait at the start, the ending shows another time.");
+        return Ok(match status(&verdict) {
+            Status::Fail => skipped("the reported time is wrong or missing"),
+            Status::Pass => fail("timer starts too soon", &message, LastRound(walk)),
             _ => verdict,
         });
     };
@@ -134,11 +125,7 @@ pub fn time_from_start(study: &mut Study<'_>) -> Result<Verdict, Halt> {
         (false, true) => Status::Fail,
         _ => Status::Review,
     };
-    let problem = format!(
-        "The time shown also counts the {} seconds that the player waited before starting it.",
-        counted as u64 * OPENING_SECONDS
-    );
-    let mut finding = timed.finding("timer starts too soon", &problem);
-    finding.dialogue.splice(..0, walk.until(waits).stretch(waits - 1).into_iter().take(1));
-    Ok(Verdict { status, finding: Some(finding) })
+    let waited = counted as u64 * OPENING_SECONDS;
+    let problem = format!("The time shown also counts the {waited} seconds that the player waited before starting it.");
+    Ok(with_status(status, "timer starts too soon", &timed.message(&problem), StartAndLastRound(walk)))
 }

@@ -45,7 +45,7 @@ pub struct Study<'a> {
     pub player: Player<'a>,
     pub games: Vec<Played>,
     /// Every seed gave the same characters in the same order.
-    pub fixed_order: Option<Walk>,
+    pub fixed_order: Option<Played>,
     /// The bounds of the draws that are overridden, to vary a game that its seed does not.
     stirred: Vec<u64>,
 }
@@ -57,8 +57,8 @@ impl<'a> Study<'a> {
             Self { player: Player::new(lab.clone()), games: Vec::new(), fixed_order: None, stirred: Vec::new() };
         study.meet_all()?;
         if study.has_fixed_order() {
-            let first = study.games[0].walk.clone();
-            let draws = if lab.repeatable { lab.draws(&first)? } else { Vec::new() };
+            let first = study.games[0].clone();
+            let draws = if lab.repeatable { lab.draws(&first.walk)? } else { Vec::new() };
             study.stirred = draws.iter().map(|draw| draw.bound.max(1)).collect();
             study.fixed_order = Some(first);
             study.games.clear();

@@ -4,13 +4,10 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
-use crate::judge::{Exchange, Finding};
+use crate::judge::Finding;
 use crate::reference::referee::character::Character;
 use crate::reference::referee::reading::screen::{Screen, Words};
 use crate::run::{Draw, Ending, Steering};
-
-/// How many exchanges are shown from the start and the end of a long stretch.
-const SHOWN: (usize, usize) = (3, 8);
 
 /// A line typed, and what came of it.
 #[derive(Debug)]
@@ -117,19 +114,9 @@ impl Walk {
         }
     }
 
-    /// The dialogue from a step on, for a person to read.
-    pub fn stretch(&self, from: usize) -> Vec<Exchange> {
-        let exchange = |at: usize| {
-            let typed = self.steps.get(at + 1).map(|next| next.typed.clone());
-            Exchange { printed: self.steps[at].screen.shown.clone(), typed }.shortened()
-        };
-        let mut exchanges: Vec<_> = (from..self.steps.len()).map(exchange).collect();
-        if exchanges.len() > SHOWN.0 + SHOWN.1 + 1 {
-            let left_out = SHOWN.0..exchanges.len() - SHOWN.1;
-            let printed = format!("[{} more answers]", left_out.len());
-            exchanges.splice(left_out, [Exchange { printed, typed: None }]);
-        }
-        exchanges
+    /// How many waits come before the first question.
+    pub fn opening_waits(&self) -> usize {
+        self.rounds.first().map_or(0, |round| round.asked)
     }
 
     /// The step of the last question that was answered.
