@@ -52,14 +52,14 @@ pub fn listed_journey(draws: &str) -> Option<Vec<Character>> {
     draws.split(' ').map(meet).collect()
 }
 
-struct Game<'a> {
+struct Adventure<'a> {
     input: &'a mut dyn BufRead,
     output: &'a mut dyn Write,
     /// The vowel that beat the last Gollum, however many rounds ago.
     last_vowel: String,
 }
 
-impl Game<'_> {
+impl Adventure<'_> {
     fn ask(&mut self, prompt: &str) -> io::Result<String> {
         write!(self.output, "{prompt}")?;
         self.output.flush()?;
@@ -95,7 +95,7 @@ impl Game<'_> {
 }
 
 pub fn run(journey: &[Character], input: &mut dyn BufRead, output: &mut dyn Write) -> io::Result<()> {
-    let mut game = Game { input, output, last_vowel: String::new() };
+    let mut game = Adventure { input, output, last_vowel: String::new() };
     writeln!(game.output, "Welcome to Middle-earth!")?;
     writeln!(game.output, "Ten times someone will block your road home. One wrong answer ends the journey.")?;
     game.ask("Press enter to start. ")?;

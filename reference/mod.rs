@@ -30,7 +30,8 @@ static SOLUTIONS: &[Solution] = &[
         file_name: "middle_earth.rs",
         source: include_str!("middle_earth.rs"),
         main: |start, input, output| {
-            let listed = start.variable(DRAWS_VARIABLE).and_then(middle_earth::listed_journey);
+            let draws = start.env.iter().find(|(name, _)| name == DRAWS_VARIABLE);
+            let listed = draws.and_then(|(_, draws)| middle_earth::listed_journey(draws));
             middle_earth::run(&listed.unwrap_or_else(|| middle_earth::random_journey(start.seed)), input, output)
         },
     },
@@ -42,7 +43,7 @@ static SOLUTIONS: &[Solution] = &[
     },
 ];
 
-static REFEREES: &[(&str, Builtin)] = &[("middle-earth-referee", Builtin { judge: referee::judge })];
+const REFEREE: &str = "middle-earth-referee";
 
 pub struct Solution {
     pub name: &'static str,
@@ -61,12 +62,6 @@ pub struct Invocation<'a> {
     pub seed: Option<u64>,
 }
 
-impl Invocation<'_> {
-    fn variable(&self, name: &str) -> Option<&str> {
-        self.env.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
-    }
-}
-
 impl Solution {
     /// Runs it on these streams. [`Solution::record`] runs it on a case's input.
     pub fn run(&self, start: &Invocation<'_>, input: &mut dyn BufRead, output: &mut dyn Write) -> io::Result<()> {
@@ -79,12 +74,12 @@ pub fn solution(name: &str) -> Option<&'static Solution> {
 }
 
 pub fn referee(name: &str) -> Option<Builtin> {
-    REFEREES.iter().find(|(known, _)| *known == name).map(|&(_, referee)| referee)
+    (name == REFEREE).then_some(Builtin { judge: referee::judge })
 }
 
-/// Of solutions and referees alike.
+/// The names of the solutions and of the referee.
 pub fn names() -> Vec<&'static str> {
-    SOLUTIONS.iter().map(|solution| solution.name).chain(REFEREES.iter().map(|&(name, _)| name)).collect()
+    SOLUTIONS.iter().map(|solution| solution.name).chain([REFEREE]).collect()
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@
 use std::io::{self, BufRead, Write};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Reading {
+enum Variant {
     /// Every eaten letter becomes `_`.
     Samples,
     /// When a ghost stops him, he stands where the last eaten letter was.
@@ -18,19 +18,19 @@ fn is_ghost(letter: char) -> bool {
 }
 
 /// The final state: a `_` for each eaten letter, Pac-Man, then the rest unchanged.
-fn pacman(word: &str, reading: Reading) -> String {
+fn pacman(word: &str, reading: Variant) -> String {
     let stop = word.find(is_ghost).unwrap_or(word.len());
     let (eaten, rest) = word.split_at(stop);
 
     let mut trail = "_".repeat(eaten.len());
-    if reading == Reading::Hint && !rest.is_empty() {
+    if reading == Variant::Hint && !rest.is_empty() {
         trail.pop();
     }
     format!("{trail}<{rest}")
 }
 
 pub fn run(args: &[String], input: &mut dyn BufRead, output: &mut dyn Write) -> io::Result<()> {
-    let reading = if args.ends_with(&["--reading".into(), "hint".into()]) { Reading::Hint } else { Reading::Samples };
+    let reading = if args.ends_with(&["--reading".into(), "hint".into()]) { Variant::Hint } else { Variant::Samples };
 
     write!(output, "Word: ")?;
     output.flush()?;

@@ -13,7 +13,7 @@ impl Solution {
     pub fn record(&self, start: &Invocation<'_>, input: &[u8]) -> Transcript {
         let recording = RefCell::new(Recording::default());
         let mut keyboard = Keyboard { line: &[], rest: input, recording: &recording };
-        let outcome = self.run(start, &mut keyboard, &mut Screen(&recording));
+        let outcome = self.run(start, &mut keyboard, &mut Monitor(&recording));
         let Recording { mut turns, stdout } = recording.into_inner();
         let stderr = outcome.as_ref().err().map(|error| error.to_string().into_bytes()).unwrap_or_default();
         turns.push(Turn { stdout, stderr, typed: None });
@@ -29,9 +29,9 @@ struct Recording {
     stdout: Vec<u8>,
 }
 
-struct Screen<'a>(&'a RefCell<Recording>);
+struct Monitor<'a>(&'a RefCell<Recording>);
 
-impl Write for Screen<'_> {
+impl Write for Monitor<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.borrow_mut().stdout.write(bytes)
     }

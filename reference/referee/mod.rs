@@ -3,8 +3,8 @@
 //! [`playing`] learns the program by experiment, once. Each case, a [`scenario`] or a named check,
 //! is then judged in [`checks`] from its own copy of what was learned.
 
-mod character;
 mod checks;
+mod opponent;
 mod playing;
 mod reading;
 mod scenario;
@@ -12,46 +12,66 @@ mod verdict;
 
 use std::rc::Rc;
 
-use self::playing::{Halt, Lab, Study};
+use self::playing::{Driver, GamePath, History, PlayError, PlayResult};
 use self::scenario::Task;
-use self::verdict::{Nothing, Verdict, hung, review};
+use self::verdict::{LastRound, Nothing, Status, Verdict, hung, review, status};
 use crate::judge::referee::{Games, Play, RefereeError};
 
 const HANGS_IN_A_CASE: usize = 8;
 
-pub fn judge(table: &Games<'_>, cases: &[Play<'_>]) -> Result<Vec<Verdict>, RefereeError> {
+pub fn judge(games: &Games<'_>, cases: &[Play<'_>]) -> Result<Vec<Verdict>, RefereeError> {
     let parse = |case: &Play<'_>| {
         Task::parse(case.play).map_err(|problem| RefereeError::BadPlay { case: case.name.to_owned(), problem })
     };
     let tasks = cases.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
-    let verdicts = match judge_all(Lab::new(*table, true), &tasks) {
-        Err(Halt::Diverged) => judge_all(Lab::new(*table, false), &tasks),
-        verdicts => verdicts,
-    };
-    verdicts.or_else(|halt| Ok(vec![given_up(halt)?; tasks.len()]))
+    let (mut repeatable, mut may_shorten_limits) = (true, true);
+    loop {
+        match judge_all(&Rc::new(Driver::new(*games, repeatable, may_shorten_limits)), &tasks) {
+            Ok(verdicts) => return Ok(verdicts),
+            Err(PlayError::Run(error)) => return Err(error.into()),
+            Err(PlayError::NeedsFullLimits) => may_shorten_limits = false,
+            Err(_) => repeatable = false,
+        }
+    }
 }
 
-fn judge_all(lab: Lab<'_>, tasks: &[Task]) -> Result<Vec<Verdict>, Halt> {
-    let lab = Rc::new(lab);
-    let study = Study::of(&lab)?;
-    lab.fix_limits();
-    let judge = |task| {
-        lab.allow_hangs(HANGS_IN_A_CASE);
-        match checks::judge(&mut study.clone(), task) {
-            Err(Halt::Diverged) if lab.repeatable => Err(Halt::Diverged),
-            Err(Halt::KeptHanging(_)) if study.wins().count() < study.games.len() / 2 => Ok(checks::blocked(&study)),
-            verdict => verdict.or_else(|halt| Ok(given_up(halt)?)),
+/// An error other than the grader's own means that the program must be played in another way.
+fn judge_all(driver: &Rc<Driver<'_>>, tasks: &[Task]) -> PlayResult<Vec<Verdict>> {
+    let unsure = |message| Ok(review("could not be played", message, Nothing));
+    let give_up = |error| match error {
+        PlayError::KeptHanging(path) => Ok(hung(&path)),
+        PlayError::Diverged if !driver.repeatable => {
+            unsure("The game cannot be made to repeat, and could not be followed from the outside.")
         }
+        PlayError::OutOfTime => {
+            unsure("The game cannot be made to repeat or to skip its pauses, and took too long to play.")
+        }
+        error => Err(error),
+    };
+    let history = History::of(driver);
+    // Every case rests on what was learned, so a game that was cut short there counts for all of them.
+    let cut_short = driver.cut_short.take();
+    let history = match history {
+        Ok(history) => history,
+        Err(error) => return Ok(vec![pending_if_cut_short(give_up(error)?, cut_short); tasks.len()]),
+    };
+    let judge = |task| {
+        driver.begin_case(HANGS_IN_A_CASE);
+        let verdict = match checks::judge(&mut history.clone(), task) {
+            Err(PlayError::KeptHanging(_)) if history.wins().count() < history.games.len() / 2 => {
+                checks::blocked(&history)
+            }
+            verdict => verdict.or_else(give_up)?,
+        };
+        Ok(pending_if_cut_short(verdict, driver.cut_short.take().or(cut_short.clone())))
     };
     tasks.iter().map(judge).collect()
 }
 
-fn given_up(halt: Halt) -> Result<Verdict, crate::run::RunError> {
-    let unsure = |message| Ok(review("could not be played", message, Nothing));
-    match halt {
-        Halt::Run(error) => Err(error),
-        Halt::KeptHanging(walk) => Ok(hung(&walk)),
-        Halt::Diverged => unsure("The game cannot be made to repeat, and could not be followed from the outside."),
-        Halt::TooSlow => unsure("The game cannot be made to repeat or to skip its pauses, and took too long to play."),
-    }
+/// A case that was not given its full limits is never lost.
+fn pending_if_cut_short(verdict: Verdict, cut_short: Option<GamePath>) -> Verdict {
+    let message = "After one game ran too long, the others were given less time. This case did not pass, but it \
+                   rests on a game that might have gone on with the full time.";
+    let is_lost = matches!(status(&verdict), Status::Fail | Status::Skipped);
+    cut_short.filter(|_| is_lost).map_or(verdict, |path| review("cut short", message, LastRound(&path)))
 }

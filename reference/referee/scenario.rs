@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::character::{Character, Counts, LEAST_AMOUNT, MOST_AMOUNT, ROUNDS, all_ones, fewest_bills, fitted, total};
+use super::opponent::{Counts, LEAST_AMOUNT, MOST_AMOUNT, Opponent, ROUNDS, all_ones, fewest_bills, fitted, total};
 
 /// No two counts are alike, so bills that are mixed up change the total.
 const MIX: Counts = [1, 2, 3, 4, 5, 6];
@@ -12,12 +12,12 @@ const MOST_BILLS: u64 = 1_000_000;
 #[derive(Debug, Clone)]
 pub enum Task {
     Scenario(Scenario),
-    Check(Check),
+    Check(NamedCheck),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Check {
+pub enum NamedCheck {
     Welcome,
     Start,
     Time,
@@ -38,7 +38,7 @@ pub enum Check {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct CheckTable {
-    check: Check,
+    check: NamedCheck,
 }
 
 /// Answers for meetings in a row with each character. All other rounds are answered rightly.
@@ -110,12 +110,17 @@ impl Task {
 }
 
 impl Scenario {
-    pub fn answers_for(&self, character: Character) -> usize {
+    pub fn answers_for(&self, character: Opponent) -> usize {
         [self.gollum.len(), self.gandalf.len(), self.smaug.len()][character as usize]
     }
 
+    /// Only the first payment can choose what Smaug asks for.
+    pub fn chosen_amount(&self) -> Option<u64> {
+        self.smaug.first()?.amount
+    }
+
     fn problem(&self) -> Option<&'static str> {
-        let count = Character::ALL.iter().map(|&character| self.answers_for(character)).sum::<usize>();
+        let count = Opponent::ALL.iter().map(|&character| self.answers_for(character)).sum::<usize>();
         if !(1..=ROUNDS).contains(&count) {
             Some("give from 1 to 10 answers in `gollum`, `gandalf` and `smaug`, or else a `check`")
         } else if self.between.is_some() && count < 2 {
@@ -129,12 +134,12 @@ impl Scenario {
 }
 
 impl Between {
-    pub fn holds(self, mut met: impl Iterator<Item = Character>) -> bool {
+    pub fn holds(self, met: &[Opponent]) -> bool {
         match self {
-            Self::Nobody => met.next().is_none(),
-            Self::Gollum => met.any(|character| character == Character::Gollum),
-            Self::Gandalf => met.any(|character| character == Character::Gandalf),
-            Self::Smaug => met.any(|character| character == Character::Smaug),
+            Self::Nobody => met.is_empty(),
+            Self::Gollum => met.contains(&Opponent::Gollum),
+            Self::Gandalf => met.contains(&Opponent::Gandalf),
+            Self::Smaug => met.contains(&Opponent::Smaug),
         }
     }
 }
@@ -157,7 +162,7 @@ impl Payment {
         }
     }
 
-    /// Bills chosen for another amount are fitted to this one, and are over or under by as much.
+    /// The bills to give. Those listed for another amount are fitted to this one, over or under by as much.
     pub fn counts(&self, asked: u64) -> Counts {
         let due = asked.saturating_add_signed(self.off_by.into());
         match (self.pay, self.bills.zip(self.amount)) {
@@ -169,8 +174,8 @@ impl Payment {
         }
     }
 
-    /// Whether this amount makes it a fair test: it has room for the bills, and the total is not
-    /// reached before the last count, where a program may stop asking.
+    /// Whether this amount makes a fair test. It must have room for the bills, and must not be paid in full
+    /// before the last count, since a program may stop asking then.
     pub fn suits(&self, asked: u64) -> bool {
         let counts = self.counts(asked);
         let has_room = if self.pay == Some(Style::Mix) { asked >= total(MIX) } else { asked > 100 };

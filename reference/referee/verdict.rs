@@ -2,7 +2,7 @@
 
 pub use Attachment::{LastRound, Nothing, Orders, Since, StartAndLastRound};
 
-use super::playing::Walk;
+use super::playing::GamePath;
 use crate::judge::{Exchange, Finding};
 pub use crate::judge::{Status, Verdict};
 
@@ -10,11 +10,11 @@ pub use crate::judge::{Status, Verdict};
 pub enum Attachment<'a> {
     Nothing,
     /// The dialogue from this step on.
-    Since(&'a Walk, usize),
+    Since(&'a GamePath, usize),
     /// The dialogue from the last question that was answered.
-    LastRound(&'a Walk),
+    LastRound(&'a GamePath),
     /// The same, after the wait that started the game.
-    StartAndLastRound(&'a Walk),
+    StartAndLastRound(&'a GamePath),
     /// The order of the characters in some games, a line for each game.
     Orders(String),
 }
@@ -27,9 +27,9 @@ pub fn review(label: &str, message: &str, attachment: Attachment<'_>) -> Verdict
     with_status(Status::Review, label, message, attachment)
 }
 
-/// A case that another failure makes impossible to try.
-pub fn skipped(cause: &str) -> Verdict {
-    with_status(Status::Skipped, "could not be tried", &format!("This could not be tried, because {cause}."), Nothing)
+/// A case that is impossible to try. It is skipped if another failure is the cause.
+pub fn not_tried(status: Status, cause: &str) -> Verdict {
+    with_status(status, "could not be tried", &format!("This could not be tried, because {cause}."), Nothing)
 }
 
 /// A pass, with what could not be checked.
@@ -38,23 +38,23 @@ pub fn pass_noting(message: &str) -> Verdict {
 }
 
 /// A failure whose reason is the limit that ended this game.
-pub fn hung(walk: &Walk) -> Verdict {
-    let trouble = walk.trouble().cloned().unwrap_or_default();
-    Verdict::fail(Finding { dialogue: dialogue(walk, walk.last_asked()..=walk.here()), ..trouble })
+pub fn hung(path: &GamePath) -> Verdict {
+    let trouble = path.last().trouble.as_deref().cloned().unwrap_or_default();
+    Verdict::fail(Finding { dialogue: dialogue(path, path.last_asked()..=path.here()), ..trouble })
 }
 
 /// `label` is the same for all findings of one mistake, so it holds none of this game's data.
 pub fn with_status(status: Status, label: &str, message: &str, attachment: Attachment<'_>) -> Verdict {
     let mut finding = Finding::new(label, message);
-    let (walk, start, from) = match attachment {
+    let (path, start, from) = match attachment {
         Nothing => return Verdict { status, finding: Some(finding) },
         Orders(orders) => return Verdict { status, finding: Some(Finding { actual: Some(orders), ..finding }) },
-        Since(walk, step) => (walk, None, step),
-        LastRound(walk) => (walk, None, walk.last_asked()),
-        StartAndLastRound(walk) => (walk, walk.opening_waits().checked_sub(1), walk.last_asked()),
+        Since(path, step) => (path, None, step),
+        LastRound(path) => (path, None, path.last_asked()),
+        StartAndLastRound(path) => (path, path.opening_waits().checked_sub(1), path.last_asked()),
     };
-    finding.dialogue = dialogue(walk, start.into_iter().chain(from..=walk.here()));
-    if let Some(trouble) = walk.trouble() {
+    finding.dialogue = dialogue(path, start.into_iter().chain(from..=path.here()));
+    if let Some(trouble) = &path.last().trouble {
         finding.message = format!("{message} {}", trouble.message);
         finding.diagnosis.clone_from(&trouble.diagnosis);
     }
@@ -65,7 +65,7 @@ pub fn status(verdict: &Verdict) -> Status {
     verdict.status
 }
 
-fn dialogue(walk: &Walk, steps: impl Iterator<Item = usize>) -> Vec<Exchange> {
-    let typed = |at: usize| walk.steps.get(at + 1).map(|next| next.typed.clone());
-    steps.map(|at| Exchange { printed: walk.steps[at].screen.shown.clone(), typed: typed(at) }).collect()
+fn dialogue(path: &GamePath, steps: impl Iterator<Item = usize>) -> Vec<Exchange> {
+    let typed = |at: usize| path.steps.get(at + 1).map(|next| next.typed.clone());
+    steps.map(|at| Exchange { printed: path.steps[at].screen.shown.clone(), typed: typed(at) }).collect()
 }

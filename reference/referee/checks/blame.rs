@@ -2,66 +2,63 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::ending::Ending;
+use super::end_text::EndText;
 
-use crate::reference::referee::character::{Character, ROUNDS};
-use crate::reference::referee::playing::{Finish, Kind, Played, Proof, Study, figures};
-use crate::reference::referee::reading::screen::shape;
-use crate::reference::referee::verdict::{LastRound, Nothing, Since, Verdict, fail, review, skipped};
+use super::prelude::*;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Blame {
     /// It was won too soon, or ended for no reason that belongs to one character.
     Rounds,
-    Character(Character),
+    Opponent(Opponent),
     /// It stopped at what may be this character's question.
-    Perhaps(Character),
+    Perhaps(Opponent),
 }
 
-pub fn blames<'a>(study: &'a Study<'_>) -> Vec<(&'a Played, Blame)> {
-    let endings = Ending::of_wins(study);
-    let lines = endings.iter().flat_map(|ending| &ending.lines);
-    let winning =
-        lines.filter(|line| line.is_time || line.could_announce_a_win()).map(|line| shape(line.text)).collect();
-    let unwon = study.games.iter().filter(|game| !study.is_won(game) && game.count() <= ROUNDS);
-    unwon.filter_map(|game| Some((game, blame(study, game, &winning)?))).collect()
+/// The games that were not won, each with what is to blame for that.
+pub fn blames<'a>(history: &'a History) -> Vec<(&'a PlayedGame, Blame)> {
+    let endings = EndText::of_wins(history);
+    let lines = endings.iter().flat_map(|it| &it.lines).filter(|line| line.is_time || line.could_announce_a_win());
+    let winning = lines.map(|line| shape(line.text)).collect();
+    let unwon = history.games.iter().filter(|game| !history.is_won(game) && game.count() <= ROUNDS);
+    unwon.filter_map(|game| Some((game, blame(history, game, &winning)?))).collect()
 }
 
-fn blame(study: &Study<'_>, game: &Played, winning: &HashSet<u64>) -> Option<Blame> {
-    let walk = &game.walk;
-    let suggested = Character::suggested_by(walk.screen()).first().copied();
-    let looks_won = walk.aftermath().any(|line| winning.contains(&shape(line)));
+fn blame(history: &History, game: &PlayedGame, winning: &HashSet<u64>) -> Option<Blame> {
+    let path = &game.path;
+    let suggested = Opponent::likeliest(path.screen());
+    let looks_won = path.lines_since_answer().any(|line| winning.contains(&shape(line)));
     match game.finish {
         Finish::Abandoned | Finish::Endless => None,
         Finish::DeadEnd if looks_won => Some(Blame::Rounds),
         // A wait that is none of the three's is a fourth character's, which is not graded.
-        Finish::DeadEnd => suggested.filter(|it| it.has_task_in(walk.screen().text())).map(Blame::Perhaps),
+        Finish::DeadEnd => suggested.filter(|it| it.has_task_in(path.screen().text())).map(Blame::Perhaps),
         Finish::Stuck => {
-            let (round, spot) = (walk.rounds.last()?, walk.until(walk.last_asked()));
-            let (character, memory) = (round.character, &study.player.memory);
-            let is_his = memory.by_signature(&spot) == Some(&Kind::Question(character))
-                || Character::suggested_by(spot.screen()).first() == Some(&character);
-            let knew_answer = character != Character::Smaug
-                || study.player.proof(character) == Proof::None
-                || memory.amount(&spot).is_some();
-            Some(if is_his && knew_answer { Blame::Character(character) } else { Blame::Perhaps(character) })
+            let (round, point) = (path.rounds.last()?, path.until(path.last_asked()));
+            let (character, memory) = (round.character, &history.player.memory);
+            let is_his = memory.by_signature(&point) == Some(&Wait::Question(character))
+                || Opponent::likeliest(point.screen()) == Some(character);
+            let needs_amount = character == Opponent::Smaug && history.player.is_proved(character);
+            let knew_answer = !needs_amount || memory.amount(&point).is_some();
+            Some(if is_his && knew_answer { Blame::Opponent(character) } else { Blame::Perhaps(character) })
         }
-        Finish::Ended { .. } if game.count() >= study.player.length => None,
-        Finish::Ended { .. } => {
+        Finish::Ended | Finish::ProvedEnd if game.count() >= history.player.length => None,
+        Finish::Ended | Finish::ProvedEnd => {
             // The next character may have been shown, and the game lost or crashed before he asked.
-            let mid_game = study.mid_game_lines();
-            let is_shown = |it: &Character| {
-                let is_other = walk.characters().last() != Some(*it);
-                let mut lines = walk.aftermath().filter(|line| !winning.contains(&shape(line)));
+            let mid_game = history.mid_game_lines();
+            let is_shown = |it: &Opponent| {
+                let is_other = path.last_character() != Some(*it);
+                let mut lines = path.lines_since_answer().filter(|line| !winning.contains(&shape(line)));
                 lines.any(|line| it.has_task_in(line) || (is_other && it.is_named_in(line)))
-                    || (walk.trouble().is_some() && study.missing().contains(it))
+                    || (path.has_trouble() && history.missing().contains(it))
             };
-            let has_loss = walk.aftermath().any(|it| !winning.contains(&shape(it)) && !mid_game.contains(&shape(it)));
-            let others = Character::ALL.into_iter().filter(|&it| Some(it) != walk.characters().last());
+            let has_loss =
+                path.lines_since_answer().any(|it| !winning.contains(&shape(it)) && !mid_game.contains(&shape(it)));
+            let others = Opponent::ALL.into_iter().filter(|&it| Some(it) != path.last_character());
             let next = suggested.into_iter().chain(others).find(is_shown);
-            match next.or(walk.characters().last()) {
+            match next.or(path.last_character()) {
                 _ if looks_won && !(has_loss && next.is_some()) => (!has_other_rounds(game)).then_some(Blame::Rounds),
-                Some(character) => Some(Blame::Character(character)),
+                Some(character) => Some(Blame::Opponent(character)),
                 None => Some(Blame::Rounds),
             }
         }
@@ -69,80 +66,74 @@ fn blame(study: &Study<'_>, game: &Played, winning: &HashSet<u64>) -> Option<Bla
 }
 
 /// Whether its pauses make up the missing rounds, as a fourth character's would.
-fn has_other_rounds(game: &Played) -> bool {
-    let waits: usize = game.walk.rounds.iter().map(|round| round.asked - round.opened).sum();
+fn has_other_rounds(game: &PlayedGame) -> bool {
+    let waits: usize = game.path.rounds.iter().map(|round| round.asked - round.opened).sum();
     game.count() + waits.saturating_sub(1) == ROUNDS
 }
 
-/// No right answer to this character ended a game.
-pub fn right_answers(study: &Study<'_>, character: Character) -> Verdict {
-    if let Some(verdict) = unreadable_amount(study).filter(|_| character == Character::Smaug) {
+/// Checks that no right answer to this character stopped a game.
+pub fn right_answers(history: &History, character: Opponent) -> Verdict {
+    if let Some(verdict) = unreadable_amount(history).filter(|_| character == Opponent::Smaug) {
         return verdict;
     }
-    let blames = blames(study);
-    let shortest =
-        |wanted| blames.iter().filter(|(_, blame)| *blame == wanted).map(|(it, _)| &it.walk).min_by_key(|it| it.here());
-    if let Some(walk) = shortest(Blame::Character(character)) {
+    let blames = blames(history);
+    let shortest = |blame| blames.iter().filter(|it| it.1 == blame).map(|it| &it.0.path).min_by_key(|path| path.here());
+    if let Some(path) = shortest(Blame::Opponent(character)) {
         let message = format!("Every answer in this game was right, but it did not get past {character}.");
-        fail(&format!("{character} refused a right answer"), &message, LastRound(walk))
-    } else if let Some(walk) = shortest(Blame::Perhaps(character)) {
+        fail(&format!("{character} refused a right answer"), &message, LastRound(path))
+    } else if let Some(path) = shortest(Blame::Perhaps(character)) {
         let message =
             format!("No answer that was tried got past this question. Is it {character}'s, and can it be answered?");
-        review("could not be played", &message, LastRound(walk))
-    } else if study.missing().contains(&character) {
-        blocked(study)
+        review("could not be played", &message, LastRound(path))
+    } else if history.missing().contains(&character) {
+        blocked(history)
     } else {
         Verdict::PASS
     }
 }
 
 /// A review, when Smaug says something new each time but no number in it changes.
-pub fn unreadable_amount(study: &Study<'_>) -> Option<Verdict> {
-    let meetings = study.rounds().filter(|(_, round)| round.character == Character::Smaug);
-    let spots: Vec<_> = meetings.map(|(walk, round)| walk.until(round.asked)).collect();
-    let spot = spots.first().filter(|_| study.player.proof(Character::Smaug) == Proof::None)?;
+pub fn unreadable_amount(history: &History) -> Option<Verdict> {
+    let points: Vec<_> = history.meetings(Opponent::Smaug).map(|(path, round)| path.until(round.asked)).collect();
+    let point = points.first().filter(|_| !history.player.is_proved(Opponent::Smaug))?;
     let mut values: HashMap<u64, HashSet<u64>> = HashMap::new();
-    for figure in spots.iter().flat_map(figures).filter(|figure| figure.value > ROUNDS as u64) {
-        values.entry(figure.slot).or_default().insert(figure.value);
+    for number in points.iter().flat_map(shown_numbers).filter(|number| number.value > ROUNDS as u64) {
+        values.entry(number.place).or_default().insert(number.value);
     }
-    let screens: HashSet<_> = spots.iter().map(|spot| spot.screen().features()).collect();
-    (values.values().all(|values| values.len() < 3) && 10 * screens.len() > 8 * spots.len()).then(|| {
+    let screens: HashSet<_> = points.iter().map(|point| point.screen().features()).collect();
+    (values.values().all(|values| values.len() < 3) && 10 * screens.len() > 8 * points.len()).then(|| {
         let message = "Smaug's amount is not written in digits or in English words, so he could not be paid.";
-        review("could not be played", message, Since(spot, spot.opened()))
+        review("could not be played", message, Since(point, point.opened()))
     })
 }
 
-/// The verdict on a case that could not be tried: skipped if a failure explains that, and else a review.
-pub fn blocked(study: &Study<'_>) -> Verdict {
-    if let Some(verdict) = unreadable_amount(study) {
+/// The verdict on a case that could not be tried: skipped if a failure explains that, and otherwise a review.
+pub fn blocked(history: &History) -> Verdict {
+    if let Some(verdict) = unreadable_amount(history) {
         return verdict;
     }
-    let culprit = blames(study).into_iter().find(|(_, blame)| !matches!(blame, Blame::Perhaps(_)));
-    let pairs = || study.games.iter().flat_map(|game| game.walk.rounds.windows(2));
-    let dead_end = study.games.iter().find(|game| game.finish == Finish::DeadEnd);
-    match (culprit, study.missing().first()) {
-        (Some((_, Blame::Character(character))), _) => {
-            skipped(&format!("a right answer does not get past {character}"))
+    let culprit = blames(history).into_iter().map(|(_, blame)| blame).find(|it| !matches!(it, Blame::Perhaps(_)));
+    let pairs = history.games.iter().flat_map(|game| game.path.rounds.windows(2));
+    let repeats: Vec<_> = pairs.map(|pair| pair[0].character == pair[1].character).collect();
+    let is_patterned = repeats.len() > 100 && repeats.iter().all(|&repeat| repeat == repeats[0]);
+    let is_miscounted = history.player.length != ROUNDS || history.games.iter().any(|game| game.count() > ROUNDS);
+    let dead_end = history.games.iter().find(|game| game.finish == Finish::DeadEnd);
+    let cause = match (culprit, history.missing().first(), dead_end) {
+        (Some(Blame::Opponent(character)), ..) => &format!("a right answer does not get past {character}"),
+        (Some(_), ..) => "the game ends too soon",
+        (_, Some(character), None) => &format!("{character} never appears"),
+        _ if history.fixed_order.is_some() => "every game is the same",
+        _ if !history.checks_answers() && history.repeats() => "no wrong answer ever loses the game",
+        _ if is_miscounted => "the game does not have ten rounds",
+        _ if is_patterned => "the characters are not picked afresh for each round",
+        (.., Some(PlayedGame { path, .. })) => {
+            let message = "Nothing that was typed got past this point.";
+            return review("could not be played", message, Since(path, path.opened()));
         }
-        (Some(_), _) => skipped("the game ends too soon"),
-        (_, Some(character)) if dead_end.is_none() => skipped(&format!("{character} never appears")),
-        _ if study.fixed_order.is_some() => skipped("every game is the same"),
-        _ if !study.checks_answers() && study.player.lab.repeatable => skipped("no wrong answer ever loses the game"),
-        _ if study.player.length != ROUNDS || study.games.iter().any(|game| game.count() > ROUNDS) => {
-            skipped("the game does not have ten rounds")
+        _ => {
+            let message = format!("None of {} games suited this case.", history.games.len());
+            return review("could not be tried", &message, Nothing);
         }
-        _ if pairs().count() > 100
-            && pairs().map(|it| it[0].character == it[1].character).collect::<HashSet<_>>().len() == 1 =>
-        {
-            skipped("the characters are not picked afresh for each round")
-        }
-        _ => match dead_end {
-            Some(Played { walk, .. }) => {
-                review("could not be played", "Nothing that was typed got past this point.", Since(walk, walk.opened()))
-            }
-            None => {
-                review("could not be tried", &format!("None of {} games suited this case.", study.games.len()), Nothing)
-            }
-        },
-    }
+    };
+    not_tried(Status::Skipped, cause)
 }

@@ -1,66 +1,70 @@
 //! Judges each case. A check charges only its own requirement: where another mistake gets in its way
-//! it plays round it, and failing that is skipped.
+//! it plays round it, and if it cannot, the case is skipped.
 
+mod amount_draw;
 mod amounts;
-mod answers;
+mod baseline;
 mod blame;
-mod dial;
-mod ending;
-mod loss;
+mod end_text;
+mod endings;
 mod opening;
-mod outcome;
 mod outside;
 mod picks;
+mod prelude;
 mod rounds;
+mod scenarios;
 mod timer;
 
-use super::character::Character;
-use super::playing::{Finish, Halt, Study, Walk};
-use super::scenario::{Check, Task};
-use super::verdict::{Since, Status, Verdict, with_status};
+pub use self::blame::blocked;
+use self::prelude::*;
 
-pub use blame::blocked;
+pub fn judge(history: &mut History, task: &Task) -> PlayResult<Verdict> {
+    let check = match task {
+        _ if history.rounds().next().is_none() => return Ok(no_game(history)),
+        Task::Scenario(scenario) => return judge_scenario(history, scenario),
+        Task::Check(check) => check,
+    };
+    Ok(match check {
+        NamedCheck::GollumPassable => blame::right_answers(history, Opponent::Gollum),
+        NamedCheck::GandalfPassable => blame::right_answers(history, Opponent::Gandalf),
+        NamedCheck::SmaugPassable => blame::right_answers(history, Opponent::Smaug),
+        NamedCheck::Welcome => opening::welcome(history),
+        NamedCheck::Start => opening::start(history)?,
+        NamedCheck::Time => timer::time(history)?,
+        NamedCheck::TimeFromStart => timer::time_from_start(history)?,
+        NamedCheck::TenRounds => rounds::ten_rounds(history)?,
+        NamedCheck::RoundsShown => rounds::instructions(history),
+        NamedCheck::AllAppear => picks::all_appear(history),
+        NamedCheck::GamesDiffer => picks::games_differ(history),
+        NamedCheck::FreshPicks => picks::fresh_picks(history)?,
+        NamedCheck::Amounts => amounts::judge(history)?,
+        NamedCheck::LastRound => endings::last_round(history)?,
+        NamedCheck::Win => endings::win(history)?,
+    })
+}
 
-pub fn judge(study: &mut Study<'_>, task: &Task) -> Result<Verdict, Halt> {
-    if study.rounds().next().is_none() {
-        return Ok(no_game(study));
+fn judge_scenario(history: &mut History, scenario: &Scenario) -> PlayResult<Verdict> {
+    let lacks_character = history.missing().iter().any(|&character| scenario.answers_for(character) > 0);
+    if lacks_character || (!scenario.smaug.is_empty() && blame::unreadable_amount(history).is_some()) {
+        return Ok(blocked(history));
     }
-    match task {
-        Task::Scenario(scenario) => answers::judge(study, scenario),
-        Task::Check(Check::GollumPassable) => Ok(blame::right_answers(study, Character::Gollum)),
-        Task::Check(Check::GandalfPassable) => Ok(blame::right_answers(study, Character::Gandalf)),
-        Task::Check(Check::SmaugPassable) => Ok(blame::right_answers(study, Character::Smaug)),
-        Task::Check(Check::Welcome) => Ok(opening::welcome(study)),
-        Task::Check(Check::Start) => opening::start(study),
-        Task::Check(Check::Time) => timer::time(study),
-        Task::Check(Check::TimeFromStart) => timer::time_from_start(study),
-        Task::Check(Check::TenRounds) => rounds::ten_rounds(study),
-        Task::Check(Check::RoundsShown) => Ok(rounds::instructions(study)),
-        Task::Check(Check::AllAppear) => Ok(picks::all_appear(study)),
-        Task::Check(Check::GamesDiffer) => Ok(picks::games_differ(study)),
-        Task::Check(Check::FreshPicks) => picks::fresh_picks(study),
-        Task::Check(Check::Amounts) => amounts::judge(study),
-        Task::Check(Check::LastRound) => loss::last_round(study),
-        Task::Check(Check::Win) => ending::win(study),
-    }
+    if history.repeats() { scenarios::judge(history, scenario) } else { outside::judge(history, scenario) }
 }
 
 /// The verdict on every case, when not one round could be played.
-fn no_game(study: &Study<'_>) -> Verdict {
-    let Some(game) = study.games.first() else { return blocked(study) };
-    let mut walk = game.walk.clone();
-    let is_named =
-        |walk: &Walk| walk.screens_from(0).any(|it| Character::ALL.iter().any(|who| who.is_named_in(it.text())));
-    let is_named = study.games.iter().any(|game| is_named(&game.walk));
-    if game.finish == Finish::DeadEnd && study.player.lab.repeatable && study.player.lab.say(&mut walk, "").is_err() {
-        walk = game.walk.clone();
-    }
-    let (status, message) = match (walk.is_waiting(), walk.here()) {
+fn no_game(history: &History) -> Verdict {
+    let Some(game) = history.games.first() else { return blocked(history) };
+    let mut screens = history.games.iter().flat_map(|game| game.path.screens_from(0));
+    let is_named = screens.any(|screen| Opponent::ALL.iter().any(|character| character.is_named_in(screen.text())));
+    let try_enter = game.finish == Finish::DeadEnd && history.repeats();
+    let entered = if try_enter { history.player.driver.typed(&game.path, "").ok() } else { None };
+    let path = entered.as_ref().unwrap_or(&game.path);
+    let (status, message) = match (path.is_waiting(), path.here()) {
         (false, 0) => (Status::Fail, "Your program ended without waiting for any input."),
-        (false, _) if !is_named || game.walk.trouble().is_some() || walk.trouble().is_some() => {
+        (false, _) if !is_named || path.has_trouble() => {
             (Status::Fail, "Your program ended before any round could be played.")
         }
         _ => (Status::Review, "Nothing that was typed led to a question from Gollum, Gandalf or Smaug."),
     };
-    with_status(status, "no round could be played", message, Since(&walk, 0))
+    with_status(status, "no round could be played", message, Since(path, 0))
 }

@@ -1,99 +1,89 @@
 //! Plays a scenario in a program that cannot be made to repeat, by starting games until one fits.
 //!
-//! With no right answer to set beside it, an answer counts as accepted when another question follows.
+//! With no right answer to compare it with, an answer counts as accepted when another question follows.
 
-use super::answers::{Attempt, broke_down, has_broken_down, lines, parts, verdict};
+use super::baseline::Reaction;
 use super::blame::blocked;
-use super::loss;
-use super::outcome::Outcome;
-use crate::reference::referee::character::Character;
-use crate::reference::referee::playing::{Halt, Kind, Next, Proof, Question, Round, Study, Walk};
-use crate::reference::referee::scenario::{Expect, Scenario};
-use crate::reference::referee::verdict::{Since, Verdict, review};
+use super::endings::{self, broke_down, has_broken_down, went_on};
+use super::prelude::*;
+use super::scenarios::{scripted_answer, scripted_rounds, verdict};
 
 const MOST_GAMES: usize = 400;
-/// When no other character ever follows an answer, in so many games, it is being asked for again.
+/// If in so many games no other character follows an answer, the question is being asked again.
 const GAMES_TO_BE_SURE: usize = 40;
-/// A wait that is not recognised may be a rare question, but not in so many games.
+/// A wait that is not recognised may be a rare question, unless it comes in so many games.
 const GAMES_AT_AN_UNKNOWN_WAIT: usize = 5;
 const MOST_PAUSES: usize = 4;
 
-pub fn judge(study: &mut Study<'_>, scenario: &Scenario) -> Result<Verdict, Halt> {
+pub fn judge(history: &mut History, scenario: &Scenario) -> PlayResult<Verdict> {
     let (mut unclear, mut unknown) = (0, 0);
     for game in 0..MOST_GAMES {
-        let Some(attempt) = attempt(study, scenario, game)? else { continue };
-        let Attempt { outcome, walk, from } = &attempt;
-        let is_proved = walk.characters().last().is_some_and(|it| study.player.proof(it) >= Proof::Parted);
-        unclear += usize::from(*outcome == Outcome::Unclear);
-        unknown += usize::from(*outcome == Outcome::Refused && walk.is_waiting());
-        return Ok(match (scenario.expect, outcome) {
-            (_, Outcome::Refused) if walk.is_waiting() && unknown < GAMES_AT_AN_UNKNOWN_WAIT => continue,
-            (Expect::Lose | Expect::End, Outcome::Unclear) if unclear < GAMES_TO_BE_SURE => continue,
-            (Expect::End, Outcome::Unclear) => loss::went_on(walk),
+        let Some((reaction, ref path, from)) = attempt(history, scenario, game)? else { continue };
+        let is_proved = path.last_character().is_some_and(|it| history.player.refuses_at_once(it));
+        unclear += usize::from(reaction == Reaction::Unclear);
+        unknown += usize::from(reaction == Reaction::Refused && path.is_waiting());
+        return Ok(match (scenario.expect, reaction) {
+            (_, Reaction::Refused) if path.is_waiting() && unknown < GAMES_AT_AN_UNKNOWN_WAIT => continue,
+            (Expect::Lose | Expect::End, Reaction::Unclear) if unclear < GAMES_TO_BE_SURE => continue,
+            (Expect::End, Reaction::Unclear) => went_on(path),
             _ if !is_proved => {
                 let message = "The game cannot be made to repeat, and from the outside it was not seen to tell this \
                                character's right answers from wrong ones.";
-                review("could not be played", message, Since(walk, *from))
+                review("could not be played", message, Since(path, from))
             }
-            (Expect::End, Outcome::Refused) => loss::message(study, walk),
-            (Expect::Lose, Outcome::Refused) if has_broken_down(walk) => broke_down(&attempt),
-            _ => verdict(study, scenario, &attempt),
+            (Expect::End, Reaction::Refused) => endings::message(history, path),
+            (Expect::Lose, Reaction::Refused) if has_broken_down(path) => broke_down(path),
+            _ => verdict(history, scenario, reaction, path, from),
         });
     }
-    Ok(blocked(study))
+    Ok(blocked(history))
 }
 
-/// `None` when the game turns out not to fit.
-fn attempt(study: &mut Study<'_>, scenario: &Scenario, game: usize) -> Result<Option<Attempt>, Halt> {
-    let mut walk = study.player.lab.start(study.steering(game))?;
-    let mut next = study.player.open(&mut walk)?;
-    let met = |walk: &Walk, character| walk.characters().filter(|&it| it == character).count();
+/// The reaction to the last answer given, the game, and the step of the first answer. `None` if the game does not fit.
+fn attempt(history: &mut History, scenario: &Scenario, game: usize) -> PlayResult<Option<(Reaction, GamePath, usize)>> {
+    let mut path = history.player.driver.start(history.steering(game))?;
+    let mut next = next_question(&mut history.player, &mut path)?;
+    let met = |path: &GamePath, character| path.characters().filter(|&it| it == character).count();
     let mut from = None;
     while let Next::Asked(question) = next {
-        let (character, nth, here) = (question.character, met(&walk, question.character), walk.here());
-        if walk.rounds.len() + 1 >= study.player.length {
+        let (character, nth, here) = (question.character, met(&path, question.character), path.here());
+        if path.rounds.len() + 1 >= history.player.length {
             break;
         }
         if nth >= scenario.answers_for(character) {
-            next = study.player.play_round(&mut walk, question)?;
+            next = play_round(&mut history.player, &mut path, question)?;
             continue;
         }
-        let Question { amount, answer, .. } = question;
-        let round = Round { character, amount, answer, opened: here, asked: here, answered: here };
-        let rounds = [&walk.rounds[..], std::slice::from_ref(&round)].concat();
-        let given = |it| met(&walk, it) + usize::from(it == character);
-        let is_last = Character::ALL.into_iter().all(|it| given(it) >= scenario.answers_for(it));
-        let is_suited = scenario.smaug.get(nth).filter(|it| character == Character::Smaug && it.amount.is_none());
+        let rounds = [&path.rounds[..], std::slice::from_ref(&question)].concat();
+        let given = |it| met(&path, it) + usize::from(it == character);
+        let is_last = Opponent::ALL.into_iter().all(|it| given(it) >= scenario.answers_for(it));
+        let payment = scenario.smaug.get(nth).filter(|it| character == Opponent::Smaug && it.amount.is_none());
         // Past half of the games, any amount has to do.
-        let is_suited = game > MOST_GAMES / 2 || is_suited.is_none_or(|payment| payment.suits(amount.unwrap_or(0)));
-        if !is_suited || (is_last && parts(scenario, &rounds, 0).is_none()) {
+        let is_suited = game > MOST_GAMES / 2 || payment.is_none_or(|it| it.suits(question.amount.unwrap_or(0)));
+        if !is_suited || (is_last && scripted_rounds(scenario, &rounds, 0).is_none()) {
             break;
         }
-        study.player.give(&mut walk, &Question::of(&round, lines(study, scenario, &round, nth)))?;
+        history.player.answer(&mut path, scripted_answer(history, scenario, &question, nth))?;
         let from = *from.get_or_insert(here);
-        let outcome = outcome(study, &mut walk, character)?;
-        if is_last || outcome == Outcome::Refused {
-            return Ok(Some(Attempt { outcome, walk, from }));
+        let reaction = reaction(history, &mut path, character)?;
+        if is_last || reaction == Reaction::Refused {
+            return Ok(Some((reaction, path, from)));
         }
-        next = study.player.open(&mut walk)?;
+        next = next_question(&mut history.player, &mut path)?;
     }
     Ok(None)
 }
 
-fn outcome(study: &Study<'_>, walk: &mut Walk, character: Character) -> Result<Outcome, Halt> {
+fn reaction(history: &History, path: &mut GamePath, character: Opponent) -> PlayResult<Reaction> {
     for _ in 0..MOST_PAUSES {
-        let prompt = || study.player.memory.by_prompt(walk).cloned();
-        match study.player.recognise(walk).or_else(prompt).filter(|_| walk.is_waiting()) {
-            Some(Kind::Pause(key)) => study.player.lab.say(walk, &key)?,
-            Some(Kind::Question(next)) if next == character => return Ok(Outcome::Unclear),
-            Some(Kind::Question(_)) => return Ok(Outcome::Accepted),
-            _ if walk.is_waiting()
-                && Character::ALL.iter().any(|it| walk.screen().prompt().is_some_and(|line| it.has_task_in(line))) =>
-            {
-                return Ok(Outcome::Unclear);
-            }
+        let prompt = || history.player.memory.by_prompt(path).cloned();
+        match history.player.recognise(path).or_else(prompt).filter(|_| path.is_waiting()) {
+            Some(Wait::Pause(key)) => history.player.driver.type_line(path, &key)?,
+            Some(Wait::Question(next)) if next == character => return Ok(Reaction::Unclear),
+            Some(Wait::Question(_)) => return Ok(Reaction::Accepted),
+            _ if path.is_waiting() && Opponent::any_task_asked(path.screen()) => return Ok(Reaction::Unclear),
             _ => break,
         }
     }
-    Ok(Outcome::Refused)
+    Ok(Reaction::Refused)
 }

@@ -6,11 +6,10 @@
 use std::collections::HashMap;
 
 use super::blame::{blames, blocked};
-use crate::reference::referee::character::{Character, ROUNDS};
-use crate::reference::referee::playing::{Finish, Halt, Played, Study};
-use crate::reference::referee::verdict::{Attachment, Orders, Verdict, fail};
+use super::prelude::*;
 
-/// Of something that has one chance in three: 40 facts are waited for, and 40 × (2/3)^70 is 2e-11.
+/// Each of 29 facts (9 `Follows`, 9 `Repeats`, 10 `Varies` and `Often`) shows at one chance in three or better.
+/// So fair picks miss one of them with a probability under 29 × (2/3)^70, which is 1.4e-11.
 const CHANCES: usize = 70;
 const MOST_GAMES: usize = 100;
 /// Two games in three have a character this often. A shuffled pack with four of each never does.
@@ -19,7 +18,7 @@ const OFTEN: usize = 5;
 /// Something that fair picks show sooner or later.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum Fact {
-    Follows(Character, Character),
+    Follows(Opponent, Opponent),
     /// The character of this round comes again in the next.
     Repeats(usize),
     /// This round's character is not the one that the first game to reach it had.
@@ -27,75 +26,75 @@ enum Fact {
     Often,
 }
 
-fn orders<'a>(games: impl IntoIterator<Item = &'a Played>) -> Attachment<'a> {
-    let names = |game: &Played| game.walk.characters().map(|it| it.to_string()).collect::<Vec<_>>();
+fn orders<'a>(games: impl IntoIterator<Item = &'a PlayedGame>) -> Attachment<'a> {
+    let names = |game: &PlayedGame| game.path.characters().map(|it| it.to_string()).collect::<Vec<_>>();
     Orders(games.into_iter().take(4).map(|game| names(game).join(", ") + "\n").collect())
 }
 
-pub fn all_appear(study: &Study<'_>) -> Verdict {
-    let Some(character) = study.missing().first().copied() else { return Verdict::PASS };
-    let rounds = study.rounds().count();
-    let is_explained = !blames(study).is_empty() || study.games.iter().any(|game| game.finish == Finish::DeadEnd);
+pub fn all_appear(history: &History) -> Verdict {
+    let Some(character) = history.missing().first().copied() else { return Verdict::PASS };
+    let rounds = history.rounds().count();
+    let is_explained = !blames(history).is_empty() || history.games.iter().any(|game| game.finish == Finish::DeadEnd);
     if is_explained || rounds < CHANCES {
-        return blocked(study);
+        return blocked(history);
     }
-    let message = format!("{character} did not appear once in {rounds} rounds of {} games.", study.games.len());
-    fail("a character never appears", &message, orders(&study.games))
+    let message = format!("{character} did not appear once in {rounds} rounds of {} games.", history.games.len());
+    fail("a character never appears", &message, orders(&history.games))
 }
 
-pub fn games_differ(study: &Study<'_>) -> Verdict {
-    let Some(game) = &study.fixed_order else { return Verdict::PASS };
+pub fn games_differ(history: &History) -> Verdict {
+    let Some(game) = &history.fixed_order else { return Verdict::PASS };
     let message = "Every game has the same characters in the same order, whenever it is started.";
     fail("every game is the same", message, orders([game]))
 }
 
-pub fn fresh_picks(study: &mut Study<'_>) -> Result<Verdict, Halt> {
-    if study.fixed_order.is_some() || !study.missing().is_empty() {
-        return Ok(blocked(study));
+pub fn fresh_picks(history: &mut History) -> PlayResult<Verdict> {
+    if history.fixed_order.is_some() || !history.missing().is_empty() {
+        return Ok(blocked(history));
     }
     loop {
-        let unseen = unseen(study);
+        let unseen = unseen(history);
         let overdue = unseen.iter().filter(|&(_, &chances)| chances >= CHANCES).map(|(&fact, _)| fact).min();
-        let games = study.games.len();
-        let never = match overdue {
+        let games = history.games.len();
+        let Some(overdue) = overdue else {
             // A game that is cut short by another fault gives some facts too few chances.
-            None if unseen.is_empty() || games >= MOST_GAMES || (games >= 30 && !blames(study).is_empty()) => {
+            if unseen.is_empty() || games >= MOST_GAMES || (games >= 30 && !blames(history).is_empty()) {
                 return Ok(Verdict::PASS);
             }
-            None => {
-                study.play_another()?;
-                continue;
-            }
-            Some(Fact::Follows(one, other)) => format!("{one} was never followed by {other}"),
-            Some(Fact::Repeats(round)) => {
+            history.play_another()?;
+            continue;
+        };
+        let never = match overdue {
+            Fact::Follows(one, other) => format!("{one} was never followed by {other}"),
+            Fact::Repeats(round) => {
                 format!("rounds {} and {} never had the same character", round + 1, round + 2)
             }
-            Some(Fact::Varies(round)) => format!("round {} always had the same character", round + 1),
-            Some(Fact::Often) => format!("no character ever came {OFTEN} times in a game"),
+            Fact::Varies(round) => format!("round {} always had the same character", round + 1),
+            Fact::Often => format!("no character ever came {OFTEN} times in a game"),
         };
         let message = format!("Each round should pick from all three afresh, but in {games} games {never}.");
-        return Ok(fail("characters are not picked afresh", &message, orders(&study.games)));
+        return Ok(fail("characters are not picked afresh", &message, orders(&history.games)));
     }
 }
 
 /// The facts not yet seen, each with the number of chances that it has had.
-fn unseen(study: &Study<'_>) -> HashMap<Fact, usize> {
+fn unseen(history: &History) -> HashMap<Fact, usize> {
     let mut tally: HashMap<Fact, (usize, bool)> = HashMap::new();
     let mut note = |fact, is_seen| {
         let (chances, seen) = tally.entry(fact).or_default();
         (*chances, *seen) = (*chances + 1, *seen || is_seen);
     };
     let mut first_met = HashMap::new();
-    for game in &study.games {
-        let order: Vec<_> = game.walk.characters().take(ROUNDS).collect();
+    for game in &history.games {
+        let order: Vec<_> = game.path.characters().take(ROUNDS).collect();
         for (round, &character) in order.iter().enumerate() {
             note(Fact::Varies(round), *first_met.entry(round).or_insert(character) != character);
             if let Some(&next) = order.get(round + 1) {
                 note(Fact::Repeats(round), next == character);
-                Character::ALL.into_iter().for_each(|other| note(Fact::Follows(character, other), other == next));
+                Opponent::ALL.into_iter().for_each(|other| note(Fact::Follows(character, other), other == next));
             }
         }
-        let is_often = Character::ALL.iter().any(|it| order.iter().filter(|other| *other == it).count() >= OFTEN);
+        let is_often = Opponent::ALL.iter().any(|it| order.iter().filter(|other| *other == it).count() >= OFTEN);
         if is_often || order.len() == ROUNDS {
             note(Fact::Often, is_often);
         }

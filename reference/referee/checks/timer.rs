@@ -3,13 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::blame::blocked;
-use crate::reference::referee::playing::{Halt, Pace, Study, Walk};
-use crate::reference::referee::reading::duration::{Reading, agreed, in_unknown_unit};
-use crate::reference::referee::reading::screen::shape;
-use crate::reference::referee::reading::vocabulary::START;
-use crate::reference::referee::verdict::{
-    LastRound, StartAndLastRound, Status, Verdict, fail, pass_noting, skipped, status, with_status,
-};
+use super::prelude::*;
 
 /// The least time for a round in each game. Both stay under an hour, where `%M:%S` would wrap.
 const ROUND_SECONDS: [u64; 2] = [20, 140];
@@ -18,48 +12,41 @@ const MOST_GAMES: usize = 200;
 /// How long typing a line takes.
 const TYPING_SECONDS: RangeInclusive<f64> = 2.0..=4.0;
 
-/// Two won games of different lengths.
-struct Timed([(Walk, String); 2]);
+/// Two won games of different lengths, each with the text of its ending.
+struct Timed([(GamePath, String); 2]);
 
 impl Timed {
-    fn play(study: &mut Study<'_>, opening: u64) -> Result<Option<Self>, Halt> {
-        let [short, long] = ROUND_SECONDS.map(|round| Pace { opening, round });
-        let Some(short) = win_at(study, short)? else { return Ok(None) };
-        let with_text = |walk: Walk| {
-            let text = walk.aftermath().collect::<Vec<_>>().join("\n");
-            (walk, text)
-        };
-        Ok(win_at(study, long)?.map(|long| Self([short, long].map(with_text))))
+    fn play(history: &mut History, opening: u64) -> PlayResult<Option<Self>> {
+        let [short, long] = ROUND_SECONDS.map(|round| Delays { opening, round });
+        let Some(short) = win_at(history, short)? else { return Ok(None) };
+
+        Ok(win_at(history, long)?.map(|long| Self([short, long])))
     }
 
     /// Each ending and its true time, had the timer started so many waits before the first round.
     fn truths(&self, counted: usize) -> [(&str, RangeInclusive<f64>); 2] {
-        self.0.each_ref().map(|(walk, text)| {
-            let counted = counted.min(walk.opening_waits());
-            let (early, left_out) =
-                [counted, walk.opening_waits() - counted].map(|it| (it as u64 * walk.pace.opening) as f64).into();
-            (text.as_str(), time_answering(walk) + early..=walk.last().clock.as_secs_f64() - left_out + 1.0)
+        self.0.each_ref().map(|(path, text)| {
+            let seconds = |waits: usize| (waits as u64 * path.delays.opening) as f64;
+            let counted = counted.min(path.opening_waits());
+            let (early, left_out) = (seconds(counted), seconds(path.opening_waits() - counted));
+            (text.as_str(), time_answering(path) + early..=path.last().clock.as_secs_f64() - left_out + 1.0)
         })
     }
 
-    fn reading(&self, counted: usize) -> Option<Reading> {
-        agreed(&self.truths(counted))
-    }
-
-    fn walk(&self) -> &Walk {
+    fn path(&self) -> &GamePath {
         &self.0[0].0
     }
 
     fn message(&self, problem: &str) -> String {
-        let seconds = time_answering(self.walk()).round() as u64;
+        let seconds = time_answering(self.path()).round() as u64;
         let (minutes, rest) = (seconds / 60, seconds % 60);
         format!("On the grader's clock this game took about {seconds} seconds ({minutes}:{rest:02}). {problem}")
     }
 }
 
 /// The least that a right timer can show. It may leave out the program's own sleeps and pauses.
-fn time_answering(walk: &Walk) -> f64 {
-    let answers = walk.rounds.iter().flat_map(|round| walk.steps[round.asked..=round.answered].windows(2));
+fn time_answering(path: &GamePath) -> f64 {
+    let answers = path.rounds.iter().flat_map(|round| path.steps[round.asked..=round.answered].windows(2));
     let times = answers.map(|pair| {
         let typing = pair[1].clock.saturating_sub(pair[0].clock + pair[1].idle).as_secs_f64();
         pair[1].idle.as_secs_f64() + if TYPING_SECONDS.contains(&typing) { typing } else { *TYPING_SECONDS.start() }
@@ -67,45 +54,46 @@ fn time_answering(walk: &Walk) -> f64 {
     times.sum::<f64>() - TYPING_SECONDS.end()
 }
 
-/// A game that seeds itself from the clock changes with its pace, so one that was won may not be again.
-fn win_at(study: &mut Study<'_>, pace: Pace) -> Result<Option<Walk>, Halt> {
-    let won: Vec<_> = study.wins().map(|game| game.walk.steering.as_ref().clone()).collect();
-    let fresh = (study.games.len()..).take(if won.is_empty() { 0 } else { MOST_GAMES });
-    for steering in won.into_iter().chain(fresh.map(|game| study.steering(game)).collect::<Vec<_>>()) {
-        let game = study.play(Walk { pace, ..study.player.lab.start(steering)? })?;
-        if study.is_won(&game) {
-            return Ok(Some(game.walk));
+/// A game that seeds itself from the clock changes with the delays, so one that was won may not be won again.
+fn win_at(history: &mut History, delays: Delays) -> PlayResult<Option<(GamePath, String)>> {
+    let won: Vec<_> = history.wins().map(|game| game.path.steering.as_ref().clone()).collect();
+    let fresh = (history.games.len()..).take(if won.is_empty() { 0 } else { MOST_GAMES });
+    for steering in won.into_iter().chain(fresh.map(|game| history.steering(game)).collect::<Vec<_>>()) {
+        let game = history.play(GamePath { delays, ..history.player.driver.start(steering)? })?;
+        if history.is_won(&game) {
+            let text = game.path.lines_since_answer().collect::<Vec<_>>().join("\n");
+            return Ok(Some((game.path, text)));
         }
     }
     Ok(None)
 }
 
-pub fn time(study: &mut Study<'_>) -> Result<Verdict, Halt> {
-    let Some(timed) = Timed::play(study, 0)? else { return Ok(blocked(study)) };
+pub fn time(history: &mut History) -> PlayResult<Verdict> {
+    let Some(timed) = Timed::play(history, 0)? else { return Ok(blocked(history)) };
     let unsure = |problem| (Status::Review, "reported time unclear", problem);
-    let (status, label, problem) = match timed.reading(0) {
+    let (status, label, problem) = match duration::agreed(&timed.truths(0)) {
         Some(reading) if !reading.mislabelled => return Ok(Verdict::PASS),
         Some(_) => (Status::Fail, "wrong unit", "The number shown is that time, but not in the unit that it names."),
-        None if in_unknown_unit(&timed.truths(0)) => {
+        None if duration::in_unknown_unit(&timed.truths(0)) => {
             unsure("The number shown grows with the time, in a unit that is not known.")
         }
-        None if !study.player.lab.repeatable => {
+        None if !history.repeats() => {
             unsure("The ending does not show that, but the program may not use the grader's clock.")
         }
         None => (Status::Fail, "wrong time or none", "The ending does not show that time in any unit."),
     };
-    Ok(with_status(status, label, &timed.message(problem), LastRound(timed.walk())))
+    Ok(with_status(status, label, &timed.message(problem), LastRound(timed.path())))
 }
 
-pub fn time_from_start(study: &mut Study<'_>) -> Result<Verdict, Halt> {
-    let Some(timed) = Timed::play(study, OPENING_SECONDS)? else { return Ok(blocked(study)) };
-    let (walk, waits) = (timed.walk(), timed.walk().opening_waits());
-    let Some(counted) = (0..=waits).find(|&counted| timed.reading(counted).is_some()) else {
-        let verdict = time(study)?;
+pub fn time_from_start(history: &mut History) -> PlayResult<Verdict> {
+    let Some(timed) = Timed::play(history, OPENING_SECONDS)? else { return Ok(blocked(history)) };
+    let (path, waits) = (timed.path(), timed.path().opening_waits());
+    let Some(counted) = (0..=waits).find(|&counted| duration::agreed(&timed.truths(counted)).is_some()) else {
+        let verdict = time(history)?;
         let message = timed.message("After a wait at the start, the ending shows another time.");
         return Ok(match status(&verdict) {
-            Status::Fail => skipped("the reported time is wrong or missing"),
-            Status::Pass => fail("timer starts too soon", &message, LastRound(walk)),
+            Status::Fail => not_tried(Status::Skipped, "the reported time is wrong or missing"),
+            Status::Pass => fail("timer starts too soon", &message, LastRound(path)),
             _ => verdict,
         });
     };
@@ -113,11 +101,10 @@ pub fn time_from_start(study: &mut Study<'_>) -> Result<Verdict, Halt> {
         return Ok(pass_noting("The game has no wait before it starts, so the timer could not start too soon."));
     }
     // The start is the last wait before the first round, unless that is a pause like those between rounds.
-    let mid_game = study.mid_game_lines();
-    let (before, timed_waits) = walk.steps[..waits].split_at(waits - counted);
+    let mid_game = history.mid_game_lines();
+    let (before, timed_waits) = path.steps[..waits].split_at(waits - counted);
     let prompts = || timed_waits.iter().map(|step| step.screen.prompt().unwrap_or_default());
-    let began_at_a_start =
-        before.last().is_some_and(|step| step.screen.lines().rev().take(6).any(|it| START.within(it)));
+    let began_at_a_start = before.last().is_some_and(|it| it.screen.lines().rev().take(6).any(|it| START.within(it)));
     let status = match (began_at_a_start, prompts().any(|prompt| START.within(prompt))) {
         _ if before.is_empty() => Status::Fail,
         _ if prompts().all(|prompt| mid_game.contains(&shape(prompt))) => return Ok(Verdict::PASS),
@@ -127,5 +114,5 @@ pub fn time_from_start(study: &mut Study<'_>) -> Result<Verdict, Halt> {
     };
     let waited = counted as u64 * OPENING_SECONDS;
     let problem = format!("The time shown also counts the {waited} seconds that the player waited before starting it.");
-    Ok(with_status(status, "timer starts too soon", &timed.message(&problem), StartAndLastRound(walk)))
+    Ok(with_status(status, "timer starts too soon", &timed.message(&problem), StartAndLastRound(path)))
 }

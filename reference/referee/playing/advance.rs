@@ -1,128 +1,192 @@
-//! Gets from one answer to the next question, deciding what each wait on the way is.
+//! Plays a game as well as it can be played, from one question to the next.
+//!
+//! A question that is recognised is answered from memory. If the game then does not go on, that round is
+//! played again as an experiment, so that a mistake of the player's is never taken for the program's.
 
 use std::time::Duration;
 
-use super::experiment::Proof;
-use super::lab::Halt;
-use super::memory::Kind;
-use super::navigate::asks_for_enter;
-use super::player::{Finish, Next, Player, Question};
-use super::walk::Walk;
-use crate::reference::referee::character::{BILLS, Character, MOST_AMOUNT};
+use super::{GamePath, PlayResult, Player, Round, Wait, asks_for_enter, classify, identify, is_plain_pause};
+use crate::reference::referee::opponent::{BILLS, MOST_AMOUNT, Opponent, ROUNDS};
+use crate::reference::referee::reading::shape;
 
 const MOST_WAITS_BETWEEN_ROUNDS: usize = 16;
+/// After so many rounds that no answer could win, the next loss to that character is not looked into.
+const MOST_FAILED_RETESTS: usize = 3;
+const ENDED: Next = Next::Finished(Finish::Ended);
 
-impl Player<'_> {
-    /// Goes as far as the next question, learning any wait on the way.
-    pub fn open(&mut self, walk: &mut Walk) -> Result<Next, Halt> {
-        Ok(self.advance(walk, true)?.unwrap_or(Next::DeadEnd))
+#[derive(Debug, Clone)]
+pub enum Next {
+    Asked(Round),
+    Finished(Finish),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Finish {
+    /// It ended after a right answer.
+    Ended,
+    /// It ended after a right answer, and a wrong one at that point ends it in another way.
+    ProvedEnd,
+    /// No answer gets past the last round that was played.
+    Stuck,
+    /// It stands at a wait that is no known question, and that nothing gets past.
+    DeadEnd,
+    /// The vowels ran out, or the game could not be followed. This shows nothing about the program.
+    Abandoned,
+    Endless,
+}
+
+/// Answers a question, and goes as far as the next.
+pub fn play_round(player: &mut Player, path: &mut GamePath, question: Round) -> PlayResult<Next> {
+    let (point, character, repeatable) = (path.clone(), question.character, player.driver.repeatable);
+    player.answer(path, question.clone())?;
+    let is_over = match pass_waits(player, path, question.tested)? {
+        Some(Next::Finished(Finish::Ended)) => true,
+        None => false,
+        Some(next) => return Ok(next),
+    };
+    let count = path.rounds.len();
+    let lines: Vec<_> = path.lines_since_answer().map(|line| (count, shape(line))).collect();
+    if is_over && !lines.is_empty() && lines.iter().all(|line| player.endings.contains(line)) {
+        return Ok(Next::Finished(Finish::ProvedEnd));
+    }
+    let was_unwinnable = character == Opponent::Gollum && player.answers.is_out_of_vowels(&point);
+    if was_unwinnable || (player.answers.is_out_of_vowels(path) && count < player.length.min(ROUNDS)) {
+        return Ok(Next::Finished(Finish::Abandoned));
+    }
+    let is_full = is_over && count >= player.length;
+    if question.tested && repeatable {
+        player.endings.extend(lines);
+        return Ok(Next::Finished(Finish::ProvedEnd));
+    }
+    if !repeatable && (is_full || !is_over) {
+        return if is_full { Ok(ENDED) } else { next_question(player, path) };
     }
 
-    /// Goes through pauses to the next question. Unless `trusting` that the last answer was right, it
-    /// gives `None` at a new wait that is no question, since that may be what follows a loss.
-    pub(super) fn advance(&mut self, walk: &mut Walk, trusting: bool) -> Result<Option<Next>, Halt> {
-        let over = Ok(Some(Next::Finished(Finish::Ended { proved: false })));
-        let is_late = walk.rounds.len() >= self.length;
-        for _ in 0..MOST_WAITS_BETWEEN_ROUNDS {
-            if !walk.is_waiting() {
-                return over;
-            }
-            let is_doubted =
-                |kind: &Kind| matches!(kind, Kind::Question(it) if self.careful && self.can_test(walk, *it));
-            let kind = match self.recognise(walk).filter(|kind| !is_doubted(kind)) {
-                Some(Kind::Question(character)) => {
-                    let question = self.recall(walk, character)?;
-                    return if question.is_some() { Ok(question.map(Next::Asked)) } else { over };
+    let is_hopeless =
+        player.assumed.contains(&character) || player.failed_retests[character as usize] >= MOST_FAILED_RETESTS;
+    match if is_hopeless { None } else { identify(player, &point, Some(character))? } {
+        Some(proved) if repeatable => {
+            *path = point;
+            return play_round(player, path, proved);
+        }
+        Some(proved) if proved.answer == question.answer => return Ok(ENDED),
+        Some(_) => return Ok(Next::Finished(Finish::Abandoned)),
+        None => player.failed_retests[character as usize] += 1,
+    }
+    if is_full {
+        return Ok(ENDED);
+    }
+    // A character who takes any answer cannot be proved, though the game goes on after him.
+    if !is_over
+        && is_plain_pause(player, path)?
+        && let next @ Next::Asked(_) = next_question(player, path)?
+    {
+        return Ok(next);
+    }
+    if path.is_waiting() && is_hopeless {
+        player.memory.learn(path, Wait::Closing);
+    }
+    Ok(Next::Finished(Finish::Stuck))
+}
+
+/// Goes as far as the next question, learning any wait on the way.
+pub fn next_question(player: &mut Player, path: &mut GamePath) -> PlayResult<Next> {
+    Ok(pass_waits(player, path, true)?.unwrap_or(Next::Finished(Finish::DeadEnd)))
+}
+
+/// Goes through pauses to the next question. If the last answer is not known to be right, a new wait that
+/// is no question may be what follows a loss, and gives `None`.
+fn pass_waits(player: &mut Player, path: &mut GamePath, answer_was_right: bool) -> PlayResult<Option<Next>> {
+    let is_late = path.rounds.len() >= player.length;
+    for _ in 0..MOST_WAITS_BETWEEN_ROUNDS {
+        if !path.is_waiting() {
+            return Ok(Some(ENDED));
+        }
+        let is_doubted =
+            |wait: &Wait| matches!(wait, Wait::Question(it) if player.careful && can_test(player, path, *it));
+        let wait = match player.recognise(path).filter(|wait| !is_doubted(wait)) {
+            Some(Wait::Question(character)) => return recall(player, path, character).map(Some),
+            Some(wait) => wait,
+            None if is_late && !player.careful && player.is_safe_to_guess() && task_asked(path).is_none() => break,
+            None => {
+                let is_pause = !is_late && is_plain_pause(player, path)?;
+                // While a character is missing, what looks like a pause may be his question.
+                if (!is_pause || !player.assumed.is_empty())
+                    && let Some(question) = discover(player, path)?
+                {
+                    return Ok(Some(Next::Asked(question)));
                 }
-                Some(kind) => kind,
-                None if is_late && !self.careful && self.is_safe_to_guess() && task_asked(walk).is_none() => {
-                    return over;
-                }
-                None => {
-                    let is_pause = !is_late && self.is_plain_pause(walk)?;
-                    // While a character is missing, what looks like a pause may be his question.
-                    if (!is_pause || !self.assumed.is_empty())
-                        && let Some(question) = self.discover(walk)?
-                    {
-                        return Ok(Some(Next::Asked(question)));
+                let wait = match is_pause {
+                    _ if is_late => break,
+                    _ if !answer_was_right => return Ok(None),
+                    true if path.rounds.is_empty() => Wait::Opening(String::new()),
+                    true => Wait::Pause(String::new()),
+                    false if player.answers.is_out_of_vowels(path) => {
+                        return Ok(Some(Next::Finished(Finish::Abandoned)));
                     }
-                    let kind = match is_pause {
-                        _ if is_late => return over,
-                        _ if !trusting => return Ok(None),
-                        true if walk.rounds.is_empty() => Kind::Opening(String::new()),
-                        true => Kind::Pause(String::new()),
-                        false if self.habits.is_out_of_vowels(walk) => {
-                            return Ok(Some(Next::Finished(Finish::Abandoned)));
-                        }
-                        false => self.navigate(walk)?,
-                    };
-                    if kind == Kind::DeadEnd
-                        && let [character] = self.assumed[..]
-                        && walk.here() > 0
-                    {
-                        return Ok(Some(Next::Asked(self.assume(walk, character))));
-                    }
-                    self.memory.learn(walk, kind.clone());
-                    kind
+                    false => classify(player, path)?,
+                };
+                if let (Wait::DeadEnd, &[character], 1..) = (&wait, &player.assumed[..], path.here()) {
+                    return Ok(Some(Next::Asked(assume(player, path, character))));
                 }
-            };
-            match kind {
-                Kind::Opening(key) => self.lab.say_after(walk, Duration::from_secs(walk.pace.opening), &key)?,
-                Kind::Pause(key) => self.lab.say(walk, &key)?,
-                Kind::DeadEnd if !is_late => break,
-                _ => return over,
+                player.memory.learn(path, wait.clone());
+                wait
             }
+        };
+        match wait {
+            Wait::Opening(key) => player.driver.type_after(path, Duration::from_secs(path.delays.opening), &key)?,
+            Wait::Pause(key) => player.driver.type_line(path, &key)?,
+            Wait::DeadEnd => break,
+            _ => return Ok(Some(ENDED)),
         }
-        if is_late { over } else { Ok(Some(Next::DeadEnd)) }
     }
+    Ok(Some(if is_late { ENDED } else { Next::Finished(Finish::DeadEnd) }))
+}
 
-    fn can_test(&self, walk: &Walk, character: Character) -> bool {
-        !self.assumed.contains(&character) && (character != Character::Gollum || !self.habits.is_out_of_vowels(walk))
-    }
+fn can_test(player: &Player, path: &GamePath, character: Opponent) -> bool {
+    !player.assumed.contains(&character) && (character != Opponent::Gollum || !player.answers.is_out_of_vowels(path))
+}
 
-    /// The answer to a screen that looks like a character's. `None` when it is the ending after all.
-    fn recall(&mut self, walk: &Walk, character: Character) -> Result<Option<Question>, Halt> {
-        let is_one_too_many = walk.rounds.len() == self.length && self.lab.repeatable;
-        let routine = self.routine(walk, character);
-        if routine.is_some() && !(is_one_too_many && self.can_test(walk, character)) {
-            return Ok(routine);
-        }
-        let is_question = !is_one_too_many || task_asked(walk) == Some(character);
-        Ok(self.identify(walk, Some(character))?.or_else(|| is_question.then(|| self.guess(walk, character))))
+/// The question on a screen that looks like a character's, unless it is the ending after all.
+fn recall(player: &mut Player, path: &GamePath, character: Opponent) -> PlayResult<Next> {
+    let is_one_too_many = path.rounds.len() == player.length && player.driver.repeatable;
+    let needs_proof = is_one_too_many && can_test(player, path, character);
+    if let Some(question) = player.remembered(path, character).filter(|_| !needs_proof) {
+        return Ok(Next::Asked(question));
     }
+    let is_question = !is_one_too_many || task_asked(path) == Some(character);
+    let proved = identify(player, path, Some(character))?;
+    Ok(proved.or_else(|| is_question.then(|| player.guess(path, character))).map_or(ENDED, Next::Asked))
+}
 
-    /// The question on a screen that is new.
-    fn discover(&mut self, walk: &Walk) -> Result<Option<Question>, Halt> {
-        let suggested = Character::suggested_by(walk.screen()).first().copied();
-        let could_be_question = walk.here() > 0
-            && !asks_for_enter(walk.screen())
-            && (walk.rounds.len() < self.length || task_asked(walk).is_some());
-        if let Some(question) = self.identify(walk, None)? {
-            return Ok(Some(question));
-        }
-        // A known character that takes no answer here is still that character.
-        let is_known = |it: &Character| self.proof(*it) > Proof::None && task_asked(walk) == Some(*it);
-        let is_refusing =
-            suggested.filter(is_known).is_some() && could_be_question && self.navigate(walk)? == Kind::DeadEnd;
-        let unproved = || Character::suggested_by(walk.screen()).into_iter().find(|it| self.assumed.contains(it));
-        let character = if is_refusing { suggested } else { unproved().filter(|_| could_be_question) };
-        Ok(character.map(|character| self.assume(walk, character)))
+/// The question on a screen that is new.
+fn discover(player: &mut Player, path: &GamePath) -> PlayResult<Option<Round>> {
+    let is_in_time = path.rounds.len() < player.length || task_asked(path).is_some();
+    let could_be_question = is_in_time && path.here() > 0 && !asks_for_enter(path.screen());
+    let proved = identify(player, path, None)?;
+    if proved.is_some() || !could_be_question {
+        return Ok(proved);
     }
+    let character = match task_asked(path) {
+        // A known character who takes no answer here is still that character.
+        Some(known) if player.is_proved(known) && classify(player, path)? == Wait::DeadEnd => Some(known),
+        _ => Opponent::suggested_by(path.screen()).into_iter().find(|it| player.assumed.contains(it)),
+    };
+    Ok(character.map(|character| assume(player, path, character)))
+}
 
-    fn assume(&mut self, walk: &Walk, character: Character) -> Question {
-        self.memory.learn(walk, Kind::Question(character));
-        let question = self.guess(walk, character);
-        // Where a plain amount stands is where one that looks like a bill or a round's number will.
-        if let Some(amount) = question.amount.filter(|amount| (BILLS[0] + 1..MOST_AMOUNT).contains(amount)) {
-            self.memory.learn_amount(walk, amount);
-        }
-        question
+/// Takes a wait for a character's question, without proof.
+fn assume(player: &mut Player, path: &GamePath, character: Opponent) -> Round {
+    player.memory.learn(path, Wait::Question(character));
+    let question = player.guess(path, character);
+    // Only an amount that cannot be a bill or a round's number shows where amounts stand on the screen.
+    if let Some(amount) = question.amount.filter(|amount| (BILLS[0] + 1..MOST_AMOUNT).contains(amount)) {
+        player.memory.learn_amount(path, amount);
     }
+    question
 }
 
 /// The character whose task the last lines of the screen speak of.
-fn task_asked(walk: &Walk) -> Option<Character> {
-    let lines = || walk.screen().lines().rev().take(3);
-    let character = Character::suggested_by(walk.screen()).first().copied();
-    character.filter(|character| lines().any(|line| character.has_task_in(line)))
+fn task_asked(path: &GamePath) -> Option<Opponent> {
+    Opponent::likeliest(path.screen()).filter(|it| path.screen().lines().rev().take(3).any(|line| it.has_task_in(line)))
 }

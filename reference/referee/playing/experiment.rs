@@ -1,184 +1,159 @@
 //! Finds out whose question a wait is, by giving a right and a wrong answer at the very same point.
 //!
-//! The words on the screen only decide what is tried first, and how hard.
+//! The words on the screen only decide what is tried first, and how thoroughly.
 
-use super::answers::{CONSONANT, Move, NONSENSE, PHRASES, Purse, WRONG_PHRASE, spelled};
-use super::lab::Halt;
-use super::memory::Kind;
-use super::player::{Player, Question};
-use super::walk::Walk;
-use crate::reference::referee::character::Character;
-use crate::reference::referee::reading::screen::{Words, differ, words};
+use super::answers::{BillFormat, CONSONANT, Move, NONSENSE, PHRASES, WRONG_PHRASE, spelled};
+use super::{GamePath, PlayResult, Player, ProofLevel, Round, Wait};
+use crate::reference::referee::opponent::Opponent;
 use crate::reference::referee::reading::vocabulary::{AGAIN, PAUSE};
+use crate::reference::referee::reading::{ScreenText, differ, words};
 
 const MOST_CANDIDATES: usize = 24;
 /// A pause or two may come between an answer and its result.
-const FOLLOW_THROUGH: usize = 2;
-/// From outside, no two tries meet the same next round, so only what all of several share counts.
+const MOST_PAUSES: usize = 2;
+/// If games do not repeat, each try meets another next round, so only what several tries share counts.
 const TRIES_FROM_OUTSIDE: usize = 6;
 const FAR_TOO_MUCH: i64 = 9999;
 
-/// How plainly a right answer fared better than a wrong one. The weakest comes first.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Proof {
-    #[default]
-    None,
-    /// An amount fared otherwise than a dollar more, or than a dollar less, but not both.
-    OneSided,
-    /// Other words followed.
-    Worded,
-    /// Another question followed.
-    Parted,
-    /// The program went on after the one, and ended after the other.
-    Survived,
-}
-
-struct Trial {
-    proof: Proof,
+/// Two answers that the program told apart, and how plainly it did.
+struct AnswerPair {
+    proof: ProofLevel,
     right: Move,
     wrong: Move,
 }
 
-impl Player<'_> {
-    /// Learns, and gives, the question that the program is asking. `None` when it takes no answer
-    /// better than a wrong one.
-    pub fn identify(&mut self, spot: &Walk, expected: Option<Character>) -> Result<Option<Question>, Halt> {
-        let likeliest = expected.or_else(|| Character::suggested_by(spot.screen()).first().copied());
-        let mut order = Character::ALL;
-        // Letters at a prompt for a count can send a correct program into a loop, but no count does harm.
-        order.sort_by_key(|&character| (Some(character) != likeliest, character != Character::Smaug));
-        let mut best: Option<(Character, Trial)> = None;
-        for character in order {
-            let is_likeliest = Some(character) == likeliest;
-            let trial = match character {
-                Character::Gollum => self.try_vowels(spot, is_likeliest)?,
-                Character::Gandalf => self.try_phrases(spot, is_likeliest)?,
-                Character::Smaug => self.try_amounts(spot, is_likeliest)?,
-            };
-            let Some(trial) = trial.filter(|trial| best.as_ref().is_none_or(|(_, best)| trial.proof > best.proof))
-            else {
-                continue;
-            };
-            let is_settled = is_likeliest || trial.proof >= Proof::Parted;
-            best = Some((character, trial));
-            if is_settled {
-                break;
-            }
-        }
-        let Some((character, Trial { proof, right, wrong })) = best else { return Ok(None) };
-        let amount = right.amount(spot);
-        self.memory.learn(spot, Kind::Question(character));
-        if let Some(amount) = amount {
-            self.memory.learn_amount(spot, amount);
-        }
-        self.proofs[character as usize] = self.proof(character).max(proof);
-        self.assumed.retain(|&other| other != character || proof < Proof::Parted);
-        let answer = right.lines(spot);
-        self.habits.adopt(character, spot, &right, wrong);
-        Ok(Some(Question { character, amount, answer, tested: true }))
-    }
-
-    /// Whether a trial is as good as any is likely to be.
-    fn suffices(&self, spot: &Walk, character: Character, proof: Proof) -> bool {
-        let only_words_can_differ = spot.rounds.len() + 1 >= self.length || self.proof(character) == Proof::Worded;
-        proof >= if only_words_can_differ { Proof::Worded } else { Proof::Parted }
-    }
-
-    fn try_vowels(&mut self, spot: &Walk, thorough: bool) -> Result<Option<Trial>, Halt> {
-        let (vowels, capitals) = (self.habits.vowels(spot), self.habits.capitals);
-        let spellings = vowels.iter().flat_map(|&vowel| [spelled(vowel, capitals), spelled(vowel, !capitals)]);
-        let spellings: Vec<_> = spellings.take(if thorough { 10 } else { 3 }).collect();
-        let Some(trial) = self.try_lines(spot, Character::Gollum, &spellings, CONSONANT, thorough)? else {
-            return Ok(None);
+/// Learns, and returns, the question that the program is asking. `None` when no answer fares better than a wrong one.
+pub fn identify(player: &mut Player, point: &GamePath, expected: Option<Opponent>) -> PlayResult<Option<Round>> {
+    let likeliest = expected.or_else(|| Opponent::likeliest(point.screen()));
+    let mut order = Opponent::ALL;
+    // Letters at a prompt for a count can send a correct program into a loop, but a count does no harm anywhere.
+    order.sort_by_key(|&character| (Some(character) != likeliest, character != Opponent::Smaug));
+    let mut best: Option<(Opponent, AnswerPair)> = None;
+    for character in order {
+        let is_likeliest = Some(character) == likeliest;
+        let experiment = Experiment { player, point, character, thorough: is_likeliest };
+        let pair = match character {
+            Opponent::Gollum => experiment.try_vowels()?,
+            Opponent::Gandalf => experiment.try_phrases()?,
+            Opponent::Smaug => experiment.try_amounts()?,
         };
-        if !spot.rounds.is_empty() || self.proof(Character::Gollum) > Proof::None {
-            return Ok(Some(trial));
+        let Some(pair) = pair.filter(|it| best.as_ref().is_none_or(|(_, best)| it.proof > best.proof)) else {
+            continue;
+        };
+        let is_settled = is_likeliest || pair.proof >= ProofLevel::OtherQuestion;
+        best = Some((character, pair));
+        if is_settled {
+            break;
+        }
+    }
+    let Some((character, AnswerPair { proof, right, wrong })) = best else { return Ok(None) };
+    let (amount, answer) = (right.amount(point), right.lines(point));
+    player.memory.learn(point, Wait::Question(character));
+    if let Some(amount) = amount {
+        player.memory.learn_amount(point, amount);
+    }
+    player.proofs[character as usize] = player.proofs[character as usize].max(proof);
+    player.assumed.retain(|&other| other != character || proof < ProofLevel::OtherQuestion);
+    player.answers.adopt(character, point, &right, wrong);
+    Ok(Some(Round { answer, tested: true, ..player.question(point, character, amount) }))
+}
+
+/// Tests whether the wait at one point of a game is one character's question.
+struct Experiment<'a, 'game> {
+    player: &'a Player<'game>,
+    point: &'a GamePath,
+    character: Opponent,
+    /// More answers are tried for the character whom the screen suggests.
+    thorough: bool,
+}
+
+impl Experiment<'_, '_> {
+    /// Whether a proof is as good as any is likely to be.
+    fn suffices(&self, proof: ProofLevel) -> bool {
+        let is_last_round = self.point.rounds.len() + 1 >= self.player.length;
+        let only_words_differ = is_last_round || self.player.proofs[self.character as usize] == ProofLevel::OtherWords;
+        proof >= if only_words_differ { ProofLevel::OtherWords } else { ProofLevel::OtherQuestion }
+    }
+
+    fn try_vowels(&self) -> PlayResult<Option<AnswerPair>> {
+        let (vowels, capitals) = (self.player.answers.vowels(self.point), self.player.answers.capitals);
+        let spellings = |first: bool| vowels.iter().flat_map(move |&it| [spelled(it, first), spelled(it, !first)]);
+        let tried = spellings(capitals).take(if self.thorough { 10 } else { 3 });
+        let Some(pair) = self.try_lines(tried, CONSONANT)? else { return Ok(None) };
+        if !self.point.rounds.is_empty() || self.player.is_proved(Opponent::Gollum) {
+            return Ok(Some(pair));
         }
         // A menu may have a vowel for a key, but it does not treat two vowels alike.
-        for other in vowels.iter().flat_map(|&vowel| [spelled(vowel, false), spelled(vowel, true)]) {
-            let is_other = matches!(&trial.right, Move::Line(right) if !right.eq_ignore_ascii_case(&other));
-            let other = Move::line(other);
-            if is_other
-                && self.contrast(spot, &other, &trial.wrong)? == trial.proof
-                && self.contrast(spot, &other, &trial.right)? <= Proof::Worded
+        let is_other = |other: &String| matches!(&pair.right, Move::Line(right) if !right.eq_ignore_ascii_case(other));
+        for other in spellings(false).filter(is_other).map(Move::Line) {
+            if self.compare(&other, &pair.wrong)? == pair.proof
+                && self.compare(&other, &pair.right)? <= ProofLevel::OtherWords
             {
-                return Ok(Some(trial));
+                return Ok(Some(pair));
             }
         }
         Ok(None)
     }
 
-    fn try_phrases(&mut self, spot: &Walk, thorough: bool) -> Result<Option<Trial>, Halt> {
+    fn try_phrases(&self) -> PlayResult<Option<AnswerPair>> {
         let mut spellings = PHRASES.map(str::to_owned);
-        spellings.sort_by_key(|spelling| spelling != self.habits.phrase);
-        self.try_lines(spot, Character::Gandalf, &spellings[..if thorough { 3 } else { 2 }], WRONG_PHRASE, thorough)
+        spellings.sort_by_key(|spelling| spelling != self.player.answers.phrase);
+        self.try_lines(spellings.into_iter().take(if self.thorough { 3 } else { 2 }), WRONG_PHRASE)
     }
 
-    fn try_lines(
-        &mut self,
-        spot: &Walk,
-        character: Character,
-        lines: &[String],
-        wrong: &str,
-        thorough: bool,
-    ) -> Result<Option<Trial>, Halt> {
+    fn try_lines(&self, lines: impl Iterator<Item = String>, wrong: &str) -> PlayResult<Option<AnswerPair>> {
         let mut best = None;
-        for right in lines.iter().map(Move::line) {
-            let proof = self.contrast(spot, &right, &Move::line(wrong))?;
-            keep_better(&mut best, Trial { proof, right: right.clone(), wrong: Move::line(wrong) });
-            if self.suffices(spot, character, proof) {
+        for right in lines.map(Move::Line) {
+            let proof = self.compare(&right, &Move::line(wrong))?;
+            keep_better(&mut best, AnswerPair { proof, right: right.clone(), wrong: Move::line(wrong) });
+            if self.suffices(proof) {
                 break;
             }
-            // A lax test takes the near miss too.
-            if thorough
-                && proof == Proof::None
-                && self.contrast(spot, &right, &Move::line(NONSENSE))? == Proof::Survived
-            {
-                return Ok(Some(Trial { proof: Proof::Survived, right, wrong: Move::line(NONSENSE) }));
+            // A program with a lax test takes the near miss too, but may still refuse nonsense.
+            let wrong = Move::line(NONSENSE);
+            if self.thorough && proof == ProofLevel::None && self.compare(&right, &wrong)? == ProofLevel::Survived {
+                return Ok(Some(AnswerPair { proof: ProofLevel::Survived, right, wrong }));
             }
         }
         Ok(best)
     }
 
-    fn try_amounts(&mut self, spot: &Walk, thorough: bool) -> Result<Option<Trial>, Halt> {
-        let mut candidates = self.memory.candidates(spot);
+    fn try_amounts(&self) -> PlayResult<Option<AnswerPair>> {
+        let (mut candidates, usual) = (self.player.memory.candidates(self.point), self.player.answers.format);
         candidates.truncate(MOST_CANDIDATES);
-        let usual = self.habits.purse;
-
-        let purses = if candidates.is_empty() {
-            return Ok(None);
-        } else if self.takes_six_counts(spot)? {
-            [usual, Purse { fewest: !usual.fewest, ..usual }]
-        } else if thorough {
+        let formats = if !candidates.is_empty() && self.takes_six_counts()? {
+            [usual, BillFormat { fewest: !usual.fewest, ..usual }]
+        } else if self.thorough {
             // Small numbers are the keys of menus.
-            candidates.retain(|figure| figure.value > 9);
+            candidates.retain(|number| number.value > 9);
             candidates.truncate(4);
-            [" ", ","].map(|separator| Purse { fewest: false, separator: Some(separator) })
+            [" ", ","].map(|separator| BillFormat { fewest: false, separator: Some(separator) })
         } else {
             return Ok(None);
         };
         let mut best = None;
-        for (rank, figure) in candidates.iter().enumerate() {
-            for purse in purses {
-                let pay = |more| Move::Pay { slot: Some(figure.slot), more, purse };
-                let flat = |more| Move::Pay { slot: None, more, purse };
-                // These two tries serve for every candidate, where its neighbours would serve only for one.
-                if (rank > 0 || !thorough)
-                    && self.contrast(spot, &pay(0), &flat(0))? == Proof::None
-                    && self.contrast(spot, &pay(0), &flat(FAR_TOO_MUCH))? == Proof::None
+        for (rank, number) in candidates.iter().enumerate() {
+            for format in formats {
+                let pay = |more| Move::Pay { place: Some(number.place), more, format };
+                let flat = |more| Move::Pay { place: None, more, format };
+                // Paying nothing and paying far too much are the same for every candidate, so they rule one out cheaply.
+                if (rank > 0 || !self.thorough)
+                    && self.compare(&pay(0), &flat(0))? == ProofLevel::None
+                    && self.compare(&pay(0), &flat(FAR_TOO_MUCH))? == ProofLevel::None
                 {
                     continue;
                 }
-                let over = self.contrast(spot, &pay(0), &pay(1))?;
-                let under = if over == Proof::Survived { over } else { self.contrast(spot, &pay(0), &pay(-1))? };
+                let over = self.compare(&pay(0), &pay(1))?;
+                let under = if over == ProofLevel::Survived { over } else { self.compare(&pay(0), &pay(-1))? };
                 let proof = match (over.min(under), over.max(under)) {
-                    (_, Proof::Survived) => Proof::Survived,
-                    (Proof::None, Proof::None) => Proof::None,
-                    (Proof::None, _) => Proof::OneSided,
-                    (weaker, _) => weaker,
+                    (_, stronger @ (ProofLevel::Survived | ProofLevel::None)) => stronger,
+                    (weaker, _) => weaker.max(ProofLevel::OneSided),
                 };
-                keep_better(&mut best, Trial { proof, right: pay(0), wrong: pay(if over >= under { 1 } else { -1 }) });
-                if self.suffices(spot, Character::Smaug, proof) {
+                keep_better(
+                    &mut best,
+                    AnswerPair { proof, right: pay(0), wrong: pay(if over >= under { 1 } else { -1 }) },
+                );
+                if self.suffices(proof) {
                     return Ok(best);
                 }
             }
@@ -186,77 +161,69 @@ impl Player<'_> {
         Ok(best)
     }
 
-    /// Whether five counts leave it waiting, and a sixth brings something new.
-    fn takes_six_counts(&mut self, spot: &Walk) -> Result<bool, Halt> {
-        let Some(mut walk) = self.fork(spot)? else { return Ok(false) };
-        self.lab.say_all(&mut walk, &["0"; 5].map(str::to_owned))?;
-        let fifth = walk.clone();
-        self.lab.say(&mut walk, "0")?;
-        Ok(fifth.is_waiting() && (!walk.is_waiting() || walk.screen().features() != fifth.screen().features()))
+    /// Whether five counts leave the program waiting, and a sixth brings something new.
+    fn takes_six_counts(&self) -> PlayResult<bool> {
+        let Some(mut fifth) = self.player.fork(self.point)? else { return Ok(false) };
+        (0..5).try_for_each(|_| self.player.driver.type_line(&mut fifth, "0"))?;
+        let sixth = self.player.driver.typed(&fifth, "0")?;
+        Ok(fifth.is_waiting() && (!sixth.is_waiting() || sixth.screen().features() != fifth.screen().features()))
     }
 
-    fn attempt(&mut self, spot: &Walk, answer: &Move) -> Result<Option<Walk>, Halt> {
-        let Some(mut walk) = self.fork(spot)? else { return Ok(None) };
-        let lines = answer.lines(&walk);
-        self.lab.say_all(&mut walk, &lines)?;
-        Ok(Some(walk))
-    }
-
-    fn contrast(&mut self, spot: &Walk, right: &Move, wrong: &Move) -> Result<Proof, Halt> {
-        let typed = [right.lines(spot), wrong.lines(spot)].concat().join(" ").to_lowercase();
-        let Some(mut one) = self.attempt(spot, right)? else { return Ok(Proof::None) };
-        let Some(mut other) = self.attempt(spot, wrong)? else { return Ok(Proof::None) };
-        if !self.lab.repeatable {
-            return match (one.is_waiting(), other.is_waiting()) {
-                (true, false) => Ok(Proof::Survived),
-                (false, _) => Ok(Proof::None),
-                (true, true) => self.contrast_from_outside(spot, right, wrong, &typed),
-            };
-        }
-        let mut proof = Proof::None;
-        for followed in 0..=FOLLOW_THROUGH {
-            if followed > 0 {
-                let key = self.likely_key(one.screen());
-                self.lab.say(&mut one, key)?;
-                self.lab.say(&mut other, key)?;
+    fn compare(&self, right: &Move, wrong: &Move) -> PlayResult<ProofLevel> {
+        let Self { player, point, .. } = self;
+        let typed = [right.lines(point), wrong.lines(point)].concat().join(" ").to_lowercase();
+        let Some(mut one) = player.try_move(point, right)? else { return Ok(ProofLevel::None) };
+        let Some(mut other) = player.try_move(point, wrong)? else { return Ok(ProofLevel::None) };
+        let mut proof = ProofLevel::None;
+        for pauses in 0..=MOST_PAUSES {
+            if pauses > 0 {
+                let key = likely_key(one.screen());
+                player.driver.type_line(&mut one, key)?;
+                player.driver.type_line(&mut other, key)?;
             }
-            if differ(&one.screen().words(), &other.screen().words(), &typed) {
-                proof = Proof::Worded;
+            if player.driver.repeatable && differ(&one.screen().words(), &other.screen().words(), &typed) {
+                proof = ProofLevel::OtherWords;
             }
             match (one.is_waiting(), other.is_waiting()) {
-                (true, false) => return Ok(Proof::Survived),
-                (true, true) if !one.screen().is_blank() && differ(&asked(&one), &asked(&other), &typed) => {
-                    return Ok(Proof::Parted);
-                }
-                (true, true) => {}
                 (false, _) => break,
+                (true, false) => return Ok(ProofLevel::Survived),
+                _ if !player.driver.repeatable => return self.compare_from_outside(right, wrong, &typed),
+                _ if one.asks_for_more() && prompts_differ(&one, &other, &typed) => {
+                    return Ok(ProofLevel::OtherQuestion);
+                }
+                _ => {}
             }
         }
         Ok(proof)
     }
 
     /// Looks for a prompt that follows the wrong answer every time, and the right one never.
-    fn contrast_from_outside(&mut self, spot: &Walk, right: &Move, wrong: &Move, typed: &str) -> Result<Proof, Halt> {
-        let Some(first) = self.attempt(spot, wrong)? else { return Ok(Proof::None) };
-        let is_closing = first.screen().prompt().is_some_and(|prompt| AGAIN.within(prompt) || PAUSE.within(prompt));
-        for _ in 0..if is_closing { 1 } else { TRIES_FROM_OUTSIDE } {
-            for (answer, is_wrong) in [(right, false), (wrong, true)] {
-                let Some(walk) = self.attempt(spot, answer)? else { return Ok(Proof::None) };
-                if differ(&asked(&walk), &asked(&first), typed) == is_wrong {
-                    return Ok(Proof::None);
-                }
+    fn compare_from_outside(&self, right: &Move, wrong: &Move, typed: &str) -> PlayResult<ProofLevel> {
+        let Some(first) = self.player.try_move(self.point, wrong)? else { return Ok(ProofLevel::None) };
+        let tries = if first.screen().asks(AGAIN) || first.screen().asks(PAUSE) { 1 } else { TRIES_FROM_OUTSIDE };
+        for (answer, is_wrong) in [(right, false), (wrong, true)].repeat(tries) {
+            let path = self.player.try_move(self.point, answer)?;
+            if path.is_none_or(|path| prompts_differ(&path, &first, typed) == is_wrong) {
+                return Ok(ProofLevel::None);
             }
         }
-        Ok(Proof::Parted)
+        Ok(ProofLevel::OtherQuestion)
     }
 }
 
-fn asked(walk: &Walk) -> Words<'_> {
-    walk.screen().prompt().into_iter().flat_map(words).collect()
+/// What to type, without an experiment, to see what lies behind a wait.
+fn likely_key(screen: &ScreenText) -> &'static str {
+    let prompt = screen.prompt().unwrap_or_default();
+    if (prompt.contains("y/n") || prompt.contains("yes/no")) && !AGAIN.within(prompt) { "y" } else { "" }
 }
 
-fn keep_better(best: &mut Option<Trial>, trial: Trial) {
-    if trial.proof > best.as_ref().map_or(Proof::None, |best| best.proof) {
-        *best = Some(trial);
+fn prompts_differ(one: &GamePath, other: &GamePath, typed: &str) -> bool {
+    let [one, other] = [one, other].map(|path| words(path.screen().prompt().unwrap_or_default()).collect());
+    differ(&one, &other, typed)
+}
+
+fn keep_better(best: &mut Option<AnswerPair>, pair: AnswerPair) {
+    if pair.proof > best.as_ref().map_or(ProofLevel::None, |best| best.proof) {
+        *best = Some(pair);
     }
 }

@@ -1,22 +1,28 @@
 //! Learns to play a program that it has never seen.
 //!
-//! A [`Lab`] runs the program and a [`Walk`] is one path through one game. A [`Player`] finds out by
-//! experiment what each wait takes, and remembers it. A [`Study`] is a player with the games it played.
+//! A [`Driver`] runs the program, and a [`GamePath`] is one way through one game. A [`player`] answers from
+//! memory. What it does not know is found out by [`navigate`] and [`experiment`], which [`advance`] calls on
+//! its way through a game. A [`History`] is a player with the games that it has played.
 
 mod advance;
 mod answers;
+mod driver;
 mod experiment;
-mod lab;
+mod history;
 mod memory;
 mod navigate;
+mod path;
 mod player;
-mod study;
-mod walk;
 
-pub use experiment::Proof;
-pub use lab::{Halt, Lab};
-pub use memory::{Kind, figures};
-pub use navigate::USUAL_KEYS;
-pub use player::{Finish, Next, Question};
-pub use study::{Played, Study};
-pub use walk::{Pace, Round, Walk};
+pub use advance::{Finish, Next, next_question, play_round};
+use answers::{KnownAnswers, Move};
+pub use driver::{Driver, PlayError, PlayResult};
+pub use experiment::identify;
+pub use history::{History, PlayedGame};
+use memory::Memory;
+pub use memory::{Wait, shown_numbers};
+pub use navigate::{USUAL_KEYS, finish_ending};
+use navigate::{asks_for_enter, classify, is_plain_pause};
+use path::GameStep;
+pub use path::{Delays, GamePath, Round};
+use player::{Player, ProofLevel};

@@ -2,187 +2,115 @@
 
 use std::collections::HashSet;
 
-use rand::Rng;
-
-use super::lab::Halt;
-use super::memory::Kind;
-use super::player::Player;
-use super::walk::Walk;
-use crate::reference::referee::character::{Character, PHRASE};
-use crate::reference::referee::reading::screen::{Screen, differ, shape};
+use super::{GamePath, Move, PlayResult, Player, Wait};
+use crate::reference::referee::opponent::{Opponent, PHRASE};
 use crate::reference::referee::reading::vocabulary::{AGAIN, PAUSE, START};
-use crate::run::Steering;
+use crate::reference::referee::reading::{ScreenText, differ, shape};
 
 /// What answers a menu, a question or a request for a name. Digits come first: they never upset `scanf`.
 pub const USUAL_KEYS: [&str; 8] = ["", "1", "y", "yes", "s", "j", "o", "Frodo"];
 const MOST_KEYS: usize = 40;
-const GAMES_TO_FIND_A_SCREEN: usize = 80;
 const MOST_CLOSING_WAITS: usize = 3;
 
-impl Player<'_> {
-    /// A game of its own that stands at the same wait, or from outside at one that looks the same.
-    pub fn fork(&mut self, spot: &Walk) -> Result<Option<Walk>, Halt> {
-        if self.lab.repeatable {
-            return Ok(Some(spot.clone()));
-        }
-        if spot.rounds.len() >= self.length {
-            return Ok(None);
-        }
-        let look = |walk: &Walk| {
-            let screen = walk.screen();
-            (screen.prompt().map(shape), Character::suggested_by(screen).first().copied())
-        };
-        let wanted = look(spot);
-        let is_alike = |walk: &Walk| {
-            let is_same_stage = !spot.rounds.is_empty() || walk.here() == spot.here();
-            let has_vowels =
-                !self.habits.is_out_of_vowels(walk) && self.habits.vowels(walk).contains(&self.habits.vowels(spot)[0]);
-            is_same_stage && has_vowels && walk.rounds.len() + 1 < self.length && look(walk) == wanted
-        };
-        for game in 0..GAMES_TO_FIND_A_SCREEN {
-            let mut walk = self.lab.start(Steering { seed: self.lab.dice(game).next_u64(), forced: Vec::new() })?;
-            while walk.is_waiting() && walk.rounds.len() < self.length && walk.here() < 10 * self.length {
-                if is_alike(&walk) {
-                    return Ok(Some(walk));
-                }
-                match self.recognise(&walk) {
-                    Some(Kind::Opening(key) | Kind::Pause(key)) => self.lab.say(&mut walk, &key)?,
-                    Some(Kind::Question(character)) => match self.routine(&walk, character) {
-                        Some(question) => self.give(&mut walk, &question)?,
-                        None => break,
-                    },
-                    _ => break,
-                }
-            }
-        }
-        Ok(None)
+/// Whether the wait asks for Enter, and really goes on alike whatever is typed.
+pub fn is_plain_pause(player: &Player, point: &GamePath) -> PlayResult<bool> {
+    if !asks_for_enter(point.screen()) {
+        return Ok(false);
     }
-
-    /// Whether it asks for Enter, and does go on alike whatever is typed.
-    pub(super) fn is_plain_pause(&mut self, spot: &Walk) -> Result<bool, Halt> {
-        if !asks_for_enter(spot.screen()) {
+    let press = |line| player.try_move(point, &Move::line(line));
+    let Some(entered) = press("")?.filter(GamePath::asks_for_more) else { return Ok(false) };
+    for line in ["i", PHRASE] {
+        let Some(path) = press(line)?.filter(GamePath::is_waiting) else { return Ok(false) };
+        if player.driver.repeatable && differ(&path.screen().words(), &entered.screen().words(), &PHRASE.to_lowercase())
+        {
             return Ok(false);
         }
-        let Some(entered) = self.press(spot, "")?.filter(|walk| walk.is_waiting() && !walk.screen().is_blank()) else {
-            return Ok(false);
-        };
-        for line in ["i", PHRASE] {
-            let Some(walk) = self.press(spot, line)?.filter(Walk::is_waiting) else { return Ok(false) };
-            if self.lab.repeatable && differ(&walk.screen().words(), &entered.screen().words(), &PHRASE.to_lowercase())
-            {
-                return Ok(false);
-            }
-        }
-        Ok(!self.leads_back(spot, entered, "")?)
     }
-
-    /// What kind of wait this is, given that it is no question.
-    pub(super) fn navigate(&mut self, spot: &Walk) -> Result<Kind, Halt> {
-        let (screen, passed) = (spot.screen(), spot.rounds.len());
-        // A pause that follows every round has been met by then.
-        if passed > Character::ALL.len() && screen.prompt().is_some_and(|prompt| AGAIN.within(prompt)) {
-            return Ok(Kind::Closing);
-        }
-        let (mut way, mut circular, mut crashes) = (None, Vec::new(), false);
-        for key in keys(screen, passed == 0) {
-            let Some(walk) = self.press(spot, &key)? else { break };
-            crashes |= key.is_empty() && walk.trouble().is_some();
-            if walk.is_waiting() && !walk.screen().is_blank() {
-                let asks_the_same = walk.screen().prompt() == screen.prompt();
-                if !self.leads_back(spot, walk, &key)? {
-                    way = Some(key);
-                    break;
-                }
-                circular.push((asks_the_same, key));
-            }
-        }
-        // What lies behind the start or a pause can end one game and not the next.
-        let is_passable = spot.here() == 0 || (crashes && asks_for_enter(screen));
-        let way = way.or_else(|| Some(circular.into_iter().min_by_key(|(asks_the_same, _)| *asks_the_same)?.1));
-        Ok(match way.or(is_passable.then(String::new)) {
-            None => Kind::DeadEnd,
-            Some(key) if passed == 0 => Kind::Opening(key),
-            Some(key) if key.is_empty() => Kind::Pause(key),
-            // A choice that first comes so late is likelier to follow a short game than to be part of one.
-            Some(_) if passed + 1 >= self.length && Character::suggested_by(screen).is_empty() => Kind::Closing,
-            Some(_) if AGAIN.within(screen.text()) => Kind::Closing,
-            Some(key) => Kind::Pause(key),
-        })
-    }
-
-    fn press(&mut self, spot: &Walk, key: &str) -> Result<Option<Walk>, Halt> {
-        let Some(mut walk) = self.fork(spot)? else { return Ok(None) };
-        self.lab.say(&mut walk, key)?;
-        Ok(Some(walk))
-    }
-
-    /// Whether a key only has the question asked again, at once or after a page of rules.
-    fn leads_back(&mut self, spot: &Walk, pressed: Walk, key: &str) -> Result<bool, Halt> {
-        let mut again = pressed.clone();
-        self.lab.say(&mut again, key)?;
-        if again.is_waiting() && again.screen().text() == pressed.screen().text() {
-            return Ok(true);
-        }
-        let Some(mut after) = (if key.is_empty() { None } else { self.press(spot, key)? }) else { return Ok(false) };
-        self.lab.say(&mut after, "")?;
-        let menu: HashSet<_> = spot.screen().lines().map(shape).collect();
-        Ok(after.is_waiting()
-            && !after.screen().is_blank()
-            && after.screen().lines().all(|it| menu.contains(&shape(it))))
-    }
-
-    /// What to type, without an experiment, to see what lies behind a wait.
-    pub(super) fn likely_key(&self, screen: &Screen) -> &'static str {
-        let prompt = screen.prompt().unwrap_or_default();
-        if (prompt.contains("y/n") || prompt.contains("yes/no")) && !AGAIN.within(prompt) { "y" } else { "" }
-    }
-
-    /// Goes on through the pauses of an ending, and stops short of a new game.
-    pub fn see_out(&mut self, walk: &mut Walk) -> Result<(), Halt> {
-        for _ in 0..MOST_CLOSING_WAITS {
-            if !walk.is_waiting() || walk.screen().prompt().is_some_and(|prompt| AGAIN.within(prompt)) {
-                break;
-            }
-            let mut onward = walk.clone();
-            self.lab.say(&mut onward, "")?;
-            let is_new_game = onward.is_waiting() && {
-                let afresh = Walk { rounds: Vec::new(), ..onward.clone() };
-                matches!(self.recognise(&afresh), Some(Kind::Question(_) | Kind::Opening(_)))
-            };
-            if is_new_game || (onward.trouble().is_some() && onward.screen().is_blank()) {
-                break;
-            }
-            *walk = onward;
-        }
-        Ok(())
-    }
+    Ok(!leads_back(player, point, entered, "")?)
 }
 
-pub fn asks_for_enter(screen: &Screen) -> bool {
-    let has_task = |prompt| Character::ALL.iter().any(|character| character.has_task_in(prompt));
-    screen.prompt().is_some_and(|prompt| PAUSE.within(prompt) && !has_task(prompt))
+/// What kind of wait this is, given that it is no question.
+pub fn classify(player: &Player, point: &GamePath) -> PlayResult<Wait> {
+    let (screen, passed) = (point.screen(), point.rounds.len());
+    // A pause that follows every round would be known by now, so this "again" is not one.
+    if passed > Opponent::ALL.len() && screen.asks(AGAIN) {
+        return Ok(Wait::Closing);
+    }
+    let (mut way, mut circular, mut crashes) = (None, Vec::new(), false);
+    for key in keys(screen, passed == 0) {
+        let Some(path) = player.try_move(point, &Move::line(&key))? else { break };
+        crashes |= key.is_empty() && path.has_trouble();
+        if path.asks_for_more() {
+            let asks_the_same = path.screen().prompt() == screen.prompt();
+            if !leads_back(player, point, path, &key)? {
+                way = Some(key);
+                break;
+            }
+            circular.push((asks_the_same, key));
+        }
+    }
+    // If this game ends right after the start or a pause, the next one may still go on.
+    let is_passable = point.here() == 0 || (crashes && asks_for_enter(screen));
+    let way = way.or_else(|| Some(circular.into_iter().min_by_key(|(asks_the_same, _)| *asks_the_same)?.1));
+    Ok(match way.or(is_passable.then(String::new)) {
+        None => Wait::DeadEnd,
+        Some(key) if passed == 0 => Wait::Opening(key),
+        Some(key) if key.is_empty() => Wait::Pause(key),
+        // A choice that first comes so late is likelier to follow a short game than to be part of one.
+        Some(_) if passed + 1 >= player.length && Opponent::likeliest(screen).is_none() => Wait::Closing,
+        Some(_) if AGAIN.within(screen.text()) => Wait::Closing,
+        Some(key) => Wait::Pause(key),
+    })
+}
+
+/// Whether a key only has the question asked again, at once or after a page of rules.
+fn leads_back(player: &Player, point: &GamePath, pressed: GamePath, key: &str) -> PlayResult<bool> {
+    let again = player.driver.typed(&pressed, key)?;
+    if again.is_waiting() && again.screen().text() == pressed.screen().text() {
+        return Ok(true);
+    }
+    let pressed = if key.is_empty() { None } else { player.try_move(point, &Move::line(key))? };
+    let Some(pressed) = pressed else { return Ok(false) };
+    let after = player.driver.typed(&pressed, "")?;
+    let menu: HashSet<_> = point.screen().lines().map(shape).collect();
+    Ok(after.asks_for_more() && after.screen().lines().all(|line| menu.contains(&shape(line))))
+}
+
+/// Goes on through the pauses of an ending, and stops short of a new game.
+pub fn finish_ending(player: &Player, path: &mut GamePath) -> PlayResult<()> {
+    for _ in 0..MOST_CLOSING_WAITS {
+        if !path.is_waiting() || path.screen().asks(AGAIN) {
+            break;
+        }
+        let onward = player.driver.typed(path, "")?;
+        let is_new_game = onward.is_waiting()
+            && matches!(player.recognise(&onward.as_new_game()), Some(Wait::Question(_) | Wait::Opening(_)));
+        if is_new_game || (onward.has_trouble() && onward.screen().is_blank()) {
+            break;
+        }
+        *path = onward;
+    }
+    Ok(())
+}
+
+pub fn asks_for_enter(screen: &ScreenText) -> bool {
+    screen.asks(PAUSE) && !Opponent::any_task_asked(screen)
 }
 
 /// What a wait might take, the likeliest first.
-fn keys(screen: &Screen, is_opening: bool) -> Vec<String> {
-    let tokens = |line: &str| -> Vec<String> {
-        line.split(|character: char| !character.is_alphanumeric())
-            .filter(|it| !it.is_empty())
-            .map(str::to_owned)
-            .collect()
-    };
-    let lines: Vec<_> = screen.lines().rev().take(12).collect();
-    let short = |line: &&str| tokens(line).into_iter().filter(|token| token.chars().count() == 1);
+fn keys(screen: &ScreenText, is_opening: bool) -> Vec<String> {
+    fn tokens(line: &str) -> impl Iterator<Item = String> {
+        line.split(|character: char| !character.is_alphanumeric()).filter(|it| !it.is_empty()).map(str::to_owned)
+    }
+    let lines = || screen.lines().rev().take(12);
+    let short = |line| tokens(line).filter(|token| token.chars().count() == 1);
     let mut keys = vec![String::new()];
-    keys.extend(lines.iter().filter(|line| START.within(line)).flat_map(short).filter(|key| key.parse::<u8>().is_ok()));
+    keys.extend(lines().filter(|line| START.within(line)).flat_map(short).filter(|key| key.parse::<u8>().is_ok()));
     keys.extend(USUAL_KEYS.map(str::to_owned));
     if is_opening {
-        keys.extend(lines.iter().flat_map(short).flat_map(|key| [key.clone(), key.to_uppercase()]));
-        let shown = screen.shown.lines().rev().filter(|line| !line.trim().is_empty());
-        keys.extend(shown.take(4).flat_map(tokens));
+        keys.extend(lines().flat_map(short).flat_map(|key| [key.clone(), key.to_uppercase()]));
+        keys.extend(screen.shown.lines().rev().filter(|line| !line.trim().is_empty()).take(4).flat_map(tokens));
     }
     let mut seen = HashSet::new();
-    keys.retain(|key| seen.insert(key.clone()));
-    keys.truncate(MOST_KEYS);
-    keys
+    keys.into_iter().filter(|key| seen.insert(key.clone())).take(MOST_KEYS).collect()
 }

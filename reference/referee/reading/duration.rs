@@ -1,6 +1,6 @@
 //! Reads a reported time, in any unit, format and language.
 //!
-//! Every way in which the numbers of a text could be a duration is a [`Reading`]. One of them fits
+//! Every way in which the numbers of a text could be a duration is a [`TimeReading`]. One of them fits
 //! almost any time by chance, so [`agreed`] wants the same way to fit games of different lengths.
 
 use std::ops::RangeInclusive;
@@ -9,27 +9,15 @@ use super::numbers::{Number, numbers};
 use super::vocabulary::{MINUTES, SECONDS};
 
 /// What each of a run of numbers could be worth, in seconds. The likeliest come first.
-const FORMATS: [&[f64]; 12] = [
-    &[1.0],
-    &[60.0, 1.0],
-    &[3600.0, 60.0, 1.0],
-    &[1.0, 1e-3],
-    &[60.0],
-    &[1e-3],
-    &[1e-6],
-    &[1e-9],
-    &[3600.0],
-    &[0.1],
-    &[0.01],
-    &[86_400.0],
-];
-/// The formats from here on are too rare to be what was meant by a number that is called seconds.
-const FIRST_RARE: usize = 9;
+const FORMATS: [&[f64]; 9] =
+    [&[1.0], &[60.0, 1.0], &[3600.0, 60.0, 1.0], &[1.0, 1e-3], &[60.0], &[1e-3], &[1e-6], &[1e-9], &[3600.0]];
+/// These are too rare to be what was meant by a number that is called seconds or minutes.
+const RARE_FORMATS: [&[f64]; 3] = [&[0.1], &[0.01], &[86_400.0]];
 /// A time given more coarsely than this, in seconds, tells nothing about a game.
 const COARSEST: f64 = 360.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Reading {
+pub struct TimeReading {
     format: usize,
     seconds: f64,
     /// What its last digit is worth, in seconds.
@@ -38,7 +26,7 @@ pub struct Reading {
     pub mislabelled: bool,
 }
 
-impl Reading {
+impl TimeReading {
     fn fits(&self, truth: &RangeInclusive<f64>) -> bool {
         // It may have been rounded either way.
         self.seconds > 0.0 && (truth.start() - self.step..=truth.end() + self.step).contains(&self.seconds)
@@ -46,16 +34,14 @@ impl Reading {
 }
 
 /// `text` is in lower case.
-fn readings(text: &str) -> Vec<Reading> {
+fn readings(text: &str) -> Vec<TimeReading> {
     let numbers = numbers(text);
     let mut readings = Vec::new();
     for (index, number) in numbers.iter().enumerate().filter(|(_, number)| !is_negative(text, number)) {
-        for (format, units) in FORMATS.iter().enumerate() {
+        for (format, units) in FORMATS.iter().chain(&RARE_FORMATS).enumerate() {
             let Some([larger @ .., last]) = numbers.get(index..index + units.len()) else { continue };
-            let Some(sum) = larger.iter().zip(*units).map(|(part, unit)| Some(part.whole()? as f64 * unit)).sum()
-            else {
-                continue;
-            };
+            let parts = larger.iter().zip(*units).map(|(part, unit)| Some(part.whole()? as f64 * unit));
+            let Some(sum) = parts.sum() else { continue };
             let unit = units[larger.len()];
             let follower = numbers.get(index + 1).filter(|_| *units == [60.0]);
             if follower.is_some_and(|next| gives_seconds(text, number, next)) {
@@ -66,18 +52,26 @@ fn readings(text: &str) -> Vec<Reading> {
             let is_clock = !larger.is_empty() && text[..last.span.start].ends_with(':');
             let mislabelled =
                 !is_clock && ((unit != 1.0 && SECONDS.start(label)) || (unit != 60.0 && MINUTES.start(label)));
-            if mislabelled && format >= FIRST_RARE {
+            if mislabelled && RARE_FORMATS.contains(units) {
                 continue;
             }
-            readings.extend(last.values.iter().filter(|value| value.step * unit <= COARSEST).map(|value| Reading {
-                format,
-                seconds: f64::mul_add(value.size, unit, sum),
-                step: value.step * unit,
-                mislabelled,
-            }));
+            for value in last.values.iter().filter(|value| value.step * unit <= COARSEST) {
+                let seconds = f64::mul_add(value.size, unit, sum);
+                readings.push(TimeReading { format, seconds, step: value.step * unit, mislabelled });
+            }
         }
     }
     readings
+}
+
+/// Whether some number in the text is called seconds or minutes.
+pub fn names_a_unit(text: &str) -> bool {
+    numbers(text).iter().any(|number| has_unit(text, number))
+}
+
+fn has_unit(text: &str, number: &Number) -> bool {
+    let label = text[number.span.end..].trim_start();
+    SECONDS.start(label) || MINUTES.start(label)
 }
 
 fn is_negative(text: &str, number: &Number) -> bool {
@@ -92,22 +86,19 @@ fn gives_seconds(text: &str, minutes: &Number, next: &Number) -> bool {
 }
 
 /// A way of reading that gives each text its true time in seconds, if there is one.
-pub fn agreed(games: &[(&str, RangeInclusive<f64>)]) -> Option<Reading> {
-    let fitting =
-        |(text, truth): &(&str, _)| readings(text).into_iter().filter(|reading| reading.fits(truth)).collect();
-    let fitting: Vec<Vec<Reading>> = games.iter().map(fitting).collect();
+pub fn agreed(games: &[(&str, RangeInclusive<f64>)]) -> Option<TimeReading> {
+    let fitting = |(text, truth): &(&str, _)| readings(text).into_iter().filter(|it| it.fits(truth)).collect();
+    let fitting: Vec<Vec<TimeReading>> = games.iter().map(fitting).collect();
     let (first, others) = fitting.split_first()?;
-    let is_shared = |reading: &&Reading| others.iter().all(|other| other.iter().any(|it| it.format == reading.format));
+    let is_shared =
+        |reading: &&TimeReading| others.iter().all(|other| other.iter().any(|it| it.format == reading.format));
     first.iter().filter(is_shared).min_by_key(|reading| reading.mislabelled).copied()
 }
 
-/// Whether some number grows in step with the time, in a unit that neither is known nor is named.
+/// Whether some number grows in step with the time, in an unknown unit that is not called seconds or minutes.
 pub fn in_unknown_unit(games: &[(&str, RangeInclusive<f64>); 2]) -> bool {
     let rates = |(text, truth): &(&str, RangeInclusive<f64>)| -> Vec<f64> {
-        let is_unnamed = |number: &Number| {
-            let label = text[number.span.end..].trim_start();
-            !is_negative(text, number) && !SECONDS.start(label) && !MINUTES.start(label)
-        };
+        let is_unnamed = |number: &Number| !is_negative(text, number) && !has_unit(text, number);
         let values = numbers(text).into_iter().filter(is_unnamed).flat_map(|number| number.values);
         values.map(|value| value.size / truth.end()).filter(|rate| (rate - 1.0).abs() > 0.5).collect()
     };
@@ -152,7 +143,7 @@ mod tests {
         |time| format!("{} seconds", 1.8e9 + time),
     ];
 
-    fn read(write: fn(f64) -> String, times: [f64; 2]) -> Option<Reading> {
+    fn read(write: fn(f64) -> String, times: [f64; 2]) -> Option<TimeReading> {
         let texts = times.map(write);
         agreed(&[0, 1].map(|game| (texts[game].as_str(), times[game] - 1.0..=times[game] + 1.0)))
     }

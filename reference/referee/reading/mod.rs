@@ -1,6 +1,9 @@
-//! Makes what can be made of the text on a screen, without playing.
+//! Reads words, numbers and times from the text on a screen, without playing.
 
 pub mod duration;
-pub mod numbers;
-pub mod screen;
+mod numbers;
+mod screen;
 pub mod vocabulary;
+
+pub use numbers::numbers;
+pub use screen::{ScreenText, WordSet, differ, has_words, hash, outline, shape, words};

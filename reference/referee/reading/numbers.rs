@@ -2,29 +2,9 @@
 
 use std::ops::Range;
 
-const SMALL: [&str; 20] = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-    "thirteen",
-    "fourteen",
-    "fifteen",
-    "sixteen",
-    "seventeen",
-    "eighteen",
-    "nineteen",
-];
-const TENS: [&str; 8] = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"];
+const SMALL: &str = "zero one two three four five six seven eight nine ten eleven twelve \
+                     thirteen fourteen fifteen sixteen seventeen eighteen nineteen";
+const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
 /// The zeros of ASCII, Arabic, Persian, Devanagari, Bengali, Thai and full-width digits.
 const ZEROS: [char; 7] = ['0', '\u{660}', '\u{6f0}', '\u{966}', '\u{9e6}', '\u{e50}', '\u{ff10}'];
 
@@ -134,8 +114,8 @@ fn in_words(text: &str) -> Option<(usize, Vec<Value>)> {
     let (mut total, mut room, mut length, mut at) = (0, 100, 0, 0);
     loop {
         let word = &text[at..at + word_length(&text[at..])];
-        let tens = || TENS.iter().position(|&tens| tens == word).map(|index| 20 + 10 * index);
-        match (SMALL.iter().position(|&small| small == word).or_else(tens), word) {
+        let position = |list: &str| list.split(' ').position(|known| known == word);
+        match (position(SMALL).or_else(|| Some(20 + 10 * position(TENS)?)), word) {
             (Some(part), _) if part < room => (total, room) = (total + part, if part >= 20 { 10 } else { 0 }),
             (_, "hundred") if total % 1000 < 20 => {
                 (total, room) = (total / 1000 * 1000 + (total % 1000).max(1) * 100, 100);

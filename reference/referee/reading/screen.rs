@@ -4,23 +4,25 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::vocabulary::Terms;
+
 /// What is kept of the start and the end of a screen that floods the terminal.
 const KEPT_BYTES: (usize, usize) = (4000, 12_000);
 /// How the runtimes begin the report of an uncaught error.
 const CRASH_REPORTS: [&str; 5] =
     ["traceback (most recent", "exception in thread", "thread '", "terminate called", "file:///"];
 
-pub type Words<'a> = BTreeSet<&'a str>;
+pub type WordSet<'a> = BTreeSet<&'a str>;
 
 #[derive(Debug)]
-pub struct Screen {
+pub struct ScreenText {
     pub shown: String,
     /// In lower case, and without the runtime's report of a crash.
     text: String,
     features: OnceCell<Vec<u64>>,
 }
 
-impl Screen {
+impl ScreenText {
     pub fn new(printed: &str, crashed: bool) -> Self {
         let (head, tail) = KEPT_BYTES;
         let shown = if printed.len() <= head + tail {
@@ -40,7 +42,7 @@ impl Screen {
         &self.text
     }
 
-    /// Those that are not blank.
+    /// The lines that are not blank.
     pub fn lines(&self) -> impl DoubleEndedIterator<Item = &str> {
         self.text.lines().map(str::trim).filter(|line| !line.is_empty())
     }
@@ -54,7 +56,16 @@ impl Screen {
         self.lines().rfind(|line| has_words(line))
     }
 
-    pub fn words(&self) -> Words<'_> {
+    pub fn prompt_shape(&self) -> Option<u64> {
+        self.prompt().map(shape)
+    }
+
+    /// Whether the prompt has one of these terms.
+    pub fn asks(&self, terms: Terms) -> bool {
+        self.prompt().is_some_and(|prompt| terms.within(prompt))
+    }
+
+    pub fn words(&self) -> WordSet<'_> {
         words(&self.text).collect()
     }
 
@@ -98,6 +109,7 @@ pub fn outline(line: &str) -> String {
     outline
 }
 
+/// Equal for two lines that have the same [`outline`].
 pub fn shape(line: &str) -> u64 {
     hash((outline(line), "line"))
 }
@@ -106,8 +118,8 @@ pub fn has_words(line: &str) -> bool {
     words(line).next().is_some()
 }
 
-/// Words without a plural `s`, ideographs and emoji. Lone Latin letters are left out: they are
-/// mostly vowels being listed or echoed.
+/// The words of a text, without a plural `s`. Each ideograph and emoji is a word. Lone Latin letters are
+/// left out: they are mostly vowels being listed or echoed.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text;
     let next = move || {
@@ -131,8 +143,8 @@ fn stands_alone(character: char) -> bool {
     matches!(character, '\u{2600}'..='\u{27bf}' | '\u{3040}'..='\u{9fff}' | '\u{1f300}'..='\u{1faff}')
 }
 
-/// Whether two texts differ in more than numbers and echoes, whole or cut short, of what was typed.
-pub fn differ(one: &Words<'_>, other: &Words<'_>, typed: &str) -> bool {
+/// Whether one text has a word that the other lacks. An echo of any part of what was typed does not count.
+pub fn differ(one: &WordSet<'_>, other: &WordSet<'_>, typed: &str) -> bool {
     one.symmetric_difference(other).any(|word| !typed.contains(word))
 }
 
@@ -149,7 +161,7 @@ mod tests {
     #[test]
     fn a_crash_report_is_not_the_programs_own_text() {
         let printed = "Oh.\nTraceback (most recent call last):\n    print(\"You lose\" + 1)\n";
-        assert_eq!(Screen::new(printed, true).text(), "oh.\n");
-        assert_eq!(Screen::new("Oh.\n/tmp/a/game.js:12\n  lose()\n", true).text(), "oh.\n");
+        assert_eq!(ScreenText::new(printed, true).text(), "oh.\n");
+        assert_eq!(ScreenText::new("Oh.\n/tmp/a/game.js:12\n  lose()\n", true).text(), "oh.\n");
     }
 }

@@ -1,6 +1,8 @@
-//! Words that suggest what to try first, or that speak for a program. None can fail one.
+//! The words that the referee knows. Mostly they suggest what to try first, or speak for a program.
+//!
+//! A few also take part in failing one. "Where words count" in `docs/game.md` lists every such place.
 
-/// Terms parted by `|`, in lower case. Each starts a word; a `$` at its end makes it a whole one.
+/// Terms separated by `|`, in lower case. Each starts a word; a `$` at its end makes it a whole one.
 #[derive(Debug, Clone, Copy)]
 pub struct Terms(&'static str);
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::reading::screen::Screen;
+use super::reading::ScreenText;
 use super::reading::vocabulary::{self as terms, Terms};
 
 pub const ROUNDS: usize = 10;
@@ -15,21 +15,22 @@ pub const MOST_AMOUNT: u64 = 1000;
 pub type Counts = [u64; 6];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Character {
+pub enum Opponent {
     Gollum,
     Gandalf,
     Smaug,
 }
 
-impl fmt::Display for Character {
+impl fmt::Display for Opponent {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Debug::fmt(self, formatter)
     }
 }
 
-impl Character {
+impl Opponent {
     pub const ALL: [Self; 3] = [Self::Gollum, Self::Gandalf, Self::Smaug];
 
+    /// His name, what else he is called, and what he asks for.
     fn terms(self) -> [Terms; 3] {
         match self {
             Self::Gollum => [terms::GOLLUM, terms::CREATURE, terms::VOWEL],
@@ -47,9 +48,17 @@ impl Character {
         self.terms()[2].within(text)
     }
 
+    pub fn any_task_asked(screen: &ScreenText) -> bool {
+        Self::ALL.iter().any(|character| screen.asks(character.terms()[2]))
+    }
+
+    pub fn likeliest(screen: &ScreenText) -> Option<Self> {
+        Self::suggested_by(screen).first().copied()
+    }
+
     /// Those whom a screen's words suggest, likeliest first. Lines near the prompt count most, since
     /// the top of a screen is often about the round before.
-    pub fn suggested_by(screen: &Screen) -> Vec<Self> {
+    pub fn suggested_by(screen: &ScreenText) -> Vec<Self> {
         let score = |character: Self| {
             let lines = screen.lines().rev().take(24).zip(1u32..);
             let worth = |line| 3 * u32::from(character.has_task_in(line)) + 2 * u32::from(character.is_named_in(line));

@@ -1,0 +1,173 @@
+//! Checks how a game ends: a winner is told so, and a refused answer loses at once, with a message of its own.
+
+use std::collections::HashSet;
+
+use super::baseline::Baseline;
+use super::blame::blocked;
+use super::end_text::{EndText, losers_lines};
+
+use super::prelude::*;
+
+const MOST_WAITS: usize = 4;
+
+pub fn win(history: &History) -> PlayResult<Verdict> {
+    let losing = losers_lines(history)?;
+    let status = |ending: &EndText| {
+        let own: Vec<_> = ending.lines.iter().filter(|line| !losing.contains(&shape(line.text))).collect();
+        // When a loser is told of a win too, that is charged to the loss.
+        let is_said = ending.shares_its_message(&losing) || own.iter().any(|it| it.could_announce_a_win());
+        match own.iter().any(|line| has_words(line.text) || line.is_time) {
+            _ if is_said || ending.is_picture(&losing) => Status::Pass,
+            true => Status::Review,
+            false => Status::Fail,
+        }
+    };
+    let endings = EndText::of_wins(history);
+    let worst = |wanted| endings.iter().find(|ending| status(ending) == wanted).map(|ending| ending.path);
+    Ok(if let Some(path) = worst(Status::Fail) {
+        let message = "After the last round nothing tells the player that the game was won.";
+        fail("no winning message", message, LastRound(path))
+    } else if let Some(path) = worst(Status::Review) {
+        let message = "A winner is shown only the time or a prompt. Does that say that the game was won?";
+        review("winning message unclear", message, LastRound(path))
+    } else if endings.is_empty() {
+        blocked(history)
+    } else {
+        Verdict::PASS
+    })
+}
+
+/// `refused` ends with an answer that the program did not accept.
+pub fn judge_loss(history: &mut History, baseline: Baseline, refused: &GamePath) -> PlayResult<Verdict> {
+    let answered = refused.opened();
+    let mut path = refused.until(answered);
+    if asks_again(history, baseline, &path)? || offers_to_resume(history, &path)? {
+        return Ok(went_on(&path));
+    }
+    let mut ending = path.clone();
+    for _ in 0..MOST_WAITS {
+        if !path.is_waiting() {
+            break;
+        }
+        if is_question(history, baseline, &path)? {
+            if path.here() == answered || !is_new_game(history, &path)? {
+                return Ok(went_on(&path));
+            }
+            break;
+        }
+        ending = path.clone();
+        // This may be an offer that does not expect Enter, so a crash that follows is not charged to the loss.
+        history.player.driver.type_line(&mut path, "")?;
+        if !path.is_waiting() && !path.has_trouble() {
+            ending = path.clone();
+        }
+    }
+    Ok(if has_broken_down(&ending) { broke_down(&ending) } else { message(history, &ending) })
+}
+
+/// A crash after the player was told of the loss is only an odd way to exit.
+pub fn has_broken_down(path: &GamePath) -> bool {
+    path.has_trouble() && !path.lines_since_answer().any(|line| LOST.within(line))
+}
+
+pub fn broke_down(path: &GamePath) -> Verdict {
+    let message = format!("{} is a wrong answer, so the game should say that the player lost.", described(&path));
+    fail("broke down on a wrong answer", &message, LastRound(&path))
+}
+
+/// The last answer, to start a sentence with.
+pub fn described(path: &GamePath) -> String {
+    let Some(round) = path.rounds.last() else { return String::new() };
+    let counts: Vec<u64> = round.answer.iter().flat_map(|line| line.split([' ', ','])).flat_map(str::parse).collect();
+    match (round.character, counts.try_into(), round.amount, round.answer.concat()) {
+        (Opponent::Smaug, Ok(counts), Some(amount), _) => format!("Paying ${} for ${amount}", total(counts)),
+        (Opponent::Smaug, Ok(counts), None, _) => format!("Paying ${}", total(counts)),
+        (.., line) if line.is_empty() => "An empty line".to_owned(),
+        (.., line) => format!("\"{line}\""),
+    }
+}
+
+pub fn went_on(path: &GamePath) -> Verdict {
+    let message = "A wrong answer should end the game at once, but the game went on.";
+    fail("went on after a wrong answer", message, LastRound(path))
+}
+
+/// Whether the right answer, given now, still gets the player through.
+fn asks_again(history: &History, baseline: Baseline, path: &GamePath) -> PlayResult<bool> {
+    if !path.is_waiting() || baseline.next().is_none() {
+        return Ok(false);
+    }
+    let gets_through = |answer| baseline.follow(history, path, answer).map(|it| baseline.has_moved_on(history, &it));
+    Ok(gets_through(baseline.round().clone())? && !gets_through(baseline.wrong_answer(history))?)
+}
+
+/// Whether a yes leads to a win without a new game.
+fn offers_to_resume(history: &mut History, path: &GamePath) -> PlayResult<bool> {
+    if !path.is_waiting() || !path.screen().prompt().is_some_and(|prompt| prompt.contains("y/n")) {
+        return Ok(false);
+    }
+    let onward = history.player.driver.typed(path, "y")?;
+    let is_asked = onward.is_waiting() && matches!(history.player.recognise(&onward), Some(Wait::Question(_)));
+    Ok(is_asked && history.play(onward).map(|rest| history.is_won(&rest))?)
+}
+
+fn is_question(history: &mut History, baseline: Baseline, path: &GamePath) -> PlayResult<bool> {
+    let character = match (history.player.recognise(path), baseline.next()) {
+        (Some(Wait::Question(character)), _) => character,
+        (_, Some(next)) if baseline.has_moved_on(history, path) => next.character,
+        _ => return Ok(false),
+    };
+    // An offer to play again can share a prompt with a question.
+    Ok(!history.player.refuses_at_once(character) || identify(&mut history.player, path, Some(character))?.is_some())
+}
+
+/// Whether a whole game follows, and not just the rest of the old one.
+fn is_new_game(history: &mut History, path: &GamePath) -> PlayResult<bool> {
+    let rest = history.play(path.as_new_game())?;
+    let was_offered = || path.screens_from(path.opened()).any(|screen| screen.asks(AGAIN));
+    Ok(rest.count() >= history.player.length
+        || (!rest.has_ended() && was_offered())
+        || rest.count() + path.rounds.len() > history.player.length + 1)
+}
+
+/// Judges the words that a lost game ends with.
+pub fn message(history: &History, path: &GamePath) -> Verdict {
+    let fail = |label, message| fail(label, message, LastRound(path));
+    let lost: HashSet<_> = path.lines_since_answer().map(shape).collect();
+    let mut ordinary = history.mid_game_lines();
+    for ending in EndText::of_wins(history) {
+        if ending.shares_its_message(&lost) {
+            return fail("a loser is told of a win", "After a wrong answer the game also shows its winning message.");
+        }
+        ordinary.extend(ending.lines.iter().map(|line| shape(line.text)));
+    }
+    let said = EndText::of(path, &HashSet::new());
+    let is_own = |text: &str| has_words(text) && !ordinary.contains(&shape(text));
+    if said.is_picture(&ordinary) || said.lines.iter().any(|line| LOST.within(line.text) || is_own(line.text)) {
+        return Verdict::PASS;
+    }
+    fail("no losing message", "The game ends after a wrong answer, but nothing tells the player that it was lost.")
+}
+
+/// A wrong answer to the last question loses like any other, though the game would end there anyway.
+pub fn last_round(history: &mut History) -> PlayResult<Verdict> {
+    if !history.repeats() {
+        return Ok(pass_noting("The game cannot be made to repeat, so a loss was not tried in its last round."));
+    }
+    let is_testable = |path: &GamePath| path.last_character().is_some_and(|it| history.player.is_proved(it));
+    let Some(game) = history.wins().find(|game| is_testable(&game.path)).cloned() else { return Ok(blocked(history)) };
+    let baseline = Baseline { game: &game, index: game.count() - 1 };
+    let path = baseline.follow(history, &baseline.point(), baseline.wrong_answer(history))?;
+    let typed =
+        [baseline.wrong_answer(history).answer, baseline.round().answer.clone()].concat().join(" ").to_lowercase();
+    if differ(&path.words_since_answer(), &game.path.words_since_answer(), &typed) {
+        return judge_loss(history, baseline, &path);
+    }
+    // A right and a wrong answer end alike. If that is the losing ending, the winning message is at fault.
+    let (losing, ending) = (losers_lines(history)?, EndText::of(&path, &history.mid_game_lines()));
+    if !losing.is_empty() && ending.lines.iter().all(|line| line.is_time || losing.contains(&shape(line.text))) {
+        return Ok(message(history, &path));
+    }
+    let message = "A wrong answer in the last round should lose, but the game ends as it does after a right one.";
+    Ok(fail("a wrong last answer wins", message, LastRound(&path)))
+}

@@ -1,0 +1,171 @@
+//! Plays a scenario: finds a game that it fits, gives its answers there, and judges what came of them.
+
+use super::amount_draw::AmountDraw;
+use super::baseline::{Baseline, Reaction};
+use super::blame::blocked;
+use super::endings::{broke_down, described, has_broken_down, judge_loss, went_on};
+use super::prelude::*;
+
+const GAMES_TO_FIT: usize = 300;
+/// If a game fits, though not well, so many more are played in search of a better one.
+const GAMES_TO_FIT_WELL: usize = 30;
+
+/// The index of a round that a scenario answers, and which of that character's answers it gets.
+pub type ScriptedRound = (usize, usize);
+
+pub fn judge(history: &mut History, scenario: &Scenario) -> PlayResult<Verdict> {
+    if let Some(amount) = scenario.chosen_amount()
+        && let Some(draw) = AmountDraw::find(history, 0)?.filter(|draw| draw.range.contains(&amount))
+    {
+        let game = history.play_new(draw.steering_for(amount))?;
+        history.games.push(game);
+    }
+    let Some((game, parts)) = find_game(history, scenario)? else {
+        let verdict = blocked(history);
+        if scenario.between.is_none() || status(&verdict) != Status::Skipped {
+            return Ok(verdict);
+        }
+        // Another fault rules out that order of rounds, which should not cost this requirement.
+        let verdict = judge(history, &Scenario { between: None, ..scenario.clone() })?;
+        let note = "No game had these rounds in the order wanted, so another order was used.";
+        return Ok(if verdict.passed() { pass_noting(note) } else { verdict });
+    };
+    let (first, last) = (parts[0].0, parts[parts.len() - 1].0);
+    let mut point = Baseline { game: &game, index: first }.point();
+    let from = point.here();
+    for index in first..=last {
+        let baseline = Baseline { game: &game, index };
+        let (round, part) = (baseline.round(), parts.iter().find(|part| part.0 == index));
+        let answer = part.map_or_else(|| round.clone(), |&(_, nth)| scripted_answer(history, scenario, round, nth));
+        let path = baseline.follow(history, &point, answer)?;
+        let reaction = baseline.reaction(history, &point, &path)?;
+        if index < last && matches!(reaction, Reaction::Accepted | Reaction::Unclear) {
+            point = path;
+            continue;
+        }
+
+        return match (scenario.expect, reaction) {
+            (Expect::End, Reaction::Refused | Reaction::CarriedOn) => judge_loss(history, baseline, &path),
+            (Expect::Lose, Reaction::Refused) if has_broken_down(&path) => {
+                // When every wrong answer does that, it is the ending that is at fault.
+                let is_usual = baseline.follow(history, &point, baseline.wrong_answer(history))?.has_trouble();
+                Ok(if is_usual { Verdict::PASS } else { broke_down(&path) })
+            }
+            _ => Ok(verdict(history, scenario, reaction, &path, from)),
+        };
+    }
+    Ok(blocked(history))
+}
+
+/// The round, with the scenario's `nth` answer to its character.
+pub fn scripted_answer(history: &History, scenario: &Scenario, round: &Round, nth: usize) -> Round {
+    round.with(match round.character {
+        Opponent::Gollum => vec![scenario.gollum[nth].clone()],
+        Opponent::Gandalf => vec![scenario.gandalf[nth].clone()],
+        Opponent::Smaug => history.player.answers.format.lines(scenario.smaug[nth].counts(round.amount.unwrap_or(0))),
+    })
+}
+
+/// `path` ends with the answer that the reaction is to, and is shown from the step `from`.
+pub fn verdict(history: &History, scenario: &Scenario, reaction: Reaction, path: &GamePath, from: usize) -> Verdict {
+    let Some(round) = path.rounds.last() else { return blocked(history) };
+    let (character, answer) = (round.character, described(path));
+    match (scenario.expect, reaction) {
+        (Expect::Pass, Reaction::Refused) => {
+            let message = format!("{answer} is a right answer to {character}, but the game did not move on.");
+            fail(&format!("{character} refused a right answer"), &message, Since(path, from))
+        }
+        (Expect::Lose, Reaction::Accepted) if !history.checks_answers() => blocked(history),
+        (Expect::Lose, Reaction::Accepted) => {
+            let message = format!("{answer} is a wrong answer here, but {character} let the player pass.");
+            fail(&format!("{character} accepted a wrong answer"), &message, Since(path, from))
+        }
+        (Expect::End, Reaction::Accepted) if !history.checks_answers() => went_on(path),
+        (Expect::End, Reaction::Accepted) => {
+            pass_noting(&format!("{character} accepted this answer, so no loss followed."))
+        }
+        _ => match scenario.chosen_amount() {
+            Some(amount) if path.rounds.iter().all(|round| round.amount != Some(amount)) => pass_noting(&format!(
+                "Smaug could not be made to ask for {amount}, so the bills were fitted to another amount."
+            )),
+            _ => Verdict::PASS,
+        },
+    }
+}
+
+/// The rounds that a scenario answers, in order, if it skips so many meetings with each character.
+pub fn scripted_rounds(scenario: &Scenario, rounds: &[Round], skipped: usize) -> Option<Vec<ScriptedRound>> {
+    let mut parts = Vec::new();
+    for character in Opponent::ALL {
+        let meetings = || rounds.iter().enumerate().filter(|(_, round)| round.character == character);
+        let wanted = scenario.answers_for(character);
+        let own: Vec<ScriptedRound> = meetings().skip(skipped).map(|(index, _)| index).zip(0..wanted).collect();
+        // A vowel that was given earlier may be banned.
+        let is_scripted =
+            |line: &String| scenario.gollum.iter().any(|it| it.to_lowercase().contains(&line.to_lowercase()));
+        let clashes = character == Opponent::Gollum
+            && !scenario.gollum.is_empty()
+            && (skipped + wanted > 5.max(wanted)
+                || meetings().take(skipped).any(|(_, it)| it.answer.iter().any(is_scripted)));
+        if own.len() < wanted || clashes {
+            return None;
+        }
+        parts.extend(own);
+    }
+    parts.sort_unstable();
+    let (Some(between), [.., (one, _), (other, _)]) = (scenario.between, &parts[..]) else { return Some(parts) };
+    between.holds(&rounds[one + 1..*other].iter().map(|round| round.character).collect::<Vec<_>>()).then_some(parts)
+}
+
+/// What makes these rounds of a game a fair test of a scenario. The most important comes first.
+fn merits(history: &History, scenario: &Scenario, game: &PlayedGame, parts: &[ScriptedRound]) -> [bool; 5] {
+    let baseline = Baseline { game, index: parts[parts.len() - 1].0 };
+    let character = baseline.round().character;
+    let payments = parts.iter().map(|&(index, nth)| (&game.path.rounds[index], nth));
+    let mut payments = payments.filter(|(round, _)| round.character == Opponent::Smaug);
+    let is_suited = payments.all(|(round, nth)| scenario.smaug[nth].suits(round.amount.unwrap_or(0)));
+    let has_chosen_amount = is_suited && scenario.smaug.iter().any(|payment| payment.amount.is_some());
+    [
+        // A chosen amount may be the very thing that a game is stuck on.
+        baseline.next().is_some() || (has_chosen_amount && game.finish == Finish::Stuck),
+        is_suited,
+        // With the same character next, moving on would look like asking again.
+        scenario.expect == Expect::Pass || baseline.next().is_some_and(|next| next.character != character),
+        // In the first round, asking again would look like a new game.
+        scenario.expect != Expect::End || baseline.index > 0,
+        history.player.refuses_at_once(character) || history.is_won(game),
+    ]
+}
+
+fn find_game(history: &mut History, scenario: &Scenario) -> PlayResult<Option<(PlayedGame, Vec<ScriptedRound>)>> {
+    let has_chosen_amount = scenario.smaug.iter().any(|payment| payment.amount.is_some());
+
+    let (known, has_other_fault) = (history.games.len(), status(&blocked(history)) == Status::Skipped);
+    let mut best: Option<([bool; 5], usize, Vec<ScriptedRound>)> = None;
+    for number in 0.. {
+        if number == history.games.len() {
+            let more = match &best {
+                Some(([true, ..], ..)) if has_chosen_amount => 0,
+                Some(_) => GAMES_TO_FIT_WELL,
+                None if has_other_fault => 2 * GAMES_TO_FIT_WELL,
+                None => GAMES_TO_FIT,
+            };
+            if number >= known + more || !history.can_vary() {
+                break;
+            }
+            history.play_another()?;
+        }
+        let game = &history.games[number];
+        let usable = &game.path.rounds[..game.count().saturating_sub(usize::from(game.finish == Finish::Abandoned))];
+        for parts in (0..usable.len()).filter_map(|skipped| scripted_rounds(scenario, usable, skipped)) {
+            let merits = merits(history, scenario, game, &parts);
+            if best.as_ref().is_none_or(|(best, ..)| merits > *best) {
+                best = Some((merits, number, parts));
+            }
+        }
+        if best.as_ref().is_some_and(|(merits, ..)| *merits == [true; 5]) {
+            break;
+        }
+    }
+    Ok(best.map(|(_, number, parts)| (history.games[number].clone(), parts)))
+}

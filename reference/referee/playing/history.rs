@@ -1,0 +1,214 @@
+//! Plays whole games until the program is known. Every case starts from a copy of the same history,
+//! so that none depends on which others are run.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use rand::Rng;
+
+use super::{
+    Driver, Finish, GamePath, Next, PlayError, PlayResult, Player, Round, finish_ending, next_question, play_round,
+};
+use crate::reference::referee::opponent::{Opponent, ROUNDS};
+use crate::reference::referee::reading::shape;
+use crate::run::Steering;
+
+const USUAL_GAMES: usize = 8;
+/// Played before a character is taken to be missing or broken.
+const GAMES_TO_MEET_ALL: usize = 20;
+/// One game in 58 lacks a given character, so among these one can nearly always be won without him.
+const GAMES_TO_WIN: usize = 500;
+/// So many rounds that match the first game's prove that the order is fixed.
+const MATCHING_ROUNDS: usize = 35;
+const HANGS: usize = 30;
+const MOST_ROUNDS: usize = 32;
+const OVERRIDDEN_DRAWS: usize = 64;
+
+#[derive(Debug, Clone)]
+pub struct PlayedGame {
+    pub path: GamePath,
+    pub finish: Finish,
+}
+
+impl PlayedGame {
+    pub fn count(&self) -> usize {
+        self.path.rounds.len()
+    }
+
+    pub fn has_ended(&self) -> bool {
+        matches!(self.finish, Finish::Ended | Finish::ProvedEnd)
+    }
+}
+
+#[derive(Clone)]
+pub struct History<'a> {
+    pub player: Player<'a>,
+    pub games: Vec<PlayedGame>,
+    /// The game that every seed gave, if all had the same characters in the same order.
+    pub fixed_order: Option<PlayedGame>,
+    /// The bounds of the draws that are overridden, to vary a game that its seed does not.
+    overridden_bounds: Vec<u64>,
+}
+
+impl<'a> History<'a> {
+    pub fn of(driver: &Rc<Driver<'a>>) -> PlayResult<Self> {
+        let player = Player::new(driver.clone(), ROUNDS, Vec::new());
+        let mut history = Self { player, games: Vec::new(), fixed_order: None, overridden_bounds: Vec::new() };
+        driver.allow_hangs(HANGS);
+        history.meet_all()?;
+        if history.has_fixed_order() {
+            let first = history.games[0].clone();
+            let draws = if driver.repeatable { driver.draws(&first.path)? } else { Vec::new() };
+            history.overridden_bounds = draws.iter().map(|draw| draw.bound.max(1)).collect();
+            history.fixed_order = Some(first);
+            history.games.clear();
+            history.meet_all()?;
+        }
+        // A short game that ends in a pause looks like one that cannot be got through.
+        if let Some(length) = history.common_length(|game| game.finish == Finish::DeadEnd) {
+            history.start_over(length, Vec::new())?;
+        }
+        let unproved = Opponent::ALL.into_iter().filter(|&it| !history.player.is_proved(it)).collect();
+        if !Vec::is_empty(&unproved) {
+            history.start_over(history.player.length, unproved)?;
+        }
+        if let Some(length) = history.common_length(PlayedGame::has_ended) {
+            history.player.length = length;
+        }
+        match history.find_a_win() {
+            Ok(()) | Err(PlayError::KeptHanging(_)) => Ok(history),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn start_over(&mut self, length: usize, assumed: Vec<Opponent>) -> PlayResult<()> {
+        self.player = Player::new(self.player.driver.clone(), length, assumed);
+        self.games.clear();
+        self.player.driver.allow_hangs(HANGS);
+        self.meet_all()
+    }
+
+    fn meet_all(&mut self) -> PlayResult<()> {
+        while self.games.len() < if self.missing().is_empty() { USUAL_GAMES } else { GAMES_TO_MEET_ALL } {
+            self.play_another()?;
+        }
+        Ok(())
+    }
+
+    fn find_a_win(&mut self) -> PlayResult<()> {
+        let is_hopeless = |history: &Self| {
+            let endless = history.games.iter().filter(|game| game.count() > history.player.length).count();
+            endless > 2 || !history.can_vary() || history.games.iter().all(|game| game.count() <= 1)
+        };
+        while self.wins().next().is_none() && self.games.len() < GAMES_TO_WIN && !is_hopeless(self) {
+            self.play_another()?;
+        }
+        if self.wins().next().is_none() {
+            let ended = self.games.iter().filter(|game| game.finish == Finish::ProvedEnd);
+            self.player.length =
+                ended.map(PlayedGame::count).filter(|&count| count > 1).max().unwrap_or(self.player.length);
+        }
+        Ok(())
+    }
+
+    pub fn repeats(&self) -> bool {
+        self.player.driver.repeatable
+    }
+
+    /// Whether another game can have other characters.
+    pub fn can_vary(&self) -> bool {
+        self.fixed_order.is_none() || !self.overridden_bounds.is_empty()
+    }
+
+    pub fn steering(&self, game: usize) -> Steering {
+        let mut rng = self.player.driver.rng(game);
+        let seed = rng.next_u64();
+        let bounds = self.overridden_bounds.iter().cycle().take(OVERRIDDEN_DRAWS);
+        Steering { seed, forced: bounds.map(|bound| rng.next_u64() % bound).enumerate().collect() }
+    }
+
+    /// Plays from any wait to the end of the game.
+    pub fn play(&mut self, mut path: GamePath) -> PlayResult<PlayedGame> {
+        let mut next = next_question(&mut self.player, &mut path)?;
+        let finish = loop {
+            next = match next {
+                Next::Asked(_) if path.rounds.len() >= MOST_ROUNDS => break Finish::Endless,
+                Next::Asked(question) => play_round(&mut self.player, &mut path, question)?,
+                Next::Finished(finish) => break finish,
+            }
+        };
+        let mut game = PlayedGame { path, finish };
+        if game.has_ended() {
+            finish_ending(&self.player, &mut game.path)?;
+        }
+        Ok(game)
+    }
+
+    pub fn play_new(&mut self, steering: Steering) -> PlayResult<PlayedGame> {
+        self.play(self.player.driver.start(steering)?)
+    }
+
+    pub fn play_another(&mut self) -> PlayResult<()> {
+        let game = self.play_new(self.steering(self.games.len()))?;
+        self.games.push(game);
+        Ok(())
+    }
+
+    /// The number of rounds after which all games stop in this way, if there is one.
+    fn common_length(&self, stops: impl Fn(&PlayedGame) -> bool) -> Option<usize> {
+        let games: Vec<_> = self.games.iter().filter(|game| game.finish != Finish::Abandoned).collect();
+        let length = games.first()?.count();
+        (length > 0 && games.iter().all(|game| stops(game) && game.count() == length)).then_some(length)
+    }
+
+    fn has_fixed_order(&self) -> bool {
+        let Some((first, others)) = self.games.split_first() else { return false };
+        let mut pairs = others.iter().flat_map(|game| game.path.characters().zip(first.path.characters()));
+        pairs.clone().count() >= MATCHING_ROUNDS && pairs.all(|(one, other)| one == other)
+    }
+
+    pub fn rounds(&self) -> impl Iterator<Item = (&GamePath, &Round)> {
+        self.games.iter().flat_map(|game| game.path.rounds.iter().map(move |round| (&game.path, round)))
+    }
+
+    pub fn meetings(&self, character: Opponent) -> impl Iterator<Item = (&GamePath, &Round)> {
+        self.rounds().filter(move |(_, round)| round.character == character)
+    }
+
+    pub fn missing(&self) -> Vec<Opponent> {
+        Opponent::ALL.into_iter().filter(|&it| self.meetings(it).next().is_none()).collect()
+    }
+
+    /// Whether the program treats any wrong answer otherwise than a right one.
+    pub fn checks_answers(&self) -> bool {
+        Opponent::ALL.iter().any(|&character| self.player.is_proved(character))
+    }
+
+    pub fn is_won(&self, game: &PlayedGame) -> bool {
+        let is_full = |game: &PlayedGame| game.count() == self.player.length || game.count() == ROUNDS;
+        let is_proved = |game: &PlayedGame| game.finish == Finish::ProvedEnd && is_full(game);
+        let is_likely = || {
+            let last = game.path.last_character();
+            let is_stuck_there =
+                |other: &PlayedGame| other.finish == Finish::Stuck && other.path.last_character() == last;
+            (!self.checks_answers() || last.is_some_and(|last| self.player.is_proved(last)))
+                && !self.games.iter().any(is_stuck_there)
+                && (!self.repeats() || !self.games.iter().any(is_proved))
+        };
+        is_proved(game) || (game.has_ended() && is_full(game) && is_likely())
+    }
+
+    pub fn wins(&self) -> impl Iterator<Item = &PlayedGame> {
+        self.games.iter().filter(|game| self.is_won(game))
+    }
+
+    /// The shapes of the lines that are shown while a game is under way.
+    pub fn mid_game_lines(&self) -> HashSet<u64> {
+        let later = self.games.iter().flat_map(|game| {
+            let path = &game.path;
+            let span = path.rounds.first().zip(path.rounds.last()).map(|(first, last)| first.answered..=last.asked);
+            span.into_iter().flatten().map(|step| &path.steps[step].screen)
+        });
+        later.flat_map(|screen| screen.lines().map(shape)).collect()
+    }
+}
