@@ -12,8 +12,8 @@ mod verdict;
 
 use std::rc::Rc;
 
+use self::checks::{Task, blocked};
 use self::playing::{Driver, GamePath, History, PlayError, PlayResult};
-use self::scenario::Task;
 use self::verdict::{LastRound, Nothing, Status, Verdict, hung, review, status};
 use crate::judge::referee::{Games, Play, RefereeError};
 
@@ -37,30 +37,22 @@ pub fn judge(games: &Games<'_>, cases: &[Play<'_>]) -> Result<Vec<Verdict>, Refe
 
 /// An error other than the grader's own means that the program must be played in another way.
 fn judge_all(driver: &Rc<Driver<'_>>, tasks: &[Task]) -> PlayResult<Vec<Verdict>> {
-    let unsure = |message| Ok(review("could not be played", message, Nothing));
     let give_up = |error| match error {
         PlayError::KeptHanging(path) => Ok(hung(&path)),
-        PlayError::Diverged if !driver.repeatable => {
-            unsure("The game cannot be made to repeat, and could not be followed from the outside.")
-        }
-        PlayError::OutOfTime => {
-            unsure("The game cannot be made to repeat or to skip its pauses, and took too long to play.")
-        }
+        PlayError::Unplayable(reason) => Ok(review("could not be played", reason, Nothing)),
         error => Err(error),
     };
-    let history = History::of(driver);
+    let history = match History::of(driver) {
+        Ok(history) => history,
+        Err(error) => return Ok(vec![pending_if_cut_short(give_up(error)?, driver.cut_short.take()); tasks.len()]),
+    };
+    driver.is_learning.set(false);
     // Every case rests on what was learned, so a game that was cut short there counts for all of them.
     let cut_short = driver.cut_short.take();
-    let history = match history {
-        Ok(history) => history,
-        Err(error) => return Ok(vec![pending_if_cut_short(give_up(error)?, cut_short); tasks.len()]),
-    };
-    let judge = |task| {
-        driver.begin_case(HANGS_IN_A_CASE);
-        let verdict = match checks::judge(&mut history.clone(), task) {
-            Err(PlayError::KeptHanging(_)) if history.wins().count() < history.games.len() / 2 => {
-                checks::blocked(&history)
-            }
+    let judge = |task: &Task| {
+        driver.hangs_left.set(HANGS_IN_A_CASE);
+        let verdict = match task.judge(&mut history.clone()) {
+            Err(PlayError::KeptHanging(_)) if history.wins().count() < history.games.len() / 2 => blocked(&history),
             verdict => verdict.or_else(give_up)?,
         };
         Ok(pending_if_cut_short(verdict, driver.cut_short.take().or(cut_short.clone())))

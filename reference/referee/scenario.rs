@@ -1,4 +1,4 @@
-//! What a case's `play` table may say.
+//! A case that gives its own answers to the characters, as its `play` table says them.
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -8,38 +8,6 @@ use super::opponent::{Counts, LEAST_AMOUNT, MOST_AMOUNT, Opponent, ROUNDS, all_o
 /// No two counts are alike, so bills that are mixed up change the total.
 const MIX: Counts = [1, 2, 3, 4, 5, 6];
 const MOST_BILLS: u64 = 1_000_000;
-
-#[derive(Debug, Clone)]
-pub enum Task {
-    Scenario(Scenario),
-    Check(NamedCheck),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum NamedCheck {
-    Welcome,
-    Start,
-    Time,
-    TimeFromStart,
-    TenRounds,
-    RoundsShown,
-    AllAppear,
-    GamesDiffer,
-    FreshPicks,
-    Amounts,
-    GollumPassable,
-    GandalfPassable,
-    SmaugPassable,
-    LastRound,
-    Win,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct CheckTable {
-    check: NamedCheck,
-}
 
 /// Answers for meetings in a row with each character. All other rounds are answered rightly.
 #[derive(Debug, Clone, Deserialize)]
@@ -96,20 +64,12 @@ enum Style {
     Nothing,
 }
 
-impl Task {
-    pub fn parse(play: &Value) -> Result<Self, String> {
-        if !play.is_object() {
-            return Err("it must be a table, such as { gollum = [\"a\"], expect = \"pass\" }".into());
-        }
-        if play.get("check").is_none() {
-            let scenario = Scenario::deserialize(play).map_err(|error| error.to_string())?;
-            return scenario.problem().map_or(Ok(Self::Scenario(scenario)), |problem| Err(problem.into()));
-        }
-        CheckTable::deserialize(play).map(|table| Self::Check(table.check)).map_err(|error| error.to_string())
-    }
-}
-
 impl Scenario {
+    pub fn parse(play: &Value) -> Result<Self, String> {
+        let scenario = Self::deserialize(play).map_err(|error| error.to_string())?;
+        scenario.problem().map_or(Ok(scenario), |problem| Err(problem.into()))
+    }
+
     pub fn answers_for(&self, character: Opponent) -> usize {
         [self.gollum.len(), self.gandalf.len(), self.smaug.len()][character as usize]
     }

@@ -20,7 +20,7 @@ pub struct AmountDraw {
     pub range: RangeInclusive<u64>,
 }
 
-/// One draw of one game, which may be the one.
+/// A draw of one game that may be the one behind the amount.
 struct CandidateDraw {
     /// The game, at its first Smaug.
     point: GamePath,

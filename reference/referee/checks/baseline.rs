@@ -22,10 +22,6 @@ pub struct Baseline<'a> {
 }
 
 impl<'a> Baseline<'a> {
-    pub fn all_but_last(game: &'a PlayedGame) -> impl Iterator<Item = Self> {
-        (1..game.count()).map(move |next| Self { game, index: next - 1 })
-    }
-
     pub fn round(self) -> &'a Round {
         &self.game.path.rounds[self.index]
     }
@@ -43,10 +39,6 @@ impl<'a> Baseline<'a> {
         self.game.path.until(self.next().map_or(usize::MAX - 1, |next| next.asked))
     }
 
-    pub fn wrong_answer(self, history: &History) -> Round {
-        self.round().with(history.player.answers.wrong(self.round().character, self.round().amount))
-    }
-
     /// Gives an answer, and then types what got through the pauses after the right one.
     pub fn follow(self, history: &History, point: &GamePath, answer: Round) -> PlayResult<GamePath> {
         let mut path = point.clone();
@@ -57,7 +49,7 @@ impl<'a> Baseline<'a> {
         Ok(path)
     }
 
-    /// Whether it stands at the question of a later round.
+    /// Whether the path stands at the question of a later round.
     pub fn has_moved_on(self, history: &History, path: &GamePath) -> bool {
         let Some(next) = self.next().filter(|_| path.is_waiting()) else { return false };
         let prompt = |step: usize| self.game.path.steps[step].screen.prompt_shape();
@@ -92,11 +84,11 @@ impl<'a> Baseline<'a> {
             let showed_next_round = self.next().is_some_and(|next| next.character != character) && due.is_subset(&seen);
             return Ok(if showed_next_round && !due.is_empty() { Reaction::Accepted } else { Reaction::Refused });
         }
-        let wrong = self.follow(history, point, self.wrong_answer(history))?;
+        let wrong = self.follow(history, point, history.player.answers.wrong(self.round()))?;
         let is_new = |line: &&str| words(line).any(|word| !due.contains(word) && !typed.contains(word));
         let complaints: Vec<_> = wrong.lines_since_answer().filter(is_new).map(shape).collect();
-        if tried.lines_since_answer().filter(is_new).any(|line| complaints.contains(&shape(line)) || LOST.within(line))
-        {
+        let is_complaint = |line| complaints.contains(&shape(line)) || LOST.within(line);
+        if tried.lines_since_answer().filter(is_new).any(is_complaint) {
             return Ok(Reaction::CarriedOn);
         }
         let could_be_asking_again = self.next().is_some_and(|next| next.character == character);

@@ -3,14 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use super::end_text::EndText;
-
 use super::prelude::*;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Blame {
     /// It was won too soon, or ended for no reason that belongs to one character.
     Rounds,
-    Opponent(Opponent),
+    Character(Opponent),
     /// It stopped at what may be this character's question.
     Perhaps(Opponent),
 }
@@ -32,7 +31,7 @@ fn blame(history: &History, game: &PlayedGame, winning: &HashSet<u64>) -> Option
         Finish::Abandoned | Finish::Endless => None,
         Finish::DeadEnd if looks_won => Some(Blame::Rounds),
         // A wait that is none of the three's is a fourth character's, which is not graded.
-        Finish::DeadEnd => suggested.filter(|it| it.has_task_in(path.screen().text())).map(Blame::Perhaps),
+        Finish::DeadEnd => suggested.filter(|it| it.has_task_in(&path.screen().text)).map(Blame::Perhaps),
         Finish::Stuck => {
             let (round, point) = (path.rounds.last()?, path.until(path.last_asked()));
             let (character, memory) = (round.character, &history.player.memory);
@@ -40,27 +39,24 @@ fn blame(history: &History, game: &PlayedGame, winning: &HashSet<u64>) -> Option
                 || Opponent::likeliest(point.screen()) == Some(character);
             let needs_amount = character == Opponent::Smaug && history.player.is_proved(character);
             let knew_answer = !needs_amount || memory.amount(&point).is_some();
-            Some(if is_his && knew_answer { Blame::Opponent(character) } else { Blame::Perhaps(character) })
+            Some(if is_his && knew_answer { Blame::Character(character) } else { Blame::Perhaps(character) })
         }
         Finish::Ended | Finish::ProvedEnd if game.count() >= history.player.length => None,
         Finish::Ended | Finish::ProvedEnd => {
             // The next character may have been shown, and the game lost or crashed before he asked.
-            let mid_game = history.mid_game_lines();
+            let (mid_game, last) = (history.mid_game_lines(), path.characters().last());
+            let lines = || path.lines_since_answer().filter(|line| !winning.contains(&shape(line)));
             let is_shown = |it: &Opponent| {
-                let is_other = path.last_character() != Some(*it);
-                let mut lines = path.lines_since_answer().filter(|line| !winning.contains(&shape(line)));
-                lines.any(|line| it.has_task_in(line) || (is_other && it.is_named_in(line)))
+                lines().any(|line| it.has_task_in(line) || (last != Some(*it) && it.is_named_in(line)))
                     || (path.has_trouble() && history.missing().contains(it))
             };
-            let has_loss =
-                path.lines_since_answer().any(|it| !winning.contains(&shape(it)) && !mid_game.contains(&shape(it)));
-            let others = Opponent::ALL.into_iter().filter(|&it| Some(it) != path.last_character());
+            let has_loss = lines().any(|line| !mid_game.contains(&shape(line)));
+            let others = Opponent::ALL.into_iter().filter(|&it| Some(it) != last);
             let next = suggested.into_iter().chain(others).find(is_shown);
-            match next.or(path.last_character()) {
-                _ if looks_won && !(has_loss && next.is_some()) => (!has_other_rounds(game)).then_some(Blame::Rounds),
-                Some(character) => Some(Blame::Opponent(character)),
-                None => Some(Blame::Rounds),
+            if looks_won && !(has_loss && next.is_some()) {
+                return (!has_other_rounds(game)).then_some(Blame::Rounds);
             }
+            Some(next.or(last).map_or(Blame::Rounds, Blame::Character))
         }
     }
 }
@@ -78,7 +74,7 @@ pub fn right_answers(history: &History, character: Opponent) -> Verdict {
     }
     let blames = blames(history);
     let shortest = |blame| blames.iter().filter(|it| it.1 == blame).map(|it| &it.0.path).min_by_key(|path| path.here());
-    if let Some(path) = shortest(Blame::Opponent(character)) {
+    if let Some(path) = shortest(Blame::Character(character)) {
         let message = format!("Every answer in this game was right, but it did not get past {character}.");
         fail(&format!("{character} refused a right answer"), &message, LastRound(path))
     } else if let Some(path) = shortest(Blame::Perhaps(character)) {
@@ -119,7 +115,7 @@ pub fn blocked(history: &History) -> Verdict {
     let is_miscounted = history.player.length != ROUNDS || history.games.iter().any(|game| game.count() > ROUNDS);
     let dead_end = history.games.iter().find(|game| game.finish == Finish::DeadEnd);
     let cause = match (culprit, history.missing().first(), dead_end) {
-        (Some(Blame::Opponent(character)), ..) => &format!("a right answer does not get past {character}"),
+        (Some(Blame::Character(character)), ..) => &format!("a right answer does not get past {character}"),
         (Some(_), ..) => "the game ends too soon",
         (_, Some(character), None) => &format!("{character} never appears"),
         _ if history.fixed_order.is_some() => "every game is the same",

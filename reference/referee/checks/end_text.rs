@@ -2,8 +2,6 @@
 
 use std::collections::HashSet;
 
-use super::baseline::Baseline;
-
 use super::prelude::*;
 
 /// So many different lines without words are a picture, or large letters.
@@ -36,8 +34,8 @@ impl<'a> EndText<'a> {
         for step in &path.steps[path.opened()..] {
             let count = step.screen.lines().count();
             for (number, text) in (1..).zip(step.screen.lines()).filter(|(_, text)| !mid_game.contains(&shape(text))) {
-                let is_time = duration::names_a_unit(text);
-                lines.push(EndLine { text, is_prompt: step.ending.is_none() && number == count, is_time });
+                let is_prompt = step.ending.is_none() && number == count;
+                lines.push(EndLine { text, is_prompt, is_time: duration::names_a_unit(text) });
             }
         }
         Self { path, lines }
@@ -75,14 +73,14 @@ impl<'a> EndText<'a> {
 pub fn losers_lines(history: &History) -> PlayResult<HashSet<u64>> {
     let mut common: Option<HashSet<u64>> = None;
     for character in Opponent::ALL.into_iter().filter(|&it| history.player.is_proved(it)) {
-        let mut baselines = history.games.iter().flat_map(Baseline::all_but_last);
-        let Some(baseline) = baselines.find(|it| it.round().character == character) else { continue };
-        let Some(mut path) = history.player.fork(&baseline.point())? else { continue };
-        history.player.answer(&mut path, baseline.wrong_answer(history))?;
+        // After a game's last round the lines of its ending would be mixed in.
+        let is_followed = |(game, round): &(&GamePath, &Round)| round.asked < game.last_asked();
+        let Some((game, round)) = history.meetings(character).find(is_followed) else { continue };
+        let Some(mut path) = history.player.fork(&game.until(round.asked))? else { continue };
+        history.player.answer(&mut path, history.player.answers.wrong(round))?;
         finish_ending(&history.player, &mut path)?;
-        let lines =
-            path.lines_since_answer().map(shape).filter(|line| common.as_ref().is_none_or(|it| it.contains(line)));
-        common = Some(lines.collect());
+        let lines: HashSet<_> = path.lines_since_answer().map(shape).collect();
+        common = Some(&lines & common.as_ref().unwrap_or(&lines));
     }
     Ok(common.unwrap_or_default())
 }

@@ -5,36 +5,30 @@ use std::collections::HashSet;
 use super::baseline::Baseline;
 use super::blame::blocked;
 use super::end_text::{EndText, losers_lines};
-
 use super::prelude::*;
 
 const MOST_WAITS: usize = 4;
 
 pub fn win(history: &History) -> PlayResult<Verdict> {
     let losing = losers_lines(history)?;
-    let status = |ending: &EndText| {
+    let endings = EndText::of_wins(history);
+    let mut verdict = if endings.is_empty() { blocked(history) } else { Verdict::PASS };
+    for ending in &endings {
         let own: Vec<_> = ending.lines.iter().filter(|line| !losing.contains(&shape(line.text))).collect();
         // When a loser is told of a win too, that is charged to the loss.
         let is_said = ending.shares_its_message(&losing) || own.iter().any(|it| it.could_announce_a_win());
-        match own.iter().any(|line| has_words(line.text) || line.is_time) {
-            _ if is_said || ending.is_picture(&losing) => Status::Pass,
-            true => Status::Review,
-            false => Status::Fail,
+        if is_said || ending.is_picture(&losing) {
+            continue;
         }
-    };
-    let endings = EndText::of_wins(history);
-    let worst = |wanted| endings.iter().find(|ending| status(ending) == wanted).map(|ending| ending.path);
-    Ok(if let Some(path) = worst(Status::Fail) {
-        let message = "After the last round nothing tells the player that the game was won.";
-        fail("no winning message", message, LastRound(path))
-    } else if let Some(path) = worst(Status::Review) {
-        let message = "A winner is shown only the time or a prompt. Does that say that the game was won?";
-        review("winning message unclear", message, LastRound(path))
-    } else if endings.is_empty() {
-        blocked(history)
-    } else {
-        Verdict::PASS
-    })
+        if !own.iter().any(|line| has_words(line.text) || line.is_time) {
+            let message = "After the last round nothing tells the player that the game was won.";
+            return Ok(fail("no winning message", message, LastRound(ending.path)));
+        } else if verdict.passed() {
+            let message = "A winner is shown only the time or a prompt. Does that say that the game was won?";
+            verdict = review("winning message unclear", message, LastRound(ending.path));
+        }
+    }
+    Ok(verdict)
 }
 
 /// `refused` ends with an answer that the program did not accept.
@@ -71,8 +65,8 @@ pub fn has_broken_down(path: &GamePath) -> bool {
 }
 
 pub fn broke_down(path: &GamePath) -> Verdict {
-    let message = format!("{} is a wrong answer, so the game should say that the player lost.", described(&path));
-    fail("broke down on a wrong answer", &message, LastRound(&path))
+    let message = format!("{} is a wrong answer, so the game should say that the player lost.", described(path));
+    fail("broke down on a wrong answer", &message, LastRound(path))
 }
 
 /// The last answer, to start a sentence with.
@@ -98,7 +92,7 @@ fn asks_again(history: &History, baseline: Baseline, path: &GamePath) -> PlayRes
         return Ok(false);
     }
     let gets_through = |answer| baseline.follow(history, path, answer).map(|it| baseline.has_moved_on(history, &it));
-    Ok(gets_through(baseline.round().clone())? && !gets_through(baseline.wrong_answer(history))?)
+    Ok(gets_through(baseline.round().clone())? && !gets_through(history.player.answers.wrong(baseline.round()))?)
 }
 
 /// Whether a yes leads to a win without a new game.
@@ -154,12 +148,12 @@ pub fn last_round(history: &mut History) -> PlayResult<Verdict> {
     if !history.repeats() {
         return Ok(pass_noting("The game cannot be made to repeat, so a loss was not tried in its last round."));
     }
-    let is_testable = |path: &GamePath| path.last_character().is_some_and(|it| history.player.is_proved(it));
+    let is_testable = |path: &GamePath| path.characters().last().is_some_and(|it| history.player.is_proved(it));
     let Some(game) = history.wins().find(|game| is_testable(&game.path)).cloned() else { return Ok(blocked(history)) };
     let baseline = Baseline { game: &game, index: game.count() - 1 };
-    let path = baseline.follow(history, &baseline.point(), baseline.wrong_answer(history))?;
-    let typed =
-        [baseline.wrong_answer(history).answer, baseline.round().answer.clone()].concat().join(" ").to_lowercase();
+    let wrong = history.player.answers.wrong(baseline.round());
+    let typed = [&wrong.answer[..], &baseline.round().answer].concat().join(" ").to_lowercase();
+    let path = baseline.follow(history, &baseline.point(), wrong)?;
     if differ(&path.words_since_answer(), &game.path.words_since_answer(), &typed) {
         return judge_loss(history, baseline, &path);
     }

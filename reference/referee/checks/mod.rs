@@ -15,47 +15,75 @@ mod rounds;
 mod scenarios;
 mod timer;
 
+use serde::Deserialize;
+use serde_json::Value;
+
 pub use self::blame::blocked;
 use self::prelude::*;
 
-pub fn judge(history: &mut History, task: &Task) -> PlayResult<Verdict> {
-    let check = match task {
-        _ if history.rounds().next().is_none() => return Ok(no_game(history)),
-        Task::Scenario(scenario) => return judge_scenario(history, scenario),
-        Task::Check(check) => check,
-    };
-    Ok(match check {
-        NamedCheck::GollumPassable => blame::right_answers(history, Opponent::Gollum),
-        NamedCheck::GandalfPassable => blame::right_answers(history, Opponent::Gandalf),
-        NamedCheck::SmaugPassable => blame::right_answers(history, Opponent::Smaug),
-        NamedCheck::Welcome => opening::welcome(history),
-        NamedCheck::Start => opening::start(history)?,
-        NamedCheck::Time => timer::time(history)?,
-        NamedCheck::TimeFromStart => timer::time_from_start(history)?,
-        NamedCheck::TenRounds => rounds::ten_rounds(history)?,
-        NamedCheck::RoundsShown => rounds::instructions(history),
-        NamedCheck::AllAppear => picks::all_appear(history),
-        NamedCheck::GamesDiffer => picks::games_differ(history),
-        NamedCheck::FreshPicks => picks::fresh_picks(history)?,
-        NamedCheck::Amounts => amounts::judge(history)?,
-        NamedCheck::LastRound => endings::last_round(history)?,
-        NamedCheck::Win => endings::win(history)?,
-    })
+type CheckFn = fn(&mut History) -> PlayResult<Verdict>;
+
+/// What `play = { check = NAME }` can name.
+const CHECKS: &[(&str, CheckFn)] = &[
+    ("welcome", |history| Ok(opening::welcome(history))),
+    ("start", |history| opening::start(history)),
+    ("time", timer::time),
+    ("time-from-start", timer::time_from_start),
+    ("ten-rounds", rounds::ten_rounds),
+    ("rounds-shown", |history| Ok(rounds::instructions(history))),
+    ("all-appear", |history| Ok(picks::all_appear(history))),
+    ("games-differ", |history| Ok(picks::games_differ(history))),
+    ("fresh-picks", picks::fresh_picks),
+    ("amounts", amounts::judge),
+    ("gollum-passable", |history| Ok(blame::right_answers(history, Opponent::Gollum))),
+    ("gandalf-passable", |history| Ok(blame::right_answers(history, Opponent::Gandalf))),
+    ("smaug-passable", |history| Ok(blame::right_answers(history, Opponent::Smaug))),
+    ("last-round", endings::last_round),
+    ("win", |history| endings::win(history)),
+];
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CheckTable {
+    check: String,
 }
 
-fn judge_scenario(history: &mut History, scenario: &Scenario) -> PlayResult<Verdict> {
-    let lacks_character = history.missing().iter().any(|&character| scenario.answers_for(character) > 0);
-    if lacks_character || (!scenario.smaug.is_empty() && blame::unreadable_amount(history).is_some()) {
-        return Ok(blocked(history));
+/// What one case asks of the referee.
+pub enum Task {
+    Scenario(Scenario),
+    Check(CheckFn),
+}
+
+impl Task {
+    pub fn parse(play: &Value) -> Result<Self, String> {
+        if !play.is_object() {
+            return Err("it must be a table, such as { gollum = [\"a\"], expect = \"pass\" }".into());
+        }
+        if play.get("check").is_none() {
+            return Scenario::parse(play).map(Self::Scenario);
+        }
+        let CheckTable { check } = CheckTable::deserialize(play).map_err(|error| error.to_string())?;
+        let names = CHECKS.iter().map(|(name, _)| format!("`{name}`")).collect::<Vec<_>>().join(", ");
+        let found = CHECKS.iter().find(|(name, _)| *name == check).map(|&(_, judge)| Self::Check(judge));
+        found.ok_or_else(|| format!("unknown variant `{check}`, expected one of {names}"))
     }
-    if history.repeats() { scenarios::judge(history, scenario) } else { outside::judge(history, scenario) }
+
+    pub fn judge(&self, history: &mut History) -> PlayResult<Verdict> {
+        match self {
+            _ if history.rounds().next().is_none() => Ok(no_game(history)),
+            Self::Check(judge) => judge(history),
+            Self::Scenario(scenario) if scenarios::is_impossible(history, scenario) => Ok(blocked(history)),
+            Self::Scenario(scenario) if history.repeats() => scenarios::judge(history, scenario),
+            Self::Scenario(scenario) => outside::judge(history, scenario),
+        }
+    }
 }
 
 /// The verdict on every case, when not one round could be played.
 fn no_game(history: &History) -> Verdict {
     let Some(game) = history.games.first() else { return blocked(history) };
     let mut screens = history.games.iter().flat_map(|game| game.path.screens_from(0));
-    let is_named = screens.any(|screen| Opponent::ALL.iter().any(|character| character.is_named_in(screen.text())));
+    let is_named = screens.any(|screen| Opponent::ALL.iter().any(|character| character.is_named_in(&screen.text)));
     let try_enter = game.finish == Finish::DeadEnd && history.repeats();
     let entered = if try_enter { history.player.driver.typed(&game.path, "").ok() } else { None };
     let path = entered.as_ref().unwrap_or(&game.path);

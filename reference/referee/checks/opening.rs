@@ -20,22 +20,20 @@ pub fn welcome(history: &History) -> Verdict {
     let Some((path, _)) = openings.first() else { return blocked(history) };
     let mid_game = history.mid_game_lines();
     let has_wait = path.here() > 0;
+    let is_in = |path: &GamePath, line| path.screens_from(0).flat_map(ScreenText::lines).any(|it| shape(it) == line);
+    let is_of_a_round = |line| mid_game.contains(&line) || !openings.iter().all(|(path, _)| is_in(path, line));
     let (mut sentences, mut strokes, mut prompts) = (Vec::new(), HashSet::new(), Vec::new());
     for (step, screen) in path.screens_from(0).enumerate().take(path.here().max(1)) {
-        let is_of_a_round = |line: &&str| {
-            let is_in =
-                |other: &GamePath| other.screens_from(0).any(|it| it.lines().any(|it| shape(it) == shape(line)));
-            (step > 0 || !has_wait) && (mid_game.contains(&shape(line)) || !openings.iter().all(|(it, _)| is_in(it)))
-        };
-        let (mut worded, others): (Vec<_>, Vec<_>) =
-            screen.lines().filter(|it| !is_of_a_round(it)).partition(|it| has_words(it));
+        // All that comes before the first wait is the opening. A later screen may hold lines of the first round.
+        let lines = screen.lines().filter(|line| (step == 0 && has_wait) || !is_of_a_round(shape(line)));
+        let (mut worded, others): (Vec<_>, Vec<_>) = lines.partition(|line| has_words(line));
         if screen.prompt().is_some_and(|prompt| !has_wait || worded.last() == Some(&prompt)) {
             prompts.extend(worded.pop());
         }
         sentences.extend(worded);
         strokes.extend(others.into_iter().map(shape));
     }
-    let greets = WELCOME.within(path.steps[0].screen.text());
+    let greets = WELCOME.within(&path.steps[0].screen.text);
     let has_premise = prompts.iter().any(|prompt| words(prompt).count() >= WORDS_IN_A_PREMISE);
     if greets || has_premise || !sentences.is_empty() || strokes.len() >= PICTURE_LINES {
         Verdict::PASS
@@ -75,9 +73,8 @@ pub fn start(history: &History) -> PlayResult<Verdict> {
 fn asks_for_enter_alone(prompt: &str) -> bool {
     let Some((before, _)) = prompt.split_once("enter") else { return false };
     let sentence = before.rsplit(['.', '!', '?']).next().unwrap_or(before);
-    PAUSE.within(sentence)
-        && words(sentence).count() == 1
-        && !sentence.contains(|it: char| it.is_numeric() || it == '+')
+    let names_another_key = sentence.contains(|it: char| it.is_numeric() || it == '+');
+    PAUSE.within(sentence) && words(sentence).count() == 1 && !names_another_key
 }
 
 /// Whether the first wait is only a pause within a round that has begun.

@@ -19,7 +19,7 @@ pub fn judge(history: &mut History, scenario: &Scenario) -> PlayResult<Verdict> 
     let (mut unclear, mut unknown) = (0, 0);
     for game in 0..MOST_GAMES {
         let Some((reaction, ref path, from)) = attempt(history, scenario, game)? else { continue };
-        let is_proved = path.last_character().is_some_and(|it| history.player.refuses_at_once(it));
+        let is_proved = path.characters().last().is_some_and(|it| history.player.refuses_at_once(it));
         unclear += usize::from(reaction == Reaction::Unclear);
         unknown += usize::from(reaction == Reaction::Refused && path.is_waiting());
         return Ok(match (scenario.expect, reaction) {

@@ -66,9 +66,7 @@ pub fn fresh_picks(history: &mut History) -> PlayResult<Verdict> {
         };
         let never = match overdue {
             Fact::Follows(one, other) => format!("{one} was never followed by {other}"),
-            Fact::Repeats(round) => {
-                format!("rounds {} and {} never had the same character", round + 1, round + 2)
-            }
+            Fact::Repeats(round) => format!("rounds {} and {} never had the same character", round + 1, round + 2),
             Fact::Varies(round) => format!("round {} always had the same character", round + 1),
             Fact::Often => format!("no character ever came {OFTEN} times in a game"),
         };

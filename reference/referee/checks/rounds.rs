@@ -46,7 +46,7 @@ pub fn instructions(history: &History) -> Verdict {
         let asked = path.until(round.asked);
         let mostly = |has: fn(Opponent, &str) -> bool| {
             let shows =
-                |(path, round): &&(&GamePath, &Round)| path.screens_before(round).any(|it| has(character, it.text()));
+                |(path, round): &&(&GamePath, &Round)| path.screens_before(round).any(|it| has(character, &it.text));
             2 * own.iter().filter(shows).count() > own.len()
         };
         // Smaug need only show his amount, which paying him proves. The others need a word that only their rounds have.

@@ -2,7 +2,7 @@
 
 use super::amount_draw::AmountDraw;
 use super::baseline::{Baseline, Reaction};
-use super::blame::blocked;
+use super::blame::{blocked, unreadable_amount};
 use super::endings::{broke_down, described, has_broken_down, judge_loss, went_on};
 use super::prelude::*;
 
@@ -13,6 +13,11 @@ const GAMES_TO_FIT_WELL: usize = 30;
 /// The index of a round that a scenario answers, and which of that character's answers it gets.
 pub type ScriptedRound = (usize, usize);
 
+pub fn is_impossible(history: &History, scenario: &Scenario) -> bool {
+    history.missing().iter().any(|&character| scenario.answers_for(character) > 0)
+        || (!scenario.smaug.is_empty() && unreadable_amount(history).is_some())
+}
+
 pub fn judge(history: &mut History, scenario: &Scenario) -> PlayResult<Verdict> {
     if let Some(amount) = scenario.chosen_amount()
         && let Some(draw) = AmountDraw::find(history, 0)?.filter(|draw| draw.range.contains(&amount))
@@ -20,7 +25,7 @@ pub fn judge(history: &mut History, scenario: &Scenario) -> PlayResult<Verdict> 
         let game = history.play_new(draw.steering_for(amount))?;
         history.games.push(game);
     }
-    let Some((game, parts)) = find_game(history, scenario)? else {
+    let Some((game, scripted)) = find_game(history, scenario)? else {
         let verdict = blocked(history);
         if scenario.between.is_none() || status(&verdict) != Status::Skipped {
             return Ok(verdict);
@@ -30,25 +35,24 @@ pub fn judge(history: &mut History, scenario: &Scenario) -> PlayResult<Verdict> 
         let note = "No game had these rounds in the order wanted, so another order was used.";
         return Ok(if verdict.passed() { pass_noting(note) } else { verdict });
     };
-    let (first, last) = (parts[0].0, parts[parts.len() - 1].0);
+    let (first, last) = (scripted[0].0, scripted[scripted.len() - 1].0);
     let mut point = Baseline { game: &game, index: first }.point();
     let from = point.here();
     for index in first..=last {
         let baseline = Baseline { game: &game, index };
-        let (round, part) = (baseline.round(), parts.iter().find(|part| part.0 == index));
-        let answer = part.map_or_else(|| round.clone(), |&(_, nth)| scripted_answer(history, scenario, round, nth));
+        let (round, own) = (baseline.round(), scripted.iter().find(|it| it.0 == index));
+        let answer = own.map_or_else(|| round.clone(), |&(_, nth)| scripted_answer(history, scenario, round, nth));
         let path = baseline.follow(history, &point, answer)?;
         let reaction = baseline.reaction(history, &point, &path)?;
         if index < last && matches!(reaction, Reaction::Accepted | Reaction::Unclear) {
             point = path;
             continue;
         }
-
         return match (scenario.expect, reaction) {
             (Expect::End, Reaction::Refused | Reaction::CarriedOn) => judge_loss(history, baseline, &path),
             (Expect::Lose, Reaction::Refused) if has_broken_down(&path) => {
                 // When every wrong answer does that, it is the ending that is at fault.
-                let is_usual = baseline.follow(history, &point, baseline.wrong_answer(history))?.has_trouble();
+                let is_usual = baseline.follow(history, &point, history.player.answers.wrong(round))?.has_trouble();
                 Ok(if is_usual { Verdict::PASS } else { broke_down(&path) })
             }
             _ => Ok(verdict(history, scenario, reaction, &path, from)),
@@ -95,33 +99,29 @@ pub fn verdict(history: &History, scenario: &Scenario, reaction: Reaction, path:
 
 /// The rounds that a scenario answers, in order, if it skips so many meetings with each character.
 pub fn scripted_rounds(scenario: &Scenario, rounds: &[Round], skipped: usize) -> Option<Vec<ScriptedRound>> {
-    let mut parts = Vec::new();
+    let mut scripted = Vec::new();
     for character in Opponent::ALL {
         let meetings = || rounds.iter().enumerate().filter(|(_, round)| round.character == character);
         let wanted = scenario.answers_for(character);
-        let own: Vec<ScriptedRound> = meetings().skip(skipped).map(|(index, _)| index).zip(0..wanted).collect();
-        // A vowel that was given earlier may be banned.
-        let is_scripted =
-            |line: &String| scenario.gollum.iter().any(|it| it.to_lowercase().contains(&line.to_lowercase()));
-        let clashes = character == Opponent::Gollum
-            && !scenario.gollum.is_empty()
-            && (skipped + wanted > 5.max(wanted)
-                || meetings().take(skipped).any(|(_, it)| it.answer.iter().any(is_scripted)));
-        if own.len() < wanted || clashes {
+        scripted.extend(meetings().skip(skipped).map(|(index, _)| index).zip(0..wanted));
+        // A vowel that was given earlier may be banned, and there are only five.
+        let mut earlier = meetings().take(skipped).flat_map(|(_, round)| &round.answer).map(|it| it.to_lowercase());
+        let is_reused = earlier.any(|vowel| scenario.gollum.iter().any(|it| it.to_lowercase().contains(&vowel)));
+        let clashes = character == Opponent::Gollum && wanted > 0 && (is_reused || skipped + wanted > 5.max(wanted));
+        if clashes || meetings().skip(skipped).count() < wanted {
             return None;
         }
-        parts.extend(own);
     }
-    parts.sort_unstable();
-    let (Some(between), [.., (one, _), (other, _)]) = (scenario.between, &parts[..]) else { return Some(parts) };
-    between.holds(&rounds[one + 1..*other].iter().map(|round| round.character).collect::<Vec<_>>()).then_some(parts)
+    scripted.sort_unstable();
+    let (Some(between), [.., (one, _), (other, _)]) = (scenario.between, &scripted[..]) else { return Some(scripted) };
+    between.holds(&rounds[one + 1..*other].iter().map(|round| round.character).collect::<Vec<_>>()).then_some(scripted)
 }
 
 /// What makes these rounds of a game a fair test of a scenario. The most important comes first.
-fn merits(history: &History, scenario: &Scenario, game: &PlayedGame, parts: &[ScriptedRound]) -> [bool; 5] {
-    let baseline = Baseline { game, index: parts[parts.len() - 1].0 };
+fn merits(history: &History, scenario: &Scenario, game: &PlayedGame, scripted: &[ScriptedRound]) -> [bool; 5] {
+    let baseline = Baseline { game, index: scripted[scripted.len() - 1].0 };
     let character = baseline.round().character;
-    let payments = parts.iter().map(|&(index, nth)| (&game.path.rounds[index], nth));
+    let payments = scripted.iter().map(|&(index, nth)| (&game.path.rounds[index], nth));
     let mut payments = payments.filter(|(round, _)| round.character == Opponent::Smaug);
     let is_suited = payments.all(|(round, nth)| scenario.smaug[nth].suits(round.amount.unwrap_or(0)));
     let has_chosen_amount = is_suited && scenario.smaug.iter().any(|payment| payment.amount.is_some());
@@ -139,7 +139,6 @@ fn merits(history: &History, scenario: &Scenario, game: &PlayedGame, parts: &[Sc
 
 fn find_game(history: &mut History, scenario: &Scenario) -> PlayResult<Option<(PlayedGame, Vec<ScriptedRound>)>> {
     let has_chosen_amount = scenario.smaug.iter().any(|payment| payment.amount.is_some());
-
     let (known, has_other_fault) = (history.games.len(), status(&blocked(history)) == Status::Skipped);
     let mut best: Option<([bool; 5], usize, Vec<ScriptedRound>)> = None;
     for number in 0.. {
@@ -157,15 +156,15 @@ fn find_game(history: &mut History, scenario: &Scenario) -> PlayResult<Option<(P
         }
         let game = &history.games[number];
         let usable = &game.path.rounds[..game.count().saturating_sub(usize::from(game.finish == Finish::Abandoned))];
-        for parts in (0..usable.len()).filter_map(|skipped| scripted_rounds(scenario, usable, skipped)) {
-            let merits = merits(history, scenario, game, &parts);
+        for scripted in (0..usable.len()).filter_map(|skipped| scripted_rounds(scenario, usable, skipped)) {
+            let merits = merits(history, scenario, game, &scripted);
             if best.as_ref().is_none_or(|(best, ..)| merits > *best) {
-                best = Some((merits, number, parts));
+                best = Some((merits, number, scripted));
             }
         }
         if best.as_ref().is_some_and(|(merits, ..)| *merits == [true; 5]) {
             break;
         }
     }
-    Ok(best.map(|(_, number, parts)| (history.games[number].clone(), parts)))
+    Ok(best.map(|(_, number, scripted)| (history.games[number].clone(), scripted)))
 }

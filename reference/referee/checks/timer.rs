@@ -19,7 +19,6 @@ impl Timed {
     fn play(history: &mut History, opening: u64) -> PlayResult<Option<Self>> {
         let [short, long] = ROUND_SECONDS.map(|round| Delays { opening, round });
         let Some(short) = win_at(history, short)? else { return Ok(None) };
-
         Ok(win_at(history, long)?.map(|long| Self([short, long])))
     }
 

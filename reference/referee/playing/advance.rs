@@ -102,8 +102,7 @@ fn pass_waits(player: &mut Player, path: &mut GamePath, answer_was_right: bool) 
         if !path.is_waiting() {
             return Ok(Some(ENDED));
         }
-        let is_doubted =
-            |wait: &Wait| matches!(wait, Wait::Question(it) if player.careful && can_test(player, path, *it));
+        let is_doubted = |it: &Wait| matches!(*it, Wait::Question(it) if player.careful && can_test(player, path, it));
         let wait = match player.recognise(path).filter(|wait| !is_doubted(wait)) {
             Some(Wait::Question(character)) => return recall(player, path, character).map(Some),
             Some(wait) => wait,

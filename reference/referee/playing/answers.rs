@@ -1,6 +1,6 @@
 //! The right and wrong answers to each character, in the forms that this program has been seen to take.
 
-use super::{GamePath, shown_numbers};
+use super::{GamePath, Round, shown_numbers};
 use crate::reference::referee::opponent::{Counts, Opponent, PHRASE, all_ones, fewest_bills};
 
 /// The first two are not in Gandalf's phrase, so a Gandalf who takes any part of it does not pass for Gollum.
@@ -71,13 +71,8 @@ pub struct KnownAnswers {
 impl Default for KnownAnswers {
     fn default() -> Self {
         let overpaid = Move::Pay { place: None, more: 1, format: BillFormat::default() };
-        Self {
-            vowels: VOWELS.to_vec(),
-            capitals: false,
-            phrase: PHRASE,
-            format: BillFormat::default(),
-            refused: [Move::line(CONSONANT), Move::line(WRONG_PHRASE), overpaid],
-        }
+        let refused = [Move::line(CONSONANT), Move::line(WRONG_PHRASE), overpaid];
+        Self { vowels: VOWELS.to_vec(), capitals: false, phrase: PHRASE, format: BillFormat::default(), refused }
     }
 }
 
@@ -85,10 +80,8 @@ impl KnownAnswers {
     /// The vowels not yet given in this game, or else the one given longest ago. Never empty.
     pub fn vowels(&self, path: &GamePath) -> Vec<char> {
         let unused: Vec<_> = self.vowels.iter().copied().filter(|&vowel| last_use(path, vowel).is_none()).collect();
-        if unused.is_empty() {
-            return Vec::from_iter(self.vowels.iter().copied().min_by_key(|&vowel| last_use(path, vowel)));
-        }
-        unused
+        let oldest = self.vowels.iter().copied().min_by_key(|&vowel| last_use(path, vowel));
+        if unused.is_empty() { Vec::from_iter(oldest) } else { unused }
     }
 
     /// Under the reading that bans every vowel used, the next Gollum cannot be beaten.
@@ -104,14 +97,12 @@ impl KnownAnswers {
         }
     }
 
-    pub fn wrong(&self, character: Opponent, amount: Option<u64>) -> Vec<String> {
-        match &self.refused[character as usize] {
-            Move::Line(line) => vec![line.clone()],
-            Move::Pay { more, .. } => {
-                let amount = amount.unwrap_or(0);
-                self.format.pay(amount.checked_add_signed(*more).unwrap_or(amount + more.unsigned_abs()))
-            }
-        }
+    pub fn wrong(&self, round: &Round) -> Round {
+        let amount = round.amount.unwrap_or(0);
+        round.with(match self.refused[round.character as usize] {
+            Move::Line(ref line) => vec![line.clone()],
+            Move::Pay { more, .. } => self.format.pay(amount.checked_add_signed(more).unwrap_or(amount + 1)),
+        })
     }
 
     /// Takes up an answer that worked where those tried before it did not.

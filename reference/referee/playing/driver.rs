@@ -21,6 +21,8 @@ const MOST_GAMES_KEPT: usize = 500;
 const LONGEST_FROM_OUTSIDE: Duration = Duration::from_secs(90);
 /// How many different hangs may use up the full limits.
 const MOST_PROVED_HANGS: usize = 3;
+const TOO_SLOW: &str = "The game cannot be made to repeat or to skip its pauses, and took too long to play.";
+const LOST_TRACK: &str = "The game cannot be made to repeat, and could not be followed from the outside.";
 
 pub type PlayResult<T> = Result<T, PlayError>;
 
@@ -33,7 +35,8 @@ pub enum PlayError {
     NeedsFullLimits,
     /// The program ran into its limits too often, last on this path.
     KeptHanging(Box<GamePath>),
-    OutOfTime,
+    /// Why a game that does not repeat could not be played, for the report.
+    Unplayable(&'static str),
 }
 
 pub struct Driver<'a> {
@@ -45,8 +48,10 @@ pub struct Driver<'a> {
     pub cut_short: Cell<Option<GamePath>>,
     /// The [`GamePath::situation`] of each hang that had the full limits. After the first, games get less time.
     proved_hangs: RefCell<Vec<u64>>,
-    hangs_left: Cell<usize>,
-    is_learning: Cell<bool>,
+    /// How many more times the program may run into a limit.
+    pub hangs_left: Cell<usize>,
+    /// Once the cases begin, a hang no longer shortens the limits, so that no case changes the terms of another.
+    pub is_learning: Cell<bool>,
     first_steps: RefCell<HashMap<Rc<Steering>, Rc<GameStep>>>,
     /// Each game that waits for input, with the step that it stands at. The one used last comes last.
     running: RefCell<Vec<(Rc<GameStep>, Game<'a>)>>,
@@ -69,17 +74,6 @@ impl<'a> Driver<'a> {
         }
     }
 
-    /// Sets how many more times the program may run into a limit.
-    pub fn allow_hangs(&self, count: usize) {
-        self.hangs_left.set(count);
-    }
-
-    /// From here on a hang does not shorten the limits, so that no case changes the terms of another.
-    pub fn begin_case(&self, hangs: usize) {
-        self.is_learning.set(false);
-        self.allow_hangs(hangs);
-    }
-
     /// The random numbers that belong to the game of this number.
     pub fn rng(&self, game: usize) -> ChaCha8Rng {
         let mut rng = ChaCha8Rng::seed_from_u64(self.games.seed);
@@ -90,10 +84,7 @@ impl<'a> Driver<'a> {
     pub fn start(&self, steering: Steering) -> PlayResult<GamePath> {
         let steering = Rc::new(steering);
         let known = self.first_steps.borrow().get(&steering).cloned();
-        let step = match known {
-            Some(step) => step,
-            None => self.record(self.launch(&steering)?, Duration::ZERO, ""),
-        };
+        let step = known.map_or_else(|| Ok(self.record(self.launch(&steering)?, Duration::ZERO, "")), Ok)?;
         if self.repeatable && self.first_steps.borrow().len() < MOST_GAMES_KEPT {
             self.first_steps.borrow_mut().insert(steering.clone(), step.clone());
         }
@@ -164,7 +155,7 @@ impl<'a> Driver<'a> {
     /// A running game that stands at the end of a path.
     fn game_at(&self, path: &GamePath) -> PlayResult<Game<'a>> {
         if !self.repeatable && self.began.elapsed() > LONGEST_FROM_OUTSIDE {
-            return Err(PlayError::OutOfTime);
+            return Err(PlayError::Unplayable(TOO_SLOW));
         }
         let on_path = |(index, (step, _)): (usize, &(Rc<GameStep>, _))| {
             Some((path.steps.iter().rposition(|own| Rc::ptr_eq(own, step))?, index))
@@ -173,7 +164,7 @@ impl<'a> Driver<'a> {
         match furthest {
             Some((reached, index)) => self.replay(self.running.borrow_mut().remove(index).1, path, reached + 1),
             None if self.repeatable => self.replay(self.launch(&path.steering)?, path, 0),
-            None => Err(PlayError::Diverged),
+            None => Err(PlayError::Unplayable(LOST_TRACK)),
         }
     }
 
@@ -225,10 +216,8 @@ impl<'a> Driver<'a> {
         if is_timeout(ending) && self.may_shorten_limits && !self.proved_hangs.borrow().contains(&path.situation()) {
             self.note_new_hang(path)?;
         }
-        let left =
-            self.hangs_left.get().checked_sub(1).ok_or_else(|| PlayError::KeptHanging(Box::new(path.clone())))?;
-        self.hangs_left.set(left);
-        Ok(())
+        let left = self.hangs_left.get().checked_sub(1);
+        left.map(|left| self.hangs_left.set(left)).ok_or_else(|| PlayError::KeptHanging(Box::new(path.clone())))
     }
 
     /// Under the shortened limits a new hang may be only slowness, so the first few are run again with the full ones.

@@ -5,8 +5,7 @@
 use super::answers::{BillFormat, CONSONANT, Move, NONSENSE, PHRASES, WRONG_PHRASE, spelled};
 use super::{GamePath, PlayResult, Player, ProofLevel, Round, Wait};
 use crate::reference::referee::opponent::Opponent;
-use crate::reference::referee::reading::vocabulary::{AGAIN, PAUSE};
-use crate::reference::referee::reading::{ScreenText, differ, words};
+use crate::reference::referee::reading::{AGAIN, PAUSE, differ, words};
 
 const MOST_CANDIDATES: usize = 24;
 /// A pause or two may come between an answer and its result.
@@ -149,10 +148,8 @@ impl Experiment<'_, '_> {
                     (_, stronger @ (ProofLevel::Survived | ProofLevel::None)) => stronger,
                     (weaker, _) => weaker.max(ProofLevel::OneSided),
                 };
-                keep_better(
-                    &mut best,
-                    AnswerPair { proof, right: pay(0), wrong: pay(if over >= under { 1 } else { -1 }) },
-                );
+                let wrong = pay(if over >= under { 1 } else { -1 });
+                keep_better(&mut best, AnswerPair { proof, right: pay(0), wrong });
                 if self.suffices(proof) {
                     return Ok(best);
                 }
@@ -177,7 +174,10 @@ impl Experiment<'_, '_> {
         let mut proof = ProofLevel::None;
         for pauses in 0..=MOST_PAUSES {
             if pauses > 0 {
-                let key = likely_key(one.screen());
+                // Get past the pause. A yes is the likeliest way, unless it would start a new game.
+                let prompt = one.screen().prompt().unwrap_or_default();
+                let says_yes = (prompt.contains("y/n") || prompt.contains("yes/no")) && !AGAIN.within(prompt);
+                let key = if says_yes { "y" } else { "" };
                 player.driver.type_line(&mut one, key)?;
                 player.driver.type_line(&mut other, key)?;
             }
@@ -209,12 +209,6 @@ impl Experiment<'_, '_> {
         }
         Ok(ProofLevel::OtherQuestion)
     }
-}
-
-/// What to type, without an experiment, to see what lies behind a wait.
-fn likely_key(screen: &ScreenText) -> &'static str {
-    let prompt = screen.prompt().unwrap_or_default();
-    if (prompt.contains("y/n") || prompt.contains("yes/no")) && !AGAIN.within(prompt) { "y" } else { "" }
 }
 
 fn prompts_differ(one: &GamePath, other: &GamePath, typed: &str) -> bool {

@@ -54,7 +54,7 @@ impl<'a> History<'a> {
     pub fn of(driver: &Rc<Driver<'a>>) -> PlayResult<Self> {
         let player = Player::new(driver.clone(), ROUNDS, Vec::new());
         let mut history = Self { player, games: Vec::new(), fixed_order: None, overridden_bounds: Vec::new() };
-        driver.allow_hangs(HANGS);
+        driver.hangs_left.set(HANGS);
         history.meet_all()?;
         if history.has_fixed_order() {
             let first = history.games[0].clone();
@@ -64,7 +64,7 @@ impl<'a> History<'a> {
             history.games.clear();
             history.meet_all()?;
         }
-        // A short game that ends in a pause looks like one that cannot be got through.
+        // A game with too few rounds that ends in a pause looks like one that is stuck there.
         if let Some(length) = history.common_length(|game| game.finish == Finish::DeadEnd) {
             history.start_over(length, Vec::new())?;
         }
@@ -84,7 +84,7 @@ impl<'a> History<'a> {
     fn start_over(&mut self, length: usize, assumed: Vec<Opponent>) -> PlayResult<()> {
         self.player = Player::new(self.player.driver.clone(), length, assumed);
         self.games.clear();
-        self.player.driver.allow_hangs(HANGS);
+        self.player.driver.hangs_left.set(HANGS);
         self.meet_all()
     }
 
@@ -105,8 +105,8 @@ impl<'a> History<'a> {
         }
         if self.wins().next().is_none() {
             let ended = self.games.iter().filter(|game| game.finish == Finish::ProvedEnd);
-            self.player.length =
-                ended.map(PlayedGame::count).filter(|&count| count > 1).max().unwrap_or(self.player.length);
+            let longest = ended.map(PlayedGame::count).filter(|&count| count > 1).max();
+            self.player.length = longest.unwrap_or(self.player.length);
         }
         Ok(())
     }
@@ -137,11 +137,10 @@ impl<'a> History<'a> {
                 Next::Finished(finish) => break finish,
             }
         };
-        let mut game = PlayedGame { path, finish };
-        if game.has_ended() {
-            finish_ending(&self.player, &mut game.path)?;
+        if matches!(finish, Finish::Ended | Finish::ProvedEnd) {
+            finish_ending(&self.player, &mut path)?;
         }
-        Ok(game)
+        Ok(PlayedGame { path, finish })
     }
 
     pub fn play_new(&mut self, steering: Steering) -> PlayResult<PlayedGame> {
@@ -179,7 +178,7 @@ impl<'a> History<'a> {
         Opponent::ALL.into_iter().filter(|&it| self.meetings(it).next().is_none()).collect()
     }
 
-    /// Whether the program treats any wrong answer otherwise than a right one.
+    /// Whether any character was seen to tell a right answer from a wrong one.
     pub fn checks_answers(&self) -> bool {
         Opponent::ALL.iter().any(|&character| self.player.is_proved(character))
     }
@@ -187,15 +186,11 @@ impl<'a> History<'a> {
     pub fn is_won(&self, game: &PlayedGame) -> bool {
         let is_full = |game: &PlayedGame| game.count() == self.player.length || game.count() == ROUNDS;
         let is_proved = |game: &PlayedGame| game.finish == Finish::ProvedEnd && is_full(game);
-        let is_likely = || {
-            let last = game.path.last_character();
-            let is_stuck_there =
-                |other: &PlayedGame| other.finish == Finish::Stuck && other.path.last_character() == last;
-            (!self.checks_answers() || last.is_some_and(|last| self.player.is_proved(last)))
-                && !self.games.iter().any(is_stuck_there)
-                && (!self.repeats() || !self.games.iter().any(is_proved))
-        };
-        is_proved(game) || (game.has_ended() && is_full(game) && is_likely())
+        let last = game.path.characters().last();
+        let is_stuck_there = |it: &PlayedGame| it.finish == Finish::Stuck && it.path.characters().last() == last;
+        let casts_doubt = |it: &PlayedGame| is_stuck_there(it) || (self.repeats() && is_proved(it));
+        let checks_last = !self.checks_answers() || last.is_some_and(|last| self.player.is_proved(last));
+        is_proved(game) || (game.has_ended() && is_full(game) && checks_last && !self.games.iter().any(casts_doubt))
     }
 
     pub fn wins(&self) -> impl Iterator<Item = &PlayedGame> {

@@ -8,8 +8,7 @@ use std::rc::Rc;
 
 use super::{GamePath, GameStep};
 use crate::reference::referee::opponent::{BILLS, MOST_AMOUNT, Opponent};
-use crate::reference::referee::reading::vocabulary::MONEY;
-use crate::reference::referee::reading::{ScreenText, hash, numbers, outline, shape};
+use crate::reference::referee::reading::{MONEY, ScreenText, hash, numbers, outline, shape};
 
 const SMALLEST_SIGNATURE: usize = 3;
 const MOST_EXAMPLES: usize = 200;

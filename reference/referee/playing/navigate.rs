@@ -4,8 +4,7 @@ use std::collections::HashSet;
 
 use super::{GamePath, Move, PlayResult, Player, Wait};
 use crate::reference::referee::opponent::{Opponent, PHRASE};
-use crate::reference::referee::reading::vocabulary::{AGAIN, PAUSE, START};
-use crate::reference::referee::reading::{ScreenText, differ, shape};
+use crate::reference::referee::reading::{AGAIN, PAUSE, START, ScreenText, differ, shape};
 
 /// What answers a menu, a question or a request for a name. Digits come first: they never upset `scanf`.
 pub const USUAL_KEYS: [&str; 8] = ["", "1", "y", "yes", "s", "j", "o", "Frodo"];
@@ -58,7 +57,7 @@ pub fn classify(player: &Player, point: &GamePath) -> PlayResult<Wait> {
         Some(key) if key.is_empty() => Wait::Pause(key),
         // A choice that first comes so late is likelier to follow a short game than to be part of one.
         Some(_) if passed + 1 >= player.length && Opponent::likeliest(screen).is_none() => Wait::Closing,
-        Some(_) if AGAIN.within(screen.text()) => Wait::Closing,
+        Some(_) if AGAIN.within(&screen.text) => Wait::Closing,
         Some(key) => Wait::Pause(key),
     })
 }
@@ -66,7 +65,7 @@ pub fn classify(player: &Player, point: &GamePath) -> PlayResult<Wait> {
 /// Whether a key only has the question asked again, at once or after a page of rules.
 fn leads_back(player: &Player, point: &GamePath, pressed: GamePath, key: &str) -> PlayResult<bool> {
     let again = player.driver.typed(&pressed, key)?;
-    if again.is_waiting() && again.screen().text() == pressed.screen().text() {
+    if again.is_waiting() && again.screen().text == pressed.screen().text {
         return Ok(true);
     }
     let pressed = if key.is_empty() { None } else { player.try_move(point, &Move::line(key))? };

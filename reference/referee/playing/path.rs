@@ -123,10 +123,6 @@ impl GamePath {
         self.rounds.iter().map(|round| round.character)
     }
 
-    pub fn last_character(&self) -> Option<Opponent> {
-        self.rounds.last().map(|round| round.character)
-    }
-
     /// The same point, as if no round had been played before it.
     pub fn as_new_game(&self) -> Self {
         Self { rounds: Vec::new(), ..self.clone() }

@@ -26,13 +26,6 @@ pub struct TimeReading {
     pub mislabelled: bool,
 }
 
-impl TimeReading {
-    fn fits(&self, truth: &RangeInclusive<f64>) -> bool {
-        // It may have been rounded either way.
-        self.seconds > 0.0 && (truth.start() - self.step..=truth.end() + self.step).contains(&self.seconds)
-    }
-}
-
 /// `text` is in lower case.
 fn readings(text: &str) -> Vec<TimeReading> {
     let numbers = numbers(text);
@@ -87,7 +80,11 @@ fn gives_seconds(text: &str, minutes: &Number, next: &Number) -> bool {
 
 /// A way of reading that gives each text its true time in seconds, if there is one.
 pub fn agreed(games: &[(&str, RangeInclusive<f64>)]) -> Option<TimeReading> {
-    let fitting = |(text, truth): &(&str, _)| readings(text).into_iter().filter(|it| it.fits(truth)).collect();
+    let fitting = |(text, truth): &(&str, RangeInclusive<f64>)| {
+        // It may have been rounded either way.
+        let is_near = |it: &TimeReading| (truth.start() - it.step..=truth.end() + it.step).contains(&it.seconds);
+        readings(text).into_iter().filter(|reading| reading.seconds > 0.0 && is_near(reading)).collect()
+    };
     let fitting: Vec<Vec<TimeReading>> = games.iter().map(fitting).collect();
     let (first, others) = fitting.split_first()?;
     let is_shared =

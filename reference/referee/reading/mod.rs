@@ -7,3 +7,4 @@ pub mod vocabulary;
 
 pub use numbers::numbers;
 pub use screen::{ScreenText, WordSet, differ, has_words, hash, outline, shape, words};
+pub use vocabulary::{AGAIN, FAREWELL, LOST, MONEY, PAUSE, START, SUCCEEDED, WELCOME, WON};

@@ -18,7 +18,7 @@ pub type WordSet<'a> = BTreeSet<&'a str>;
 pub struct ScreenText {
     pub shown: String,
     /// In lower case, and without the runtime's report of a crash.
-    text: String,
+    pub text: String,
     features: OnceCell<Vec<u64>>,
 }
 
@@ -36,10 +36,6 @@ impl ScreenText {
             text.truncate(text.split_inclusive('\n').take_while(|line| !starts_crash_report(line)).map(str::len).sum());
         }
         Self { shown, text, features: OnceCell::new() }
-    }
-
-    pub fn text(&self) -> &str {
-        &self.text
     }
 
     /// The lines that are not blank.
@@ -161,7 +157,7 @@ mod tests {
     #[test]
     fn a_crash_report_is_not_the_programs_own_text() {
         let printed = "Oh.\nTraceback (most recent call last):\n    print(\"You lose\" + 1)\n";
-        assert_eq!(ScreenText::new(printed, true).text(), "oh.\n");
-        assert_eq!(ScreenText::new("Oh.\n/tmp/a/game.js:12\n  lose()\n", true).text(), "oh.\n");
+        assert_eq!(ScreenText::new(printed, true).text, "oh.\n");
+        assert_eq!(ScreenText::new("Oh.\n/tmp/a/game.js:12\n  lose()\n", true).text, "oh.\n");
     }
 }

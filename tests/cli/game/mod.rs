@@ -2,6 +2,7 @@
 
 mod faults;
 mod languages;
+mod limits;
 mod scenarios;
 mod styles;
 
