@@ -1,45 +1,13 @@
-//! What a case's `play` table may say.
+//! A case that gives its own answers to the characters, as its `play` table says them.
 
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::character::{Character, Counts, LEAST_AMOUNT, MOST_AMOUNT, ROUNDS, all_ones, fewest_bills, fitted, total};
+use super::opponent::{Counts, LEAST_AMOUNT, MOST_AMOUNT, Opponent, ROUNDS, all_ones, fewest_bills, fitted, total};
 
 /// No two counts are alike, so bills that are mixed up change the total.
 const MIX: Counts = [1, 2, 3, 4, 5, 6];
 const MOST_BILLS: u64 = 1_000_000;
-
-#[derive(Debug, Clone)]
-pub enum Task {
-    Scenario(Scenario),
-    Check(Check),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Check {
-    Welcome,
-    Start,
-    Time,
-    TimeFromStart,
-    TenRounds,
-    RoundsShown,
-    AllAppear,
-    GamesDiffer,
-    FreshPicks,
-    Amounts,
-    GollumPassable,
-    GandalfPassable,
-    SmaugPassable,
-    LastRound,
-    Win,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct CheckTable {
-    check: Check,
-}
 
 /// Answers for meetings in a row with each character. All other rounds are answered rightly.
 #[derive(Debug, Clone, Deserialize)]
@@ -96,26 +64,23 @@ enum Style {
     Nothing,
 }
 
-impl Task {
-    pub fn parse(play: &Value) -> Result<Self, String> {
-        if !play.is_object() {
-            return Err("it must be a table, such as { gollum = [\"a\"], expect = \"pass\" }".into());
-        }
-        if play.get("check").is_none() {
-            let scenario = Scenario::deserialize(play).map_err(|error| error.to_string())?;
-            return scenario.problem().map_or(Ok(Self::Scenario(scenario)), |problem| Err(problem.into()));
-        }
-        CheckTable::deserialize(play).map(|table| Self::Check(table.check)).map_err(|error| error.to_string())
-    }
-}
-
 impl Scenario {
-    pub fn answers_for(&self, character: Character) -> usize {
+    pub fn parse(play: &Value) -> Result<Self, String> {
+        let scenario = Self::deserialize(play).map_err(|error| error.to_string())?;
+        scenario.problem().map_or(Ok(scenario), |problem| Err(problem.into()))
+    }
+
+    pub fn answers_for(&self, character: Opponent) -> usize {
         [self.gollum.len(), self.gandalf.len(), self.smaug.len()][character as usize]
     }
 
+    /// Only the first payment can choose what Smaug asks for.
+    pub fn chosen_amount(&self) -> Option<u64> {
+        self.smaug.first()?.amount
+    }
+
     fn problem(&self) -> Option<&'static str> {
-        let count = Character::ALL.iter().map(|&character| self.answers_for(character)).sum::<usize>();
+        let count = Opponent::ALL.iter().map(|&character| self.answers_for(character)).sum::<usize>();
         if !(1..=ROUNDS).contains(&count) {
             Some("give from 1 to 10 answers in `gollum`, `gandalf` and `smaug`, or else a `check`")
         } else if self.between.is_some() && count < 2 {
@@ -129,12 +94,12 @@ impl Scenario {
 }
 
 impl Between {
-    pub fn holds(self, mut met: impl Iterator<Item = Character>) -> bool {
+    pub fn holds(self, met: &[Opponent]) -> bool {
         match self {
-            Self::Nobody => met.next().is_none(),
-            Self::Gollum => met.any(|character| character == Character::Gollum),
-            Self::Gandalf => met.any(|character| character == Character::Gandalf),
-            Self::Smaug => met.any(|character| character == Character::Smaug),
+            Self::Nobody => met.is_empty(),
+            Self::Gollum => met.contains(&Opponent::Gollum),
+            Self::Gandalf => met.contains(&Opponent::Gandalf),
+            Self::Smaug => met.contains(&Opponent::Smaug),
         }
     }
 }
@@ -157,7 +122,7 @@ impl Payment {
         }
     }
 
-    /// Bills chosen for another amount are fitted to this one, and are over or under by as much.
+    /// The bills to give. Those listed for another amount are fitted to this one, over or under by as much.
     pub fn counts(&self, asked: u64) -> Counts {
         let due = asked.saturating_add_signed(self.off_by.into());
         match (self.pay, self.bills.zip(self.amount)) {
@@ -169,8 +134,8 @@ impl Payment {
         }
     }
 
-    /// Whether this amount makes it a fair test: it has room for the bills, and the total is not
-    /// reached before the last count, where a program may stop asking.
+    /// Whether this amount makes a fair test. It must have room for the bills, and must not be paid in full
+    /// before the last count, since a program may stop asking then.
     pub fn suits(&self, asked: u64) -> bool {
         let counts = self.counts(asked);
         let has_room = if self.pay == Some(Style::Mix) { asked >= total(MIX) } else { asked > 100 };

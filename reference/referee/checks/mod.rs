@@ -1,66 +1,98 @@
 //! Judges each case. A check charges only its own requirement: where another mistake gets in its way
-//! it plays round it, and failing that is skipped.
+//! it plays round it, and if it cannot, the case is skipped.
 
+mod amount_draw;
 mod amounts;
-mod answers;
+mod baseline;
 mod blame;
-mod dial;
-mod ending;
-mod loss;
+mod end_text;
+mod endings;
 mod opening;
-mod outcome;
 mod outside;
 mod picks;
+mod prelude;
 mod rounds;
+mod scenarios;
 mod timer;
 
-use super::character::Character;
-use super::playing::{Finish, Halt, Study, Walk};
-use super::scenario::{Check, Task};
-use super::verdict::{Since, Status, Verdict, with_status};
+use serde::Deserialize;
+use serde_json::Value;
 
-pub use blame::blocked;
+pub use self::blame::blocked;
+use self::prelude::*;
 
-pub fn judge(study: &mut Study<'_>, task: &Task) -> Result<Verdict, Halt> {
-    if study.rounds().next().is_none() {
-        return Ok(no_game(study));
+type CheckFn = fn(&mut History) -> PlayResult<Verdict>;
+
+/// What `play = { check = NAME }` can name.
+const CHECKS: &[(&str, CheckFn)] = &[
+    ("welcome", |history| Ok(opening::welcome(history))),
+    ("start", |history| opening::start(history)),
+    ("time", timer::time),
+    ("time-from-start", timer::time_from_start),
+    ("ten-rounds", rounds::ten_rounds),
+    ("rounds-shown", |history| Ok(rounds::instructions(history))),
+    ("all-appear", |history| Ok(picks::all_appear(history))),
+    ("games-differ", |history| Ok(picks::games_differ(history))),
+    ("fresh-picks", picks::fresh_picks),
+    ("amounts", amounts::judge),
+    ("gollum-passable", |history| Ok(blame::right_answers(history, Opponent::Gollum))),
+    ("gandalf-passable", |history| Ok(blame::right_answers(history, Opponent::Gandalf))),
+    ("smaug-passable", |history| Ok(blame::right_answers(history, Opponent::Smaug))),
+    ("last-round", endings::last_round),
+    ("win", |history| endings::win(history)),
+];
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CheckTable {
+    check: String,
+}
+
+/// What one case asks of the referee.
+pub enum Task {
+    Scenario(Scenario),
+    Check(CheckFn),
+}
+
+impl Task {
+    pub fn parse(play: &Value) -> Result<Self, String> {
+        if !play.is_object() {
+            return Err("it must be a table, such as { gollum = [\"a\"], expect = \"pass\" }".into());
+        }
+        if play.get("check").is_none() {
+            return Scenario::parse(play).map(Self::Scenario);
+        }
+        let CheckTable { check } = CheckTable::deserialize(play).map_err(|error| error.to_string())?;
+        let names = CHECKS.iter().map(|(name, _)| format!("`{name}`")).collect::<Vec<_>>().join(", ");
+        let found = CHECKS.iter().find(|(name, _)| *name == check).map(|&(_, judge)| Self::Check(judge));
+        found.ok_or_else(|| format!("unknown variant `{check}`, expected one of {names}"))
     }
-    match task {
-        Task::Scenario(scenario) => answers::judge(study, scenario),
-        Task::Check(Check::GollumPassable) => Ok(blame::right_answers(study, Character::Gollum)),
-        Task::Check(Check::GandalfPassable) => Ok(blame::right_answers(study, Character::Gandalf)),
-        Task::Check(Check::SmaugPassable) => Ok(blame::right_answers(study, Character::Smaug)),
-        Task::Check(Check::Welcome) => Ok(opening::welcome(study)),
-        Task::Check(Check::Start) => opening::start(study),
-        Task::Check(Check::Time) => timer::time(study),
-        Task::Check(Check::TimeFromStart) => timer::time_from_start(study),
-        Task::Check(Check::TenRounds) => rounds::ten_rounds(study),
-        Task::Check(Check::RoundsShown) => Ok(rounds::instructions(study)),
-        Task::Check(Check::AllAppear) => Ok(picks::all_appear(study)),
-        Task::Check(Check::GamesDiffer) => Ok(picks::games_differ(study)),
-        Task::Check(Check::FreshPicks) => picks::fresh_picks(study),
-        Task::Check(Check::Amounts) => amounts::judge(study),
-        Task::Check(Check::LastRound) => loss::last_round(study),
-        Task::Check(Check::Win) => ending::win(study),
+
+    pub fn judge(&self, history: &mut History) -> PlayResult<Verdict> {
+        match self {
+            _ if history.rounds().next().is_none() => Ok(no_game(history)),
+            Self::Check(judge) => judge(history),
+            Self::Scenario(scenario) if scenarios::is_impossible(history, scenario) => Ok(blocked(history)),
+            Self::Scenario(scenario) if history.repeats() => scenarios::judge(history, scenario),
+            Self::Scenario(scenario) => outside::judge(history, scenario),
+        }
     }
 }
 
 /// The verdict on every case, when not one round could be played.
-fn no_game(study: &Study<'_>) -> Verdict {
-    let Some(game) = study.games.first() else { return blocked(study) };
-    let mut walk = game.walk.clone();
-    let is_named =
-        |walk: &Walk| walk.screens_from(0).any(|it| Character::ALL.iter().any(|who| who.is_named_in(it.text())));
-    let is_named = study.games.iter().any(|game| is_named(&game.walk));
-    if game.finish == Finish::DeadEnd && study.player.lab.repeatable && study.player.lab.say(&mut walk, "").is_err() {
-        walk = game.walk.clone();
-    }
-    let (status, message) = match (walk.is_waiting(), walk.here()) {
+fn no_game(history: &History) -> Verdict {
+    let Some(game) = history.games.first() else { return blocked(history) };
+    let mut screens = history.games.iter().flat_map(|game| game.path.screens_from(0));
+    let is_named = screens.any(|screen| Opponent::ALL.iter().any(|character| character.is_named_in(&screen.text)));
+    let try_enter = game.finish == Finish::DeadEnd && history.repeats();
+    let entered = if try_enter { history.player.driver.typed(&game.path, "").ok() } else { None };
+    let path = entered.as_ref().unwrap_or(&game.path);
+    let (status, message) = match (path.is_waiting(), path.here()) {
         (false, 0) => (Status::Fail, "Your program ended without waiting for any input."),
-        (false, _) if !is_named || game.walk.trouble().is_some() || walk.trouble().is_some() => {
+        (false, _) if !is_named || path.has_trouble() => {
             (Status::Fail, "Your program ended before any round could be played.")
         }
         _ => (Status::Review, "Nothing that was typed led to a question from Gollum, Gandalf or Smaug."),
     };
-    with_status(status, "no round could be played", message, Since(&walk, 0))
+    with_status(status, "no round could be played", message, Since(path, 0))
 }

@@ -22,7 +22,12 @@ const RECORD: &str = "toolchain.json";
 pub struct Toolchains(Mutex<HashMap<&'static str, Arc<Installation>>>);
 
 impl Toolchains {
-    pub fn of(&self, language: &dyn Language, cache: &Cache, sandbox: &Sandbox) -> Result<Arc<Installation>, RunError> {
+    pub fn of(
+        &self,
+        language: &'static dyn Language,
+        cache: &Cache,
+        sandbox: &Sandbox,
+    ) -> Result<Arc<Installation>, RunError> {
         let (name, mut chosen) = (language.name(), lock(&self.0));
         if let Some(installation) = chosen.get(name) {
             return Ok(installation.clone());
