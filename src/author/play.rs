@@ -1,6 +1,6 @@
 //! Lets a person talk to an exercise's reference.
 
-use std::io::{BufRead, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 
 use super::{AuthorError, about};
@@ -47,7 +47,9 @@ pub fn converse(
         && let Some(solution) = reference::solution(name)
     {
         let start = Invocation { args: &launch.args, env: &launch.env, seed: trial.steer };
-        let outcome = solution.run(&start, &mut CopyingReader { keyboard, typed: &mut typed }, out);
+        // A byte at a time, so that only what the solution reads is copied.
+        let mut keyboard = BufReader::with_capacity(1, CopyingReader { keyboard, typed: &mut typed });
+        let outcome = solution.run(&start, &mut keyboard, out);
         return Ok(Conversation { typed, ending: Ending::Exited(outcome.is_err().into()) });
     }
     let runner = runner()?;
@@ -79,18 +81,5 @@ impl std::io::Read for CopyingReader<'_> {
         let amount = self.keyboard.read(buffer)?;
         self.typed.extend(&buffer[..amount]);
         Ok(amount)
-    }
-}
-
-impl BufRead for CopyingReader<'_> {
-    fn fill_buf(&mut self) -> std::io::Result<&[u8]> {
-        self.keyboard.fill_buf()
-    }
-
-    fn consume(&mut self, amount: usize) {
-        if amount > 0 {
-            self.typed.extend(self.keyboard.fill_buf().unwrap_or_default().iter().take(amount));
-            self.keyboard.consume(amount);
-        }
     }
 }

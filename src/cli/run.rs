@@ -4,14 +4,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::Global;
 use super::output::{Error, print, remark};
 use crate::common::closest;
 use crate::exercise::{Exercise, MAIN_FILE};
 use crate::grade::{self, Grader};
-use crate::report::{FORMATS, Format, Reader, Report, WordedGrade, same_mistake};
+use crate::report::{Format, Reader, Report, WordedGrade, same_mistake};
 use crate::submission::{Source, Wanted};
 
 #[derive(Debug, Args)]
@@ -28,23 +27,17 @@ pub struct RunArguments {
     #[arg(long = "case", value_name = "NAME", allow_hyphen_values = true)]
     cases: Vec<String>,
     /// How to write the report
-    #[arg(long, default_value = FORMATS[0].name, value_parser = format_parser())]
-    format: &'static Format,
-}
-
-fn format_parser() -> impl TypedValueParser<Value = &'static Format> {
-    PossibleValuesParser::new(FORMATS.iter().map(|format| PossibleValue::new(format.name).help(format.about)))
-        .map(|name| FORMATS.iter().find(|format| format.name == name).unwrap_or(&FORMATS[0]))
+    #[arg(long, default_value = "text")]
+    format: Format,
 }
 
 pub fn execute(arguments: RunArguments, global: &Global) -> Result<ExitCode, Error> {
     let (named, exercise) = match &arguments.exercise {
         Some(named) => (named.to_string_lossy().into_owned(), Exercise::open(named)?),
-        None if arguments.format.needs_exercise => {
-            let format = arguments.format.name;
-            return Err(Error::new(format!("`--format {format}` records a grade, so it needs `--exercise NAME|DIR`")));
+        None if matches!(arguments.format, Format::Text | Format::Json) => {
+            work_out_exercise(&arguments.submission, global)?
         }
-        None => work_out_exercise(&arguments.submission, global)?,
+        None => return Err(Error::new("this `--format` records a grade, so it needs `--exercise NAME|DIR`")),
     };
     let cases = arguments.cases.iter().map(|name| case_index(&exercise, name)).collect::<Result<Vec<_>, _>>()?;
     let wanted = Wanted::from(&exercise);
@@ -65,9 +58,9 @@ pub fn execute(arguments: RunArguments, global: &Global) -> Result<ExitCode, Err
 
     let report = Report { grade: &grade, submission: &arguments.submission.to_string_lossy(), exercise: &named };
     let mut text = Vec::new();
-    (arguments.format.write)(&report, &mut text)?;
+    let status = arguments.format.write(&report, &mut text)?;
     print(text)?;
-    Ok((arguments.format.exit_status)(&grade).into())
+    Ok(status.into())
 }
 
 /// The value of `--exercise` that was probably meant, and its exercise.

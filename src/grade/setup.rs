@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::exercise::{Call, Content, ContentError, Input, Limits, Trial};
-use crate::judge::{Answers, Attempt, OwnProgram};
+use crate::judge::{Answers, Attempt, BuiltChecker};
 use crate::language::File;
 use crate::run::{Launch, Steering, Transcript};
 use crate::submission::Source;
@@ -60,7 +60,7 @@ impl<'a> Setup<'a> {
         source: &'a Source,
         transcript: &'a Transcript,
         answers: &'a Answers,
-        checker: Option<&'a OwnProgram<'a>>,
+        checker: Option<&'a BuiltChecker<'a>>,
     ) -> Attempt<'a> {
         let Self { trial, input, call, stdin, launch } = self;
         Attempt { source, trial, limits: &launch.limits, input, call: *call, stdin, transcript, answers, checker }

@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::compare::{ExpectedText, readable};
 use super::prompts::{Answers, Dialogue, LastWait, View};
-use super::{Exchange, Fault, Finding, Given, NoGrade, OwnProgram, Stretch, Verdict, WrittenTo};
-use super::{abnormal_ending, call, checker, leftovers, mismatch};
+use super::{BuiltChecker, Exchange, Fault, Finding, Given, NoGrade, Stretch, Verdict, WrittenTo};
+use super::{abnormal_ending, call, leftovers, mismatch};
 use crate::exercise::{Call, Compare, Content, ContentError, ExitStatus, Expected, Input, Limits, Trial};
 use crate::run::{Ending, Limit, Transcript};
 use crate::submission::Source;
@@ -33,7 +33,7 @@ pub struct Attempt<'a> {
     /// What answers look like in the exercise's other cases.
     pub answers: &'a Answers,
     /// The case's checker, if it has one.
-    pub checker: Option<&'a OwnProgram<'a>>,
+    pub checker: Option<&'a BuiltChecker<'a>>,
 }
 
 impl Attempt<'_> {
@@ -144,21 +144,21 @@ impl Attempt<'_> {
 
     fn output_fault(&self, dialogue: &Dialogue<'_>, stdout: &[u8]) -> Result<Option<Finding>, NoGrade> {
         let wanted = ExpectedText::new(stdout, self.compare());
-        let checker = self.checker.zip(self.compare().checker.as_ref());
+
         let ignored_input = !dialogue.has_read() && !self.stdin.trim_ascii().is_empty();
         let answers = if !self.prompts_are_free() {
             vec![View { answer: dialogue.everything(), doubt: None }]
         } else if ignored_input && !stdout.trim_ascii().is_empty() {
             Vec::new()
-        } else if checker.is_none() && wanted.mismatch(&dialogue.after_first_read()).is_none() {
+        } else if self.checker.is_none() && wanted.mismatch(&dialogue.after_first_read()).is_none() {
             return Ok(None);
         } else {
             dialogue.answers(&self.known_answers(stdout))
         };
         let (mut finding, mut doubted) = (None, None);
         for View { answer, doubt } in &answers {
-            if let Some((own, settings)) = checker {
-                match checker::check(own, settings, [self.stdin, stdout], answer) {
+            if let Some(checker) = self.checker {
+                match checker.check([self.stdin, stdout], answer) {
                     Ok(None) => {}
                     Ok(Some(objection)) => {
                         finding.get_or_insert(Finding { actual: Some(Stretch::start_of(answer)), ..objection.into() });

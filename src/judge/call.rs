@@ -39,12 +39,12 @@ pub fn returned<'a>(call: &Call, outcome: Option<&'a CallOutcome>) -> Result<&'a
     Err(Box::new(match outcome {
         Some(CallOutcome::Returned(value)) => return Ok(value),
         Some(CallOutcome::Missing(defined)) => {
-            Fault::FunctionMissing(closest(&call.function, defined.iter().map(String::as_str)).map(String::from))
+            Fault::FunctionMissing(closest(&call.function, defined.iter().map(String::as_str)).map(Stretch::start_of))
         }
         Some(CallOutcome::WrongArguments(takes)) => {
             Fault::WrongParameters { given: call.args.len(), takes: Stretch::start_of(takes) }
         }
-        None => Fault::NeverReturned { function: call.function.clone() },
+        None => Fault::NeverReturned(call.function.clone()),
     }))
 }
 

@@ -9,67 +9,59 @@ use crate::run::{Launch, RunError, Session, Transcript};
 
 const FEEDBACK: &str = "feedback/judgemessage.txt";
 
-/// What the checker has against a finished answer. `files` are the case's input and its expected output.
-pub fn check(
-    own: &OwnProgram<'_>,
-    checker: &Checker,
-    files: [&[u8]; 2],
-    answer: &str,
-) -> Result<Option<Fault>, NoGrade> {
-    let launch = launch(own, checker, files);
-    objection(own, checker, &launch, &own.runner.run(&own.program, &launch, answer.as_bytes())?)
+pub struct BuiltChecker<'a> {
+    pub own: OwnProgram<'a>,
+    pub settings: &'a Checker,
 }
 
-/// Types to each side what the other prints, until the checker has ended. Only it gets the input.
-/// Gives the program's run, and what the checker has against it.
-pub fn converse(
-    own: &OwnProgram<'_>,
-    checker: &Checker,
-    files: [&[u8]; 2],
-    program: Session<'_>,
-) -> Result<(Transcript, Option<Fault>), NoGrade> {
-    let launch = launch(own, checker, files);
-    let (mut judge, mut student) = (Side::new(own.runner.start(&own.program, &launch)?), Side::new(program));
-    while judge.is_waiting() {
-        // With both waiting and nothing to pass on, the checker learns that no more will come.
-        if !judge.hear(&mut student)? && !student.hear(&mut judge)? {
-            judge.session.end_input()?;
-            judge.listen();
+impl BuiltChecker<'_> {
+    /// What it has against a finished answer. `files` are the case's input and its expected output.
+    pub fn check(&self, files: [&[u8]; 2], answer: &str) -> Result<Option<Fault>, NoGrade> {
+        let launch = self.launch(files);
+        self.objection(&launch, &self.own.runner.run(&self.own.program, &launch, answer.as_bytes())?)
+    }
+
+    /// Types to each side what the other prints, until the checker has ended. Only it gets the input.
+    /// Gives the program's run, and what the checker has against it.
+    pub fn converse(&self, files: [&[u8]; 2], program: Session<'_>) -> Result<(Transcript, Option<Fault>), NoGrade> {
+        let launch = self.launch(files);
+        let mut judge = Side::new(self.own.runner.start(&self.own.program, &launch)?);
+        let mut student = Side::new(program);
+        while judge.is_waiting() {
+            // With both waiting and nothing to pass on, the checker learns that no more will come.
+            if !judge.hear(&mut student.lines)? && !student.hear(&mut judge.lines)? {
+                judge.session.end_input()?;
+                judge.listen();
+            }
+        }
+        let objection = self.objection(&launch, &judge.session.finish()?)?;
+        while objection.is_none() && student.is_waiting() {
+            if !student.hear(&mut judge.lines)? {
+                student.session.end_input()?;
+            }
+        }
+        Ok((student.session.finish()?, objection))
+    }
+
+    fn launch(&self, [input, expected]: [&[u8]; 2]) -> Launch {
+        let files = [("input", input), ("expected", expected), (FEEDBACK, b"")];
+        let paths = ["input", "expected", "feedback/"].map(String::from);
+        Launch {
+            files: files.map(|(path, bytes)| File { path: path.into(), bytes: bytes.into() }).into(),
+            collect: vec![FEEDBACK.into()],
+            ..self.own.launch(paths.into_iter().chain(self.settings.args.clone()).collect())
         }
     }
-    let objection = objection(own, checker, &launch, &judge.session.finish()?)?;
-    while objection.is_none() && student.is_waiting() {
-        match judge.lines.pop_front() {
-            Some(line) => student.session.type_line(&line)?,
-            None => student.session.end_input()?,
+
+    fn objection(&self, launch: &Launch, run: &Transcript) -> Result<Option<Fault>, NoGrade> {
+        let statuses @ [accepts, _] = if self.settings.kattis { [42, 43] } else { [0, 1] };
+        if self.own.exit_status(run, &launch.limits, &statuses)? == accepts {
+            return Ok(None);
         }
+        let mut said = if self.settings.kattis || self.settings.interactive { Vec::new() } else { run.stdout() };
+        said.extend(run.files.iter().flat_map(|(_, bytes)| bytes));
+        Ok(Some(Fault::Rejected(Stretch::start_of(screen(&said).trim()))))
     }
-    Ok((student.session.finish()?, objection))
-}
-
-fn launch(own: &OwnProgram<'_>, checker: &Checker, [input, expected]: [&[u8]; 2]) -> Launch {
-    let files = [("input", input), ("expected", expected), (FEEDBACK, b"")];
-    let paths = ["input", "expected", "feedback/"].map(String::from);
-    Launch {
-        files: files.map(|(path, bytes)| File { path: path.into(), bytes: bytes.into() }).into(),
-        collect: vec![FEEDBACK.into()],
-        ..own.launch(paths.into_iter().chain(checker.args.clone()).collect())
-    }
-}
-
-fn objection(
-    own: &OwnProgram<'_>,
-    checker: &Checker,
-    launch: &Launch,
-    run: &Transcript,
-) -> Result<Option<Fault>, NoGrade> {
-    let statuses @ [accepts, _] = if checker.kattis { [42, 43] } else { [0, 1] };
-    if own.exit_status(run, &launch.limits, &statuses)? == accepts {
-        return Ok(None);
-    }
-    let mut said = if checker.kattis || checker.interactive { Vec::new() } else { run.stdout() };
-    said.extend(run.files.iter().flat_map(|(_, bytes)| bytes));
-    Ok(Some(Fault::Rejected(Stretch::start_of(screen(&said).trim()))))
 }
 
 /// One of two programs that talk, with the lines that it has printed and the other has not yet read.
@@ -95,8 +87,8 @@ impl<'a> Side<'a> {
     }
 
     /// Reads the other's next line, if there is one and it still reads.
-    fn hear(&mut self, other: &mut Self) -> Result<bool, RunError> {
-        let Some(line) = self.is_waiting().then(|| other.lines.pop_front()).flatten() else { return Ok(false) };
+    fn hear(&mut self, others: &mut VecDeque<Vec<u8>>) -> Result<bool, RunError> {
+        let Some(line) = self.is_waiting().then(|| others.pop_front()).flatten() else { return Ok(false) };
         self.session.type_line(&line)?;
         self.listen();
         Ok(true)

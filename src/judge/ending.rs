@@ -2,19 +2,19 @@
 
 use super::{Fault, Finding, Stretch, Verdict, screen};
 use crate::exercise::Limits;
-use crate::language::Diagnosis;
-use crate::run::{BuildFailure, Ending, Limit, Turn, Typed};
+use crate::language::{BuildError, Diagnosis};
+use crate::run::{Ending, Limit, Turn, Typed};
 use crate::submission::Source;
 
-pub fn unbuilt(failure: &BuildFailure, source: &Source) -> Verdict {
+pub fn unbuilt(failure: &BuildError, source: &Source) -> Verdict {
     match failure {
-        BuildFailure::Rejected(said) => {
+        BuildError::Rejected(said) => {
             let said = screen(said.as_bytes());
             let diagnosis = explained(&said, source)
                 .unwrap_or_else(|| Diagnosis { error: Stretch::start_of(&said).text, ..Diagnosis::default() });
             Verdict::fail(Finding { diagnosis: Some(diagnosis), ..Fault::DidNotCompile.into() })
         }
-        BuildFailure::Unfinished(why) => Verdict::review(Fault::BuildUnfinished(Stretch::start_of(why))),
+        other => Verdict::review(Fault::BuildUnfinished(Stretch::start_of(&other.to_string()))),
     }
 }
 

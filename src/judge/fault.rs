@@ -52,24 +52,21 @@ pub enum Fault {
         language: String,
     },
     /// With the function that was probably meant, if there is one.
-    FunctionMissing(Option<String>),
+    FunctionMissing(Option<Stretch>),
     WrongParameters {
         given: usize,
         takes: Stretch,
     },
-    NeverReturned {
-        function: String,
-    },
+    /// With the function's name.
+    NeverReturned(String),
     ReturnsInstead(Stretch),
     PrintsInstead,
     ReturnedNothing,
     WrongType,
     WrongValue,
 
-    BreaksRule {
-        rule: SourceRule,
-        comments: usize,
-    },
+    /// With the number of comments that the program has.
+    BreaksRule(SourceRule, usize),
     /// A referee belongs to its exercise, and brings its own words. `trouble` is what ended the game.
     Referee {
         mistake: String,

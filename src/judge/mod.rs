@@ -23,7 +23,7 @@ mod screen;
 mod verdict;
 
 pub use attempt::Attempt;
-pub use checker::converse;
+pub use checker::BuiltChecker;
 pub use ending::{abnormal_ending, unbuilt};
 pub use evidence::{Exchange, Given, Stretch};
 pub use fault::{Fault, Slip, WrittenTo};

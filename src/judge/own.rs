@@ -1,6 +1,7 @@
 //! An exercise's own programs: its reference, generators, checkers and referee. Their faults are never a student's.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::{Fault, Finding, Stretch, abnormal_ending, screen};
 use crate::exercise::{ContentError, Limits};
@@ -25,7 +26,7 @@ pub enum NoGrade {
 
 pub struct OwnProgram<'a> {
     pub runner: &'a Runner,
-    pub program: Program,
+    pub program: Arc<Program>,
     /// How errors name it.
     pub name: String,
     /// The exercise's folders.

@@ -42,8 +42,7 @@ impl<'a> Outline<'a> {
             }
         };
         let diagnosis = place.is_some().then(|| Diagnosis { place, ..Diagnosis::default() });
-        (!holds)
-            .then(|| Finding { diagnosis, ..Fault::BreaksRule { rule: rule.clone(), comments: self.comments }.into() })
+        (!holds).then(|| Finding { diagnosis, ..Fault::BreaksRule(rule.clone(), self.comments).into() })
     }
 
     fn find(&self, construct: &Construct, certainty: MatchCertainty) -> Option<SourceRow<'a>> {

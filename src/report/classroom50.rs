@@ -6,19 +6,11 @@ use rust_decimal::{Decimal, RoundingStrategy};
 use serde_json::{Value, json};
 
 use super::json::number;
-use super::platform::{always_success, explanation};
-use super::{Format, Report, WordedCase, WordedGrade, safe_line};
+use super::platform::explanation;
+use super::{Report, WordedCase, WordedGrade, safe_line};
 use crate::judge::Status;
 
-pub const FORMAT: Format = Format {
-    name: "classroom50",
-    about: "Classroom 50's result.json",
-    needs_exercise: true,
-    write,
-    exit_status: always_success,
-};
-
-fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let grade = report.grade;
     // The totals have to be the sums of the tests. Where cases cannot carry the points, one more test does.
     let settled = |case: &&WordedCase| case.status != Status::Review;

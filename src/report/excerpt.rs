@@ -51,13 +51,15 @@ impl Excerpt {
     }
 }
 
-pub fn shown(stretch: &Stretch) -> String {
-    Excerpt::of(stretch).text
+impl std::fmt::Display for Stretch {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&Excerpt::of(self).text)
+    }
 }
 
 /// The start of a text.
 pub fn head(text: &str) -> String {
-    shown(&Stretch::start_of(text))
+    Stretch::start_of(text).to_string()
 }
 
 pub fn counted(count: usize, thing: &str) -> String {

@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::excerpt::{Excerpt, Position, head, shown};
-use super::wording::{self, STUDENTS, Wording};
+use super::excerpt::{Excerpt, Position, head};
+use super::wording::{self, STUDENTS};
 use crate::judge::{Exchange, Fault, Finding, Given, Slip, Stretch};
 use crate::language::Diagnosis;
 
@@ -34,12 +34,6 @@ pub struct ShownExchange {
     pub typed: Option<String>,
 }
 
-impl From<Wording> for Explanation {
-    fn from((mistake, message): Wording) -> Self {
-        Self { mistake, message, ..Self::default() }
-    }
-}
-
 impl Explanation {
     pub fn of(finding: &Finding) -> Self {
         Self::about(STUDENTS, finding)
@@ -52,7 +46,8 @@ impl Explanation {
         {
             return saved;
         }
-        let (mut mistake, mut message) = wording::fault(fault, program, function.as_deref().unwrap_or_default());
+        let mut mistake = wording::label(fault);
+        let mut message = wording::message(fault, program, function.as_deref().unwrap_or_default());
         if let (Fault::Crashed { .. }, Some(Diagnosis { place: Some(place), .. })) = (fault, diagnosis) {
             mistake += &format!(" at line {}", place.line);
         }
@@ -84,21 +79,22 @@ fn word_at(stretch: &Option<Stretch>) -> String {
 }
 
 fn input(given: &Given) -> String {
-    let mut text: String = given.call.iter().map(|call| shown(call) + "\n").collect();
+    let mut text: String = given.call.iter().map(|call| format!("{call}\n")).collect();
     if !given.args.is_empty() {
         text +=
             &format!("(arguments: {})\n", shlex::try_join(given.args.iter().map(String::as_str)).unwrap_or_default());
     }
     text.extend(given.env.iter().map(|(name, value)| format!("(environment: {name}={value})\n")));
     text.extend(given.files.iter().map(|path| format!("(file: {})\n", path.display())));
-    head(&text) + &shown(&given.stdin)
+    head(&text) + &given.stdin.to_string()
 }
 
 fn exchanges(exchange: &Exchange) -> impl Iterator<Item = ShownExchange> {
-    let typed = exchange.typed.as_ref().map(shown).or(exchange.input_ended.then(|| "(end of input)".into()));
+    let typed =
+        exchange.typed.as_ref().map(Stretch::to_string).or(exchange.input_ended.then(|| "(end of input)".into()));
     let gap = (exchange.left_out > 0)
         .then(|| ShownExchange { printed: format!("[{} more answers]", exchange.left_out), typed: None });
-    [ShownExchange { printed: shown(&exchange.printed), typed }].into_iter().chain(gap)
+    [ShownExchange { printed: exchange.printed.to_string(), typed }].into_iter().chain(gap)
 }
 
 /// How an error tells the instructor of a fault in one of the exercise's own programs.

@@ -7,9 +7,8 @@ use std::fs::OpenOptions;
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::format::usual_exit_status;
 use super::platform::{explanation, remarks};
-use super::{Format, Report, WordedCase, WordedGrade, safe_line, text};
+use super::{Report, WordedCase, WordedGrade, safe_line, text};
 use crate::judge::Status;
 
 /// The runner keeps this many annotations of a kind for one step.
@@ -17,17 +16,9 @@ const ANNOTATIONS: usize = 10;
 /// GitHub drops a step's whole summary beyond 1 MiB.
 const SUMMARY_BYTES: usize = 900_000;
 
-pub const FORMAT: Format = Format {
-    name: "github",
-    about: "A log, annotations and a step summary for GitHub Actions",
-    needs_exercise: true,
-    write,
-    exit_status: usual_exit_status,
-};
-
-fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let mut text = Vec::new();
-    (text::FORMAT.write)(report, &mut text)?;
+    text::write(report, &mut text)?;
     let text = String::from_utf8_lossy(&text);
     // Colour codes go first, or taking them out later could join up what was broken apart.
     let text = anstream::adapter::strip_str(&text).to_string();

@@ -5,19 +5,11 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::json::number;
-use super::platform::{always_success, explanation, remarks};
-use super::{Format, Report, WordedCase, safe_line};
+use super::platform::{explanation, remarks};
+use super::{Report, WordedCase, safe_line};
 use crate::judge::Status;
 
-pub const FORMAT: Format = Format {
-    name: "gradescope",
-    about: "Gradescope's results.json",
-    needs_exercise: true,
-    write,
-    exit_status: always_success,
-};
-
-fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let grade = report.grade;
     let results = json!({
         "score": number(grade.score),

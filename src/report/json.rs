@@ -5,21 +5,12 @@ use std::io::{self, Write};
 use rust_decimal::Decimal;
 use serde_json::{Number, Value, json};
 
-use super::format::usual_exit_status;
-use super::{Format, Report, WordedCase, WordedGrade, safe_text};
+use super::{Report, WordedCase, WordedGrade, safe_text};
 
 /// Rises when a field is removed or changes its meaning.
 pub const VERSION: u32 = 1;
 
-pub const FORMAT: Format = Format {
-    name: "json",
-    about: "One object, for other programs",
-    needs_exercise: false,
-    write,
-    exit_status: usual_exit_status,
-};
-
-fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{}", terminal_safe(&to_value(report.grade).to_string()))
 }
 

@@ -4,20 +4,11 @@ use std::io::{self, Write};
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::format::usual_exit_status;
 use super::platform::{explanation, headline};
-use super::{Format, Report, WordedCase, safe_text};
+use super::{Report, WordedCase, safe_text};
 use crate::judge::Status;
 
-pub const FORMAT: Format = Format {
-    name: "junit",
-    about: "JUnit XML, for GitLab and Jenkins",
-    needs_exercise: true,
-    write,
-    exit_status: usual_exit_status,
-};
-
-fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let grade = report.grade;
     let mut suite = TestSuite::new(legal(&grade.title));
     for (name, points) in [("score", grade.score), ("pending", grade.pending), ("max_score", grade.max_score)] {

@@ -6,6 +6,7 @@ use super::wording;
 use crate::exercise::SourceRule;
 use crate::judge::{Fault, Finding, Slip};
 use crate::run::Limit;
+use crate::score::Blocker;
 
 /// A mistake in one program.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -29,8 +30,8 @@ pub enum MistakeKind {
     Rule(SourceRule),
     /// A referee's own label.
     Labelled(String),
-    /// The other cases that keep this one from its points.
-    Blocked(Vec<String>),
+
+    Blocked(Blocker),
     Other(Discriminant<Fault>),
 }
 
@@ -48,7 +49,7 @@ impl Mistake {
             Fault::Differs(_, slip) => MistakeKind::Slip(slip.clone()),
             Fault::Crashed { .. } => MistakeKind::Crash(error_name(finding).map(String::from)),
             Fault::Exceeded { limit, .. } => MistakeKind::Exceeded(*limit),
-            Fault::BreaksRule { rule, .. } => MistakeKind::Rule(rule.clone()),
+            Fault::BreaksRule(rule, _) => MistakeKind::Rule(rule.clone()),
             Fault::Referee { mistake, .. } => MistakeKind::Labelled(mistake.clone()),
             Fault::Worded(saved) => MistakeKind::Labelled(saved["mistake"].to_string()),
             fault => MistakeKind::Other(discriminant(fault)),
@@ -70,7 +71,7 @@ pub fn same_mistake([one, other]: [(&Finding, Option<&str>); 2]) -> bool {
 
 /// What a class's page calls the mistake.
 pub fn title(finding: &Finding) -> String {
-    let (label, _) = wording::fault(&finding.fault, "", "");
+    let label = wording::label(&finding.fault);
     error_name(finding).map_or(label.clone(), |name| format!("{label} ({name})"))
 }
 

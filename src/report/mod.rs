@@ -1,6 +1,6 @@
 //! Puts a grade into words for its reader.
 //!
-//! Start at [`WordedGrade`], which every format is written from. Each format has a file, and is listed in [`FORMATS`].
+//! Start at [`WordedGrade`], which every format is written from. Each format has a file, and a variant in [`Format`].
 
 mod classroom50;
 pub mod excerpt;
@@ -19,12 +19,47 @@ mod worded;
 mod wording;
 
 pub use explanation::Explanation;
-pub use format::{Format, Report};
+pub use format::Report;
 pub use layout::describe;
 pub use mistake::{MistakeKind, same_mistake};
 pub use safe::{safe_line, safe_text};
 pub use worded::{Reader, WordedCase, WordedGrade};
 
-/// Every value of `--format`. The first is the default.
-pub static FORMATS: &[Format] =
-    &[text::FORMAT, json::FORMAT, junit::FORMAT, gradescope::FORMAT, github::FORMAT, classroom50::FORMAT];
+use crate::judge::Status;
+
+/// The values of `--format`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// For people
+    Text,
+    /// One object, for other programs
+    Json,
+    /// JUnit XML, for GitLab and Jenkins
+    Junit,
+    /// Gradescope's results.json
+    Gradescope,
+    /// A log, annotations and a step summary for GitHub Actions
+    Github,
+    /// Classroom 50's result.json
+    Classroom50,
+}
+
+impl Format {
+    /// Writes the report, and gives the exit status.
+    pub fn write(self, report: &Report<'_>, out: &mut dyn std::io::Write) -> std::io::Result<u8> {
+        match self {
+            Self::Text => text::write(report, out),
+            Self::Json => json::write(report, out),
+            Self::Junit => junit::write(report, out),
+            Self::Gradescope => gradescope::write(report, out),
+            Self::Github => github::write(report, out),
+            Self::Classroom50 => classroom50::write(report, out),
+        }?;
+        Ok(match (self, report.grade.status) {
+            // A platform that reads the grade from a file takes any other status for a fault of its own.
+            (Self::Gradescope | Self::Classroom50, _) | (_, Status::Pass) => 0,
+            (_, Status::Fail | Status::Skipped) => 1,
+            (_, Status::Review) => 3,
+        })
+    }
+}

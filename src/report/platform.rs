@@ -35,8 +35,3 @@ pub fn remarks(grade: &WordedGrade) -> Vec<String> {
     let remarks = pending.into_iter().chain(reading).chain(grade.notes.iter().cloned());
     remarks.map(|remark| safe_line(&remark).into_owned()).collect()
 }
-
-/// A platform that reads the grade from a file takes any other status for a fault of its own.
-pub fn always_success(_: &WordedGrade) -> u8 {
-    0
-}

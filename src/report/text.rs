@@ -8,15 +8,11 @@ use anstyle::{AnsiColor, Style};
 use rust_decimal::Decimal;
 
 use super::excerpt::counted;
-use super::format::usual_exit_status;
 use super::layout::{describe, wrapped};
-use super::{Format, MistakeKind, Report, WordedCase, WordedGrade, safe_line};
+use super::{MistakeKind, Report, WordedCase, WordedGrade, safe_line};
 use crate::common::grouped;
 use crate::judge::Status;
 use crate::score::Totals;
-
-pub const FORMAT: Format =
-    Format { name: "text", about: "For people", needs_exercise: false, write, exit_status: usual_exit_status };
 
 /// Later mistakes get a line each.
 const MISTAKES_IN_FULL: usize = 6;
@@ -25,7 +21,7 @@ const NAMES_IN_A_LIST: usize = 15;
 const NAMES_OF_REPEATS: usize = 6;
 const BOLD: Style = Style::new().bold();
 
-fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let grade = report.grade;
     let language = &grade.language;
     writeln!(out, "{BOLD}{}{BOLD:#}: {} ({language})", safe_line(&grade.title), safe_line(report.submission))?;

@@ -6,7 +6,7 @@ use super::mistake::{self, Mistake, MistakeKind};
 use super::{Explanation, wording};
 use crate::common::grouped;
 use crate::judge::{Fault, Status};
-use crate::score::{Blocker, CaseResult, Grade, Totals};
+use crate::score::{CaseResult, Grade, Totals};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Reader {
@@ -89,12 +89,9 @@ impl WordedCase {
         let mut explanation = finding.map(Explanation::of);
         let mut mistake = finding.map(|finding| Mistake::of(finding, rule.requirement.as_deref()));
         if let Some(blocker) = case.blocker.as_ref().filter(|_| is_open) {
-            let others = match blocker {
-                Blocker::Needs(other) | Blocker::Group(other) => vec![other.to_string()],
-                Blocker::Awaits(others) => others.iter().map(|other| other.to_string()).collect(),
-            };
-            explanation = Some(wording::blocker(blocker, rule.group.as_deref().unwrap_or_default()).into());
-            mistake = Some(MistakeKind::Blocked(others).into());
+            let (label, message) = wording::blocker(blocker, rule.group.as_deref().unwrap_or_default());
+            explanation = Some(Explanation { mistake: label, message, ..Explanation::default() });
+            mistake = Some(MistakeKind::Blocked(blocker.clone()).into());
         }
         if let Some(explanation) = explanation.as_mut().filter(|_| case.settlement.is_some_and(|it| it.was_in_review)) {
             // Its message was a question for the instructor, who has now answered it.

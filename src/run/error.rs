@@ -33,14 +33,3 @@ impl From<rustix::io::Errno> for RunError {
         Self::Io(errno.into())
     }
 }
-
-/// Why there is no program to run.
-#[derive(Debug, thiserror::Error)]
-pub enum BuildFailure {
-    /// The student's code is at fault; this is what the compiler said.
-    #[error("{0}")]
-    Rejected(String),
-    /// The compiler hit a limit, which proves no error in the code.
-    #[error("{0}")]
-    Unfinished(String),
-}

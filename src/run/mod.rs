@@ -17,7 +17,7 @@ mod transcript;
 mod warm;
 
 pub use self::build::Program;
-pub use self::error::{BuildFailure, RunError};
+pub use self::error::RunError;
 pub use self::launch::{Draw, Launch, Steering};
 pub use self::runner::{Runner, RunnerOptions};
 pub use self::sandbox::Layers;

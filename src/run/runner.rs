@@ -7,7 +7,7 @@ use super::sandbox::{Job, Layers, Sandbox};
 use super::start::Starter;
 use super::terminal::{Session, script};
 use super::warm::WarmRuntimes;
-use super::{BuildFailure, Ending, Launch, RunError, Transcript};
+use super::{Ending, Launch, RunError, Transcript};
 use crate::language::{BuildError, File, Language, StartSettings, Toolchain};
 use crate::submission::Source;
 
@@ -53,7 +53,7 @@ impl Runner {
     }
 
     /// `flags` are extra compiler arguments.
-    pub fn build(&self, source: &Source, flags: &[String]) -> Result<Result<Program, BuildFailure>, RunError> {
+    pub fn build(&self, source: &Source, flags: &[String]) -> Result<Result<Program, BuildError>, RunError> {
         let built = self.build_only(source, flags)?;
         if built.is_err() {
             self.try_toolchain(source.language)?;
@@ -98,14 +98,12 @@ impl Runner {
     }
 
     /// Like [`Self::run_only`], this does not ask whether a failure is the toolchain's.
-    fn build_only(&self, source: &Source, flags: &[String]) -> Result<Result<Program, BuildFailure>, RunError> {
+    fn build_only(&self, source: &Source, flags: &[String]) -> Result<Result<Program, BuildError>, RunError> {
         let Self { starter, cache, toolchains } = self;
         let installation = toolchains.of(source.language, cache, &starter.sandbox)?;
         match Program::build(Build { starter, cache, installation: &installation, source, flags }) {
-            Ok(program) => Ok(Ok(program)),
-            Err(BuildError::Rejected(message)) => Ok(Err(BuildFailure::Rejected(message))),
-            Err(BuildError::Unfinished(reason)) => Ok(Err(BuildFailure::Unfinished(reason))),
             Err(BuildError::Io(error)) => Err(error.downcast().unwrap_or_else(RunError::Io)),
+            built => Ok(built),
         }
     }
 

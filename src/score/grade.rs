@@ -24,19 +24,19 @@ pub struct CaseResult<'a> {
     pub status: Status,
     pub score: Decimal,
     pub finding: Option<&'a Finding>,
-    pub blocker: Option<Blocker<'a>>,
+    pub blocker: Option<Blocker>,
     pub settlement: Option<Settlement<'a>>,
 }
 
 /// How other cases keep this one from its points.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Blocker<'a> {
+pub enum Blocker {
     /// It depends on this case, which did not pass.
-    Needs(&'a str),
+    Needs(String),
     /// It passed, and counts once a person has accepted these cases.
-    Awaits(Vec<&'a str>),
+    Awaits(Vec<String>),
     /// It passed, but this case of its group did not.
-    Group(&'a str),
+    Group(String),
 }
 
 /// What a person's decision made of a case.

@@ -84,11 +84,13 @@ fn apply_dependencies(results: &mut Results<'_>) {
         match lost.iter().min_by_key(|other| other.status) {
             // A failure that it shares with the other says more than a skip would.
             Some(other) if other.finding == case.finding && other.status == case.status && other.blocker.is_none() => {}
-            Some(other) => (case.status, case.blocker) = (Status::Skipped, Some(Blocker::Needs(&other.rule.name))),
+            Some(other) => {
+                (case.status, case.blocker) = (Status::Skipped, Some(Blocker::Needs(other.rule.name.clone())))
+            }
             None if case.status != Status::Pass => {}
             None if open.is_empty() => case.score = case.rule.points,
             None => {
-                let names = open.iter().map(|other| other.rule.name.as_str()).collect();
+                let names = open.iter().map(|other| other.rule.name.clone()).collect();
                 (case.status, case.blocker) = (Status::Review, Some(Blocker::Awaits(names)));
             }
         }
@@ -108,8 +110,8 @@ fn apply_groups(results: &mut Results<'_>) {
     for case in results.iter_mut().flatten().filter(|case| case.status == Status::Pass && case.settlement.is_none()) {
         let Some(&(status, other)) = case.rule.group.as_ref().and_then(|group| obstacles.get(group)) else { continue };
         (case.status, case.score, case.blocker) = match status {
-            Status::Review => (Status::Review, Decimal::ZERO, Some(Blocker::Awaits(vec![other]))),
-            _ => (Status::Pass, Decimal::ZERO, Some(Blocker::Group(other))),
+            Status::Review => (Status::Review, Decimal::ZERO, Some(Blocker::Awaits(vec![other.into()]))),
+            _ => (Status::Pass, Decimal::ZERO, Some(Blocker::Group(other.into()))),
         };
     }
 }

@@ -24,23 +24,13 @@ struct StandingSection<'a> {
 }
 
 #[derive(Template)]
-#[template(path = "failures.html")]
-struct FailureSection<'a> {
-    first: CaseSection<'a>,
-    more: Vec<CaseSection<'a>>,
-    named_only: Vec<&'a WordedCase>,
-}
-
-#[derive(Template)]
-#[template(path = "passes.html")]
-struct PassSection<'a> {
-    cases: Vec<&'a WordedCase>,
-}
-
-#[derive(Template)]
-#[template(path = "source.html")]
-struct SourceSection<'a> {
-    file: &'a ShownFile,
+enum Section<'a> {
+    #[template(path = "failures.html")]
+    Failures { in_full: &'a [&'a WordedCase], named_only: &'a [&'a WordedCase] },
+    #[template(path = "passes.html")]
+    Passes { cases: Vec<&'a WordedCase> },
+    #[template(path = "source.html")]
+    Source { file: &'a ShownFile },
 }
 
 /// What shows that a case did not pass.
@@ -50,25 +40,15 @@ pub struct CaseSection<'a> {
     pub case: &'a WordedCase,
 }
 
-/// A text, cut around the character to mark.
-struct Marked<'a> {
-    before: &'a str,
-    mark: &'a str,
-    after: &'a str,
-}
-
-impl CaseSection<'_> {
-    fn marked<'a>(&self, finding: &Explanation, text: &'a str) -> Marked<'a> {
-        let Some(position) = finding.difference else { return Marked { before: text, mark: "", after: "" } };
-        let line_start: usize = text.split_inclusive('\n').take(position.line.saturating_sub(1)).map(str::len).sum();
-        let line = text[line_start..].split('\n').next().unwrap_or_default();
-        let (offset, length) = line
-            .char_indices()
-            .nth(position.character.saturating_sub(1))
-            .map_or((line.len(), 0), |(at, c)| (at, c.len_utf8()));
-        let (before, rest) = text.split_at(line_start + offset);
-        Marked { before, mark: &rest[..length], after: &rest[length..] }
-    }
+/// The text before the character to mark, that character, and the text after it.
+fn marked<'a>(finding: &Explanation, text: &'a str) -> (&'a str, &'a str, &'a str) {
+    let Some(position) = finding.difference else { return (text, "", "") };
+    let line_start: usize = text.split_inclusive('\n').take(position.line.saturating_sub(1)).map(str::len).sum();
+    let line = text[line_start..].split('\n').next().unwrap_or_default();
+    let character = line.char_indices().nth(position.character.saturating_sub(1));
+    let (offset, length) = character.map_or((line.len(), 0), |(at, character)| (at, character.len_utf8()));
+    let (before, rest) = text.split_at(line_start + offset);
+    (before, &rest[..length], &rest[length..])
 }
 
 fn status_word(case: &WordedCase) -> &'static str {
@@ -116,20 +96,17 @@ pub fn sections(
     let mut sections = vec![StandingSection { row, rules, grade, reason, notes }.render()?];
     if let Some(grade) = grade {
         for cases in grade.by_mistake() {
-            let is_shown = |place: usize, case: &WordedCase| place < EXAMPLES && case.finding.is_some();
-            let (more, named_only): (Vec<_>, Vec<_>) =
-                cases.iter().copied().enumerate().skip(1).partition(|&(place, case)| is_shown(place, case));
-            let more = more.into_iter().map(|(_, case)| CaseSection { case }).collect();
-            let named_only = named_only.into_iter().map(|(_, case)| case).collect();
-            sections.push(FailureSection { first: CaseSection { case: cases[0] }, more, named_only }.render()?);
+            let (in_full, named_only) =
+                cases.split_at(if cases[0].finding.is_some() { cases.len().min(EXAMPLES) } else { 1 });
+            sections.push(Section::Failures { in_full, named_only }.render()?);
         }
         let cases: Vec<_> = grade.cases.iter().filter(|case| case.status == Status::Pass).collect();
         if !cases.is_empty() {
-            sections.push(PassSection { cases }.render()?);
+            sections.push(Section::Passes { cases }.render()?);
         }
     }
     for file in &record.files {
-        sections.push(SourceSection { file }.render()?);
+        sections.push(Section::Source { file }.render()?);
     }
     Ok(sections)
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use crate::common::lock;
 use crate::exercise::{Check, Drawn, Exercise, ProgramRef, Trial};
 use crate::judge::referee::{Games, Play, external};
-use crate::judge::{Answers, NoGrade, OwnProgram, Verdict, unbuilt};
+use crate::judge::{Answers, BuiltChecker, NoGrade, OwnProgram, Verdict, unbuilt};
 use crate::reference;
 use crate::run::{Program, Runner};
 use crate::submission::Source;
@@ -18,7 +18,7 @@ pub struct OwnPrograms<'a> {
     pub answers: Answers,
     /// Of a built-in reference.
     pub(super) builtin_source: OnceLock<Source>,
-    built: Mutex<HashMap<ProgramRef, Arc<OwnProgram<'a>>>>,
+    built: Mutex<HashMap<ProgramRef, Arc<Program>>>,
 }
 
 impl<'a> OwnPrograms<'a> {
@@ -34,30 +34,31 @@ impl<'a> OwnPrograms<'a> {
     }
 
     /// `role` is what the program is to the exercise, such as `reference`.
-    pub fn built(&self, role: &str, program: &ProgramRef) -> Result<Arc<OwnProgram<'a>>, NoGrade> {
-        let mut built = lock(&self.built);
-        if let Some(program) = built.get(program) {
-            return Ok(program.clone());
-        }
+    pub fn built(&self, role: &str, program: &ProgramRef) -> Result<OwnProgram<'a>, NoGrade> {
         let name = format!("the exercise's {role} {program}");
+        let mut built = lock(&self.built);
+        if !built.contains_key(program) {
+            built.insert(program.clone(), self.build(program, role, &name)?.into());
+        }
+        Ok(OwnProgram { runner: self.runner, program: built[program].clone(), name, readable: &self.exercise.folders })
+    }
+
+    fn build(&self, program: &ProgramRef, role: &str, name: &str) -> Result<Program, NoGrade> {
         let ProgramRef::Path(path) = program else {
             let names = reference::names().join(", ");
             return Err(NoGrade::Exercise(format!("{name} is no built-in {role}. The built-in programs are: {names}")));
         };
         let source = Source::open(path)
             .map_err(|error| NoGrade::Exercise(format!("{name} cannot be used: {}", error.problem)))?;
-        let own = match self.runner.build(&source, self.exercise.flags_for(source.language.name()))? {
-            Ok(program) => OwnProgram { runner: self.runner, program, name, readable: &self.exercise.folders },
-            Err(failure) => {
-                let finding = unbuilt(&failure, &source).finding.expect("a failed build has a finding");
-                return Err(NoGrade::OwnProgram { what: format!("{name} did not build"), finding });
-            }
-        };
-        Ok(built.entry(program.clone()).or_insert(own.into()).clone())
+        self.runner.build(&source, self.exercise.flags_for(source.language.name()))?.map_err(|failure| {
+            let finding = unbuilt(&failure, &source).finding.expect("a failed build has a finding");
+            NoGrade::OwnProgram { what: format!("{name} did not build"), finding }
+        })
     }
 
-    pub fn checker(&self, trial: &Trial) -> Result<Option<Arc<OwnProgram<'a>>>, NoGrade> {
-        trial.compare.checker.as_ref().map(|checker| self.built("checker", &checker.program)).transpose()
+    pub fn checker(&self, trial: &'a Trial) -> Result<Option<BuiltChecker<'a>>, NoGrade> {
+        let Some(settings) = &trial.compare.checker else { return Ok(None) };
+        Ok(Some(BuiltChecker { own: self.built("checker", &settings.program)?, settings }))
     }
 
     /// The input numbered `index` of a generated case. `None` when the case is not generated.
@@ -89,6 +90,6 @@ impl<'a> OwnPrograms<'a> {
         {
             return judge(&games, &plays);
         }
-        external::judge(&*self.built("referee", &referee.program)?, &games, &plays)
+        external::judge(&self.built("referee", &referee.program)?, &games, &plays)
     }
 }

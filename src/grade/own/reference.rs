@@ -11,14 +11,14 @@ use crate::run::CallOutcome;
 
 /// The reference on one case, under one reading.
 #[derive(Clone, Copy)]
-pub struct Reference<'r, 'a> {
-    pub own: &'r OwnPrograms<'a>,
-    pub case: &'r Case,
-    pub trial: &'r Trial,
+pub struct Reference<'a> {
+    pub own: &'a OwnPrograms<'a>,
+    pub case: &'a Case,
+    pub trial: &'a Trial,
     pub reading: usize,
 }
 
-impl Reference<'_, '_> {
+impl Reference<'_> {
     /// What the case expects, with the reference supplying what it leaves out.
     pub fn completed(self, input: &Input) -> Result<Expected, NoGrade> {
         let written = self.trial.expected[self.reading].clone();
@@ -96,7 +96,7 @@ impl Reference<'_, '_> {
             (program.source(), called.map_or_else(|| own.runner.run(program, &setup.launch, &setup.stdin), Ok)?)
         };
         let checker = own.checker(trial)?;
-        let attempt = setup.attempt(source, &transcript, &own.answers, checker.as_deref());
+        let attempt = setup.attempt(source, &transcript, &own.answers, checker.as_ref());
         // Its own output is always complete, so only a closing key press excuses running out of input.
         match attempt.abnormal_ending().filter(|_| !attempt.ended_on_a_key_press()) {
             Some(finding) => Err(self.fails(Finding { given: attempt.given(), ..finding })),

@@ -10,7 +10,7 @@ use crate::common::{in_parallel, lock};
 use crate::exercise::{Case, Expected, Input, Limits, Trial};
 use crate::grade::own::{Inputs, input_count};
 use crate::grade::setup::{ArgumentsBy, Setup};
-use crate::judge::{Fault, Finding, NoGrade, Status, Verdict, converse};
+use crate::judge::{Fault, Finding, NoGrade, Status, Verdict};
 use crate::run::{Limit, Program};
 
 /// A case that runs the program, with its index in the exercise.
@@ -99,14 +99,14 @@ impl PartialOutcomes {
 }
 
 #[derive(Clone, Copy)]
-pub struct CaseRunner<'r, 'a> {
-    pub inputs: &'r Inputs<'a>,
-    pub program: &'r Program,
+pub struct CaseRunner<'a> {
+    pub inputs: &'a Inputs<'a>,
+    pub program: &'a Program,
     pub by: ArgumentsBy,
     pub jobs: usize,
 }
 
-impl CaseRunner<'_, '_> {
+impl CaseRunner<'_> {
     /// The outcomes of the cases in their order, up to the one with which `most_hangs` of them have hung.
     pub fn until_hangs(
         &self,
@@ -162,15 +162,15 @@ impl CaseRunner<'_, '_> {
             return Ok(Outcome::of_all_readings(Verdict::review(fault), expected.len()));
         }
         let checker = own.checker(case.trial)?;
-        if let Some((checker, settings)) = checker.as_deref().zip(case.trial.compare.interactive_checker()) {
+        if let Some(checker) = checker.as_ref().filter(|checker| checker.settings.interactive) {
             let answer = expected.iter().find_map(|expected| expected.stdout.clone()).unwrap_or_default();
             let session = own.runner.start(self.program, &setup.launch)?;
-            let (transcript, objection) = converse(checker, settings, [&setup.stdin, &answer.read()?], session)?;
+            let (transcript, objection) = checker.converse([&setup.stdin, &answer.read()?], session)?;
             let verdict = setup.attempt(source, &transcript, &own.answers, None).judge_conversation(objection);
             return Ok(Outcome::of_all_readings(verdict, expected.len()));
         }
         let transcript = own.runner.run(self.program, &setup.launch, &setup.stdin)?;
-        let attempt = setup.attempt(source, &transcript, &own.answers, checker.as_deref());
+        let attempt = setup.attempt(source, &transcript, &own.answers, checker.as_ref());
         let verdicts = expected.iter().map(|expected| Ok((attempt.judge(expected)?, 0)));
         let mut hasher = DefaultHasher::new();
         transcript.turns.iter().for_each(|turn| hasher.write(&turn.stdout));

@@ -11,8 +11,8 @@ use crate::judge::{Fault, NoGrade, Status, Verdict};
 use crate::score::{Decisions, Note, Rules, Verdicts, score};
 
 /// A program's outcomes on all the scripted cases, and the reading that suits them best.
-pub struct ScriptedRun<'r, 'a> {
-    pub runner: CaseRunner<'r, 'a>,
+pub struct ScriptedRun<'a> {
+    pub runner: CaseRunner<'a>,
     pub outcomes: Vec<Outcome>,
     pub reading: usize,
     pub notes: Vec<Note>,
@@ -20,13 +20,15 @@ pub struct ScriptedRun<'r, 'a> {
     merit: (Decimal, usize),
 }
 
+type RunResult<'a> = Result<ScriptedRun<'a>, NoGrade>;
+
 /// `others` holds the verdicts of the cases that are not scripted, on which points may depend.
-pub fn best_run<'r, 'a>(
-    runner: CaseRunner<'r, 'a>,
+pub fn best_run<'a>(
+    runner: CaseRunner<'a>,
     cases: &[ScriptedCase<'_>],
     rules: &Rules,
     others: &Verdicts,
-) -> Result<ScriptedRun<'r, 'a>, NoGrade> {
+) -> RunResult<'a> {
     let run = |runner| {
         let outcomes = run_all(runner, cases)?;
         let merit = |reading: usize| {
@@ -49,11 +51,11 @@ pub fn best_run<'r, 'a>(
 }
 
 /// Tries one case each way first, so that few programs are run on every case twice.
-fn call_or_type<'r, 'a>(
-    runner: CaseRunner<'r, 'a>,
+fn call_or_type<'a>(
+    runner: CaseRunner<'a>,
     cases: &[ScriptedCase<'_>],
-    run: impl Fn(CaseRunner<'r, 'a>) -> Result<ScriptedRun<'r, 'a>, NoGrade>,
-) -> Result<ScriptedRun<'r, 'a>, NoGrade> {
+    run: impl Fn(CaseRunner<'a>) -> RunResult<'a>,
+) -> RunResult<'a> {
     let [called, typed] = [ArgumentsBy::Call, ArgumentsBy::Typing].map(|by| CaseRunner { by, ..runner });
     let language = runner.program.source().language;
     // What a hidden case shows must not reach the notes.
@@ -85,7 +87,7 @@ fn call_or_type<'r, 'a>(
 }
 
 /// Whether the program takes its input and pays it no heed. Hidden cases have no say in it.
-fn same_answer_throughout(cases: &[ScriptedCase<'_>], run: &ScriptedRun<'_, '_>) -> bool {
+fn same_answer_throughout(cases: &[ScriptedCase<'_>], run: &ScriptedRun<'_>) -> bool {
     let (mut outputs, mut expectations) = (HashSet::new(), HashSet::new());
     for (_, outcome) in cases.iter().zip(&run.outcomes).filter(|(case, _)| !case.case.hidden) {
         let (verdict, index) = &outcome.verdicts[run.reading];

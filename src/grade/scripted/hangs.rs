@@ -13,7 +13,7 @@ const FULL_HANGS: usize = 2;
 const SAMPLE: usize = 10;
 
 /// One outcome for each case, in their order.
-pub fn run_all(runner: CaseRunner<'_, '_>, cases: &[ScriptedCase<'_>]) -> Result<Vec<Outcome>, NoGrade> {
+pub fn run_all(runner: CaseRunner<'_>, cases: &[ScriptedCase<'_>]) -> Result<Vec<Outcome>, NoGrade> {
     let most_hangs = if cases.len() <= 2 * FULL_HANGS { usize::MAX } else { FULL_HANGS };
     let mut outcomes = runner.until_hangs(cases, TimeLimit::Full, most_hangs)?;
     let rest = &cases[outcomes.len()..];

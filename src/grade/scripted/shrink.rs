@@ -15,11 +15,7 @@ const SHRUNK_MISTAKES: usize = 8;
 pub type SameMistake = fn([(&Finding, Option<&str>); 2]) -> bool;
 
 /// Shrinks the first case of each mistake. Hidden cases are counted apart, as students see none of them.
-pub fn shrink_all(
-    run: &mut ScriptedRun<'_, '_>,
-    cases: &[ScriptedCase<'_>],
-    is_same: SameMistake,
-) -> Result<(), NoGrade> {
+pub fn shrink_all(run: &mut ScriptedRun<'_>, cases: &[ScriptedCase<'_>], is_same: SameMistake) -> Result<(), NoGrade> {
     let mut shrunk: Vec<(Box<Finding>, Option<&str>, bool)> = Vec::new();
     for (&scripted, outcome) in cases.iter().zip(&mut run.outcomes) {
         let (verdict, index) = &mut outcome.verdicts[run.reading];
@@ -42,7 +38,7 @@ pub fn shrink_all(
 
 /// The verdict on a smallest input that still fails.
 fn shrink(
-    runner: CaseRunner<'_, '_>,
+    runner: CaseRunner<'_>,
     scripted: ScriptedCase<'_>,
     index: usize,
     reading: usize,
