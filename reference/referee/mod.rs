@@ -14,7 +14,8 @@ use std::rc::Rc;
 
 use self::checks::{Task, blocked};
 use self::playing::{Driver, GamePath, History, PlayError, PlayResult};
-use self::verdict::{LastRound, Nothing, Status, Verdict, hung, review, status};
+use self::verdict::{LastRound, Nothing, Ruling, Status, hung, into_verdict, review};
+use crate::judge::Verdict;
 use crate::judge::referee::{Games, Play, RefereeError};
 
 const HANGS_IN_A_CASE: usize = 8;
@@ -44,26 +45,28 @@ fn judge_all(driver: &Rc<Driver<'_>>, tasks: &[Task]) -> PlayResult<Vec<Verdict>
     };
     let history = match History::of(driver) {
         Ok(history) => history,
-        Err(error) => return Ok(vec![pending_if_cut_short(give_up(error)?, driver.cut_short.take()); tasks.len()]),
+        Err(error) => return Ok(vec![settle(driver, give_up(error)?, driver.cut_short.take())?; tasks.len()]),
     };
     driver.is_learning.set(false);
     // Every case rests on what was learned, so a game that was cut short there counts for all of them.
     let cut_short = driver.cut_short.take();
     let judge = |task: &Task| {
         driver.hangs_left.set(HANGS_IN_A_CASE);
-        let verdict = match task.judge(&mut history.clone()) {
+        let ruling = match task.judge(&mut history.clone()) {
             Err(PlayError::KeptHanging(_)) if history.wins().count() < history.games.len() / 2 => blocked(&history),
-            verdict => verdict.or_else(give_up)?,
+            ruling => ruling.or_else(give_up)?,
         };
-        Ok(pending_if_cut_short(verdict, driver.cut_short.take().or(cut_short.clone())))
+        settle(driver, ruling, driver.cut_short.take().or(cut_short.clone()))
     };
     tasks.iter().map(judge).collect()
 }
 
-/// A case that was not given its full limits is never lost.
-fn pending_if_cut_short(verdict: Verdict, cut_short: Option<GamePath>) -> Verdict {
+/// A case that rests on a game that was cut short is not lost, unless it fails by hanging under the full limits.
+fn settle(driver: &Driver<'_>, ruling: Ruling, cut_short: Option<GamePath>) -> PlayResult<Verdict> {
+    let is_lost = matches!(ruling.status, Status::Fail | Status::Skipped);
+    let Some(cut_short) = cut_short.filter(|_| is_lost) else { return Ok(into_verdict(ruling)) };
+    let is_proved = ruling.shown.as_ref().map_or(Ok(false), |path| driver.prove_hang(path, true))?;
     let message = "After one game ran too long, the others were given less time. This case did not pass, but it \
                    rests on a game that might have gone on with the full time.";
-    let is_lost = matches!(status(&verdict), Status::Fail | Status::Skipped);
-    cut_short.filter(|_| is_lost).map_or(verdict, |path| review("cut short", message, LastRound(&path)))
+    Ok(into_verdict(if is_proved { ruling } else { review("cut short", message, LastRound(&cut_short)) }))
 }

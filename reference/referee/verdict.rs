@@ -3,8 +3,17 @@
 pub use Attachment::{LastRound, Nothing, Orders, Since, StartAndLastRound};
 
 use super::playing::GamePath;
-use crate::judge::{Exchange, Finding};
-pub use crate::judge::{Status, Verdict};
+pub use crate::judge::Status;
+use crate::judge::{Exchange, Finding, Verdict};
+
+pub const PASS: Ruling = Ruling { status: Status::Pass, finding: None, shown: None };
+
+/// A verdict that is not yet final, with the game that it shows.
+pub struct Ruling {
+    pub status: Status,
+    finding: Option<Finding>,
+    pub shown: Option<GamePath>,
+}
 
 /// What is shown with a message. A dialogue comes with the crash or the limit that ended it.
 pub enum Attachment<'a> {
@@ -19,36 +28,37 @@ pub enum Attachment<'a> {
     Orders(String),
 }
 
-pub fn fail(label: &str, message: &str, attachment: Attachment<'_>) -> Verdict {
+pub fn fail(label: &str, message: &str, attachment: Attachment<'_>) -> Ruling {
     with_status(Status::Fail, label, message, attachment)
 }
 
-pub fn review(label: &str, message: &str, attachment: Attachment<'_>) -> Verdict {
+pub fn review(label: &str, message: &str, attachment: Attachment<'_>) -> Ruling {
     with_status(Status::Review, label, message, attachment)
 }
 
 /// A case that is impossible to try. It is skipped if another failure is the cause.
-pub fn not_tried(status: Status, cause: &str) -> Verdict {
+pub fn not_tried(status: Status, cause: &str) -> Ruling {
     with_status(status, "could not be tried", &format!("This could not be tried, because {cause}."), Nothing)
 }
 
 /// A pass, with what could not be checked.
-pub fn pass_noting(message: &str) -> Verdict {
+pub fn pass_noting(message: &str) -> Ruling {
     with_status(Status::Pass, "not checked in full", message, Nothing)
 }
 
-/// A failure whose reason is the limit that ended this game.
-pub fn hung(path: &GamePath) -> Verdict {
+/// A failure for too many hangs, worded as the last of them. No one game proves it.
+pub fn hung(path: &GamePath) -> Ruling {
     let trouble = path.last().trouble.as_deref().cloned().unwrap_or_default();
-    Verdict::fail(Finding { dialogue: dialogue(path, path.last_asked()..=path.here()), ..trouble })
+    let finding = Finding { dialogue: dialogue(path, path.last_asked()..=path.here()), ..trouble };
+    Ruling { status: Status::Fail, finding: Some(finding), shown: None }
 }
 
 /// `label` is the same for all findings of one mistake, so it holds none of this game's data.
-pub fn with_status(status: Status, label: &str, message: &str, attachment: Attachment<'_>) -> Verdict {
+pub fn with_status(status: Status, label: &str, message: &str, attachment: Attachment<'_>) -> Ruling {
     let mut finding = Finding::new(label, message);
+    finding.actual = if let Orders(text) = &attachment { Some(text.clone()) } else { None };
     let (path, start, from) = match attachment {
-        Nothing => return Verdict { status, finding: Some(finding) },
-        Orders(orders) => return Verdict { status, finding: Some(Finding { actual: Some(orders), ..finding }) },
+        Nothing | Orders(_) => return Ruling { status, finding: Some(finding), shown: None },
         Since(path, step) => (path, None, step),
         LastRound(path) => (path, None, path.last_asked()),
         StartAndLastRound(path) => (path, path.opening_waits().checked_sub(1), path.last_asked()),
@@ -58,11 +68,11 @@ pub fn with_status(status: Status, label: &str, message: &str, attachment: Attac
         finding.message = format!("{message} {}", trouble.message);
         finding.diagnosis.clone_from(&trouble.diagnosis);
     }
-    Verdict { status, finding: Some(finding) }
+    Ruling { status, finding: Some(finding), shown: Some(path.clone()) }
 }
 
-pub fn status(verdict: &Verdict) -> Status {
-    verdict.status
+pub fn into_verdict(ruling: Ruling) -> Verdict {
+    Verdict { status: ruling.status, finding: ruling.finding }
 }
 
 fn dialogue(path: &GamePath, steps: impl Iterator<Item = usize>) -> Vec<Exchange> {

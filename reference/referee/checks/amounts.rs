@@ -46,7 +46,7 @@ impl AmountsSeen {
         self.ends().is_some_and(|(least, most)| least < LEAST_AMOUNT + band && most > MOST_AMOUNT - band)
     }
 
-    fn failure(&self) -> Option<Verdict> {
+    fn failure(&self) -> Option<Ruling> {
         let ((least, most), draws) = (self.ends()?, self.draws);
         if let Some((amount, path)) = self.seen.iter().find(|(it, _)| !(LEAST_AMOUNT..=MOST_AMOUNT).contains(it)) {
             return Some(wrong_range(&format!("he asked for {amount}"), Some(path)));
@@ -63,12 +63,12 @@ impl AmountsSeen {
     }
 }
 
-fn wrong_range(what: &str, question: Option<&GamePath>) -> Verdict {
+fn wrong_range(what: &str, question: Option<&GamePath>) -> Ruling {
     let message = format!("Smaug's amounts should be drawn from 1 to 1000, both included, but {what}.");
     fail("amounts do not cover 1 to 1000", &message, question.map_or(Nothing, |path| Since(path, path.opened())))
 }
 
-pub fn judge(history: &mut History) -> PlayResult<Verdict> {
+pub fn judge(history: &mut History) -> PlayResult<Ruling> {
     let is_missing = history.missing().contains(&Opponent::Smaug);
     if history.fixed_order.is_some() || is_missing || unreadable_amount(history).is_some() {
         return Ok(blocked(history));
@@ -77,10 +77,10 @@ pub fn judge(history: &mut History) -> PlayResult<Verdict> {
     let verdict = watch_games(history)?;
     let status = if history.repeats() { Status::Skipped } else { Status::Review };
     let cause = "no payment shows which number is Smaug's amount";
-    Ok(if is_proved || verdict.passed() { verdict } else { not_tried(status, cause) })
+    Ok(if is_proved || verdict.status == Status::Pass { verdict } else { not_tried(status, cause) })
 }
 
-fn watch_games(history: &mut History) -> PlayResult<Verdict> {
+fn watch_games(history: &mut History) -> PlayResult<Ruling> {
     let mut amounts = AmountsSeen { is_proved: history.player.is_proved(Opponent::Smaug), ..AmountsSeen::default() };
     history.games.iter().for_each(|game| amounts.add(game));
     while amounts.draws < ENOUGH && !amounts.comes_within(MOST_AMOUNT / 3) && history.games.len() < ENOUGH {
@@ -110,12 +110,12 @@ fn watch_games(history: &mut History) -> PlayResult<Verdict> {
     Ok(blocked(history))
 }
 
-fn steer_to_the_ends(history: &mut History, amounts: &AmountsSeen) -> PlayResult<Option<Verdict>> {
+fn steer_to_the_ends(history: &mut History, amounts: &AmountsSeen) -> PlayResult<Option<Ruling>> {
     let explains_all = |draw: &AmountDraw| amounts.seen.keys().all(|amount| draw.range.contains(amount));
     let Some(draw) = AmountDraw::find(history, 0)?.filter(explains_all) else { return Ok(None) };
     let (least, most) = draw.range.clone().into_inner();
     if (least, most) == (LEAST_AMOUNT, MOST_AMOUNT) {
-        return Ok(Some(Verdict::PASS));
+        return Ok(Some(PASS));
     }
     // If other draws have a part in the amount, another game gives another range.
     if AmountDraw::find(history, 1)?.is_none_or(|other| other.range != draw.range) {

@@ -101,8 +101,8 @@ impl<'a> Baseline<'a> {
 
     /// Some games say nothing of a wrong answer until their last round is over.
     fn look_for_a_late_loss(self, history: &mut History, tried: &GamePath) -> PlayResult<Reaction> {
-        if history.player.refuses_at_once(self.round().character) || self.next().is_none() || !history.is_won(self.game)
-        {
+        let can_be_late = self.next().is_some() && !history.player.refuses_at_once(self.round().character);
+        if !can_be_late || !history.is_won(self.game) {
             return Ok(Reaction::Accepted);
         }
         let rest = history.play(tried.clone())?;

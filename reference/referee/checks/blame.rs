@@ -68,7 +68,7 @@ fn has_other_rounds(game: &PlayedGame) -> bool {
 }
 
 /// Checks that no right answer to this character stopped a game.
-pub fn right_answers(history: &History, character: Opponent) -> Verdict {
+pub fn right_answers(history: &History, character: Opponent) -> Ruling {
     if let Some(verdict) = unreadable_amount(history).filter(|_| character == Opponent::Smaug) {
         return verdict;
     }
@@ -84,12 +84,12 @@ pub fn right_answers(history: &History, character: Opponent) -> Verdict {
     } else if history.missing().contains(&character) {
         blocked(history)
     } else {
-        Verdict::PASS
+        PASS
     }
 }
 
 /// A review, when Smaug says something new each time but no number in it changes.
-pub fn unreadable_amount(history: &History) -> Option<Verdict> {
+pub fn unreadable_amount(history: &History) -> Option<Ruling> {
     let points: Vec<_> = history.meetings(Opponent::Smaug).map(|(path, round)| path.until(round.asked)).collect();
     let point = points.first().filter(|_| !history.player.is_proved(Opponent::Smaug))?;
     let mut values: HashMap<u64, HashSet<u64>> = HashMap::new();
@@ -104,7 +104,7 @@ pub fn unreadable_amount(history: &History) -> Option<Verdict> {
 }
 
 /// The verdict on a case that could not be tried: skipped if a failure explains that, and otherwise a review.
-pub fn blocked(history: &History) -> Verdict {
+pub fn blocked(history: &History) -> Ruling {
     if let Some(verdict) = unreadable_amount(history) {
         return verdict;
     }

@@ -9,10 +9,10 @@ use super::prelude::*;
 
 const MOST_WAITS: usize = 4;
 
-pub fn win(history: &History) -> PlayResult<Verdict> {
+pub fn win(history: &History) -> PlayResult<Ruling> {
     let losing = losers_lines(history)?;
     let endings = EndText::of_wins(history);
-    let mut verdict = if endings.is_empty() { blocked(history) } else { Verdict::PASS };
+    let mut verdict = if endings.is_empty() { blocked(history) } else { PASS };
     for ending in &endings {
         let own: Vec<_> = ending.lines.iter().filter(|line| !losing.contains(&shape(line.text))).collect();
         // When a loser is told of a win too, that is charged to the loss.
@@ -23,7 +23,7 @@ pub fn win(history: &History) -> PlayResult<Verdict> {
         if !own.iter().any(|line| has_words(line.text) || line.is_time) {
             let message = "After the last round nothing tells the player that the game was won.";
             return Ok(fail("no winning message", message, LastRound(ending.path)));
-        } else if verdict.passed() {
+        } else if verdict.status == Status::Pass {
             let message = "A winner is shown only the time or a prompt. Does that say that the game was won?";
             verdict = review("winning message unclear", message, LastRound(ending.path));
         }
@@ -32,17 +32,14 @@ pub fn win(history: &History) -> PlayResult<Verdict> {
 }
 
 /// `refused` ends with an answer that the program did not accept.
-pub fn judge_loss(history: &mut History, baseline: Baseline, refused: &GamePath) -> PlayResult<Verdict> {
+pub fn judge_loss(history: &mut History, baseline: Baseline, refused: &GamePath) -> PlayResult<Ruling> {
     let answered = refused.opened();
     let mut path = refused.until(answered);
     if asks_again(history, baseline, &path)? || offers_to_resume(history, &path)? {
         return Ok(went_on(&path));
     }
     let mut ending = path.clone();
-    for _ in 0..MOST_WAITS {
-        if !path.is_waiting() {
-            break;
-        }
+    while path.is_waiting() && path.here() < answered + MOST_WAITS {
         if is_question(history, baseline, &path)? {
             if path.here() == answered || !is_new_game(history, &path)? {
                 return Ok(went_on(&path));
@@ -64,7 +61,7 @@ pub fn has_broken_down(path: &GamePath) -> bool {
     path.has_trouble() && !path.lines_since_answer().any(|line| LOST.within(line))
 }
 
-pub fn broke_down(path: &GamePath) -> Verdict {
+pub fn broke_down(path: &GamePath) -> Ruling {
     let message = format!("{} is a wrong answer, so the game should say that the player lost.", described(path));
     fail("broke down on a wrong answer", &message, LastRound(path))
 }
@@ -81,7 +78,7 @@ pub fn described(path: &GamePath) -> String {
     }
 }
 
-pub fn went_on(path: &GamePath) -> Verdict {
+pub fn went_on(path: &GamePath) -> Ruling {
     let message = "A wrong answer should end the game at once, but the game went on.";
     fail("went on after a wrong answer", message, LastRound(path))
 }
@@ -125,7 +122,7 @@ fn is_new_game(history: &mut History, path: &GamePath) -> PlayResult<bool> {
 }
 
 /// Judges the words that a lost game ends with.
-pub fn message(history: &History, path: &GamePath) -> Verdict {
+pub fn message(history: &History, path: &GamePath) -> Ruling {
     let fail = |label, message| fail(label, message, LastRound(path));
     let lost: HashSet<_> = path.lines_since_answer().map(shape).collect();
     let mut ordinary = history.mid_game_lines();
@@ -138,13 +135,13 @@ pub fn message(history: &History, path: &GamePath) -> Verdict {
     let said = EndText::of(path, &HashSet::new());
     let is_own = |text: &str| has_words(text) && !ordinary.contains(&shape(text));
     if said.is_picture(&ordinary) || said.lines.iter().any(|line| LOST.within(line.text) || is_own(line.text)) {
-        return Verdict::PASS;
+        return PASS;
     }
     fail("no losing message", "The game ends after a wrong answer, but nothing tells the player that it was lost.")
 }
 
 /// A wrong answer to the last question loses like any other, though the game would end there anyway.
-pub fn last_round(history: &mut History) -> PlayResult<Verdict> {
+pub fn last_round(history: &mut History) -> PlayResult<Ruling> {
     if !history.repeats() {
         return Ok(pass_noting("The game cannot be made to repeat, so a loss was not tried in its last round."));
     }

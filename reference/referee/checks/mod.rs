@@ -18,10 +18,10 @@ mod timer;
 use serde::Deserialize;
 use serde_json::Value;
 
-pub use self::blame::blocked;
+pub use self::blame::{blocked, unreadable_amount};
 use self::prelude::*;
 
-type CheckFn = fn(&mut History) -> PlayResult<Verdict>;
+type CheckFn = fn(&mut History) -> PlayResult<Ruling>;
 
 /// What `play = { check = NAME }` can name.
 const CHECKS: &[(&str, CheckFn)] = &[
@@ -68,11 +68,12 @@ impl Task {
         found.ok_or_else(|| format!("unknown variant `{check}`, expected one of {names}"))
     }
 
-    pub fn judge(&self, history: &mut History) -> PlayResult<Verdict> {
+    pub fn judge(&self, history: &mut History) -> PlayResult<Ruling> {
         match self {
             _ if history.rounds().next().is_none() => Ok(no_game(history)),
             Self::Check(judge) => judge(history),
-            Self::Scenario(scenario) if scenarios::is_impossible(history, scenario) => Ok(blocked(history)),
+            Self::Scenario(it) if history.missing().iter().any(|&who| it.answers_for(who) > 0) => Ok(blocked(history)),
+            Self::Scenario(it) if !it.smaug.is_empty() && unreadable_amount(history).is_some() => Ok(blocked(history)),
             Self::Scenario(scenario) if history.repeats() => scenarios::judge(history, scenario),
             Self::Scenario(scenario) => outside::judge(history, scenario),
         }
@@ -80,7 +81,7 @@ impl Task {
 }
 
 /// The verdict on every case, when not one round could be played.
-fn no_game(history: &History) -> Verdict {
+fn no_game(history: &History) -> Ruling {
     let Some(game) = history.games.first() else { return blocked(history) };
     let mut screens = history.games.iter().flat_map(|game| game.path.screens_from(0));
     let is_named = screens.any(|screen| Opponent::ALL.iter().any(|character| character.is_named_in(&screen.text)));

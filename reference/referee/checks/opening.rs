@@ -15,7 +15,7 @@ fn openings(history: &History) -> Vec<(GamePath, Opponent)> {
     firsts.map(|(path, first)| (path.until(first.asked), first.character)).collect()
 }
 
-pub fn welcome(history: &History) -> Verdict {
+pub fn welcome(history: &History) -> Ruling {
     let openings = openings(history);
     let Some((path, _)) = openings.first() else { return blocked(history) };
     let mid_game = history.mid_game_lines();
@@ -36,7 +36,7 @@ pub fn welcome(history: &History) -> Verdict {
     let greets = WELCOME.within(&path.steps[0].screen.text);
     let has_premise = prompts.iter().any(|prompt| words(prompt).count() >= WORDS_IN_A_PREMISE);
     if greets || has_premise || !sentences.is_empty() || strokes.len() >= PICTURE_LINES {
-        Verdict::PASS
+        PASS
     } else if prompts.is_empty() {
         let message = "The game should begin with a welcome and the premise, but nothing is said before it starts.";
         fail("no welcome", message, Since(path, 0))
@@ -46,7 +46,7 @@ pub fn welcome(history: &History) -> Verdict {
     }
 }
 
-pub fn start(history: &History) -> PlayResult<Verdict> {
+pub fn start(history: &History) -> PlayResult<Ruling> {
     let openings = openings(history);
     let Some((path, _)) = openings.first() else { return Ok(blocked(history)) };
     if path.here() == 0 || shows_first_round_at_once(history, &openings) {
@@ -67,7 +67,7 @@ pub fn start(history: &History) -> PlayResult<Verdict> {
         let message = "The game waits before it starts, but for one particular word. Is that as good as Enter?";
         return Ok(review("starts on a word only", message, Since(path, 0)));
     }
-    Ok(Verdict::PASS)
+    Ok(PASS)
 }
 
 fn asks_for_enter_alone(prompt: &str) -> bool {

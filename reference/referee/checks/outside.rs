@@ -15,7 +15,7 @@ const GAMES_TO_BE_SURE: usize = 40;
 const GAMES_AT_AN_UNKNOWN_WAIT: usize = 5;
 const MOST_PAUSES: usize = 4;
 
-pub fn judge(history: &mut History, scenario: &Scenario) -> PlayResult<Verdict> {
+pub fn judge(history: &mut History, scenario: &Scenario) -> PlayResult<Ruling> {
     let (mut unclear, mut unknown) = (0, 0);
     for game in 0..MOST_GAMES {
         let Some((reaction, ref path, from)) = attempt(history, scenario, game)? else { continue };

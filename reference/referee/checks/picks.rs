@@ -31,8 +31,8 @@ fn orders<'a>(games: impl IntoIterator<Item = &'a PlayedGame>) -> Attachment<'a>
     Orders(games.into_iter().take(4).map(|game| names(game).join(", ") + "\n").collect())
 }
 
-pub fn all_appear(history: &History) -> Verdict {
-    let Some(character) = history.missing().first().copied() else { return Verdict::PASS };
+pub fn all_appear(history: &History) -> Ruling {
+    let Some(character) = history.missing().first().copied() else { return PASS };
     let rounds = history.rounds().count();
     let is_explained = !blames(history).is_empty() || history.games.iter().any(|game| game.finish == Finish::DeadEnd);
     if is_explained || rounds < CHANCES {
@@ -42,13 +42,13 @@ pub fn all_appear(history: &History) -> Verdict {
     fail("a character never appears", &message, orders(&history.games))
 }
 
-pub fn games_differ(history: &History) -> Verdict {
-    let Some(game) = &history.fixed_order else { return Verdict::PASS };
+pub fn games_differ(history: &History) -> Ruling {
+    let Some(game) = &history.fixed_order else { return PASS };
     let message = "Every game has the same characters in the same order, whenever it is started.";
     fail("every game is the same", message, orders([game]))
 }
 
-pub fn fresh_picks(history: &mut History) -> PlayResult<Verdict> {
+pub fn fresh_picks(history: &mut History) -> PlayResult<Ruling> {
     if history.fixed_order.is_some() || !history.missing().is_empty() {
         return Ok(blocked(history));
     }
@@ -59,7 +59,7 @@ pub fn fresh_picks(history: &mut History) -> PlayResult<Verdict> {
         let Some(overdue) = overdue else {
             // A game that is cut short by another fault gives some facts too few chances.
             if unseen.is_empty() || games >= MOST_GAMES || (games >= 30 && !blames(history).is_empty()) {
-                return Ok(Verdict::PASS);
+                return Ok(PASS);
             }
             history.play_another()?;
             continue;

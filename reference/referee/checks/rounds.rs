@@ -6,7 +6,7 @@ use super::prelude::*;
 const MOST_RECOUNTS: usize = 3;
 const WORDS_IN_THE_RULES: usize = 15;
 
-pub fn ten_rounds(history: &mut History) -> PlayResult<Verdict> {
+pub fn ten_rounds(history: &mut History) -> PlayResult<Ruling> {
     let is_miscounted = |game: &&PlayedGame| game.count() > ROUNDS || (history.is_won(game) && game.count() < ROUNDS);
     let short = blames(history).into_iter().filter(|(_, blame)| *blame == Blame::Rounds).map(|(game, _)| game);
     let mut suspects: Vec<_> = history.games.iter().filter(is_miscounted).chain(short).cloned().collect();
@@ -23,10 +23,10 @@ pub fn ten_rounds(history: &mut History) -> PlayResult<Verdict> {
             return Ok(miscounted(Status::Fail, &game));
         }
     }
-    Ok(if history.wins().next().is_some() { Verdict::PASS } else { blocked(history) })
+    Ok(if history.wins().next().is_some() { PASS } else { blocked(history) })
 }
 
-fn miscounted(status: Status, game: &PlayedGame) -> Verdict {
+fn miscounted(status: Status, game: &PlayedGame) -> Ruling {
     let count = game.count();
     let (label, what) = match game.finish {
         _ if count < ROUNDS => ("too few rounds", format!("it ended after {count}")),
@@ -37,7 +37,7 @@ fn miscounted(status: Status, game: &PlayedGame) -> Verdict {
     with_status(status, label, &message, LastRound(&game.path))
 }
 
-pub fn instructions(history: &History) -> Verdict {
+pub fn instructions(history: &History) -> Ruling {
     let mut unsure = None;
     for character in Opponent::ALL {
         let own: Vec<_> = history.meetings(character).collect();
@@ -65,7 +65,7 @@ pub fn instructions(history: &History) -> Verdict {
             unsure.get_or_insert(review("a character is not named", &message, Since(&asked, round.opened)));
         }
     }
-    unsure.unwrap_or(Verdict::PASS)
+    unsure.unwrap_or(PASS)
 }
 
 fn words_in<'a>(rounds: impl Iterator<Item = (&'a GamePath, &'a Round)>) -> WordSet<'a> {

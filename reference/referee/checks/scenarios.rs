@@ -2,7 +2,7 @@
 
 use super::amount_draw::AmountDraw;
 use super::baseline::{Baseline, Reaction};
-use super::blame::{blocked, unreadable_amount};
+use super::blame::blocked;
 use super::endings::{broke_down, described, has_broken_down, judge_loss, went_on};
 use super::prelude::*;
 
@@ -13,12 +13,7 @@ const GAMES_TO_FIT_WELL: usize = 30;
 /// The index of a round that a scenario answers, and which of that character's answers it gets.
 pub type ScriptedRound = (usize, usize);
 
-pub fn is_impossible(history: &History, scenario: &Scenario) -> bool {
-    history.missing().iter().any(|&character| scenario.answers_for(character) > 0)
-        || (!scenario.smaug.is_empty() && unreadable_amount(history).is_some())
-}
-
-pub fn judge(history: &mut History, scenario: &Scenario) -> PlayResult<Verdict> {
+pub fn judge(history: &mut History, scenario: &Scenario) -> PlayResult<Ruling> {
     if let Some(amount) = scenario.chosen_amount()
         && let Some(draw) = AmountDraw::find(history, 0)?.filter(|draw| draw.range.contains(&amount))
     {
@@ -27,13 +22,13 @@ pub fn judge(history: &mut History, scenario: &Scenario) -> PlayResult<Verdict> 
     }
     let Some((game, scripted)) = find_game(history, scenario)? else {
         let verdict = blocked(history);
-        if scenario.between.is_none() || status(&verdict) != Status::Skipped {
+        if scenario.between.is_none() || verdict.status != Status::Skipped {
             return Ok(verdict);
         }
         // Another fault rules out that order of rounds, which should not cost this requirement.
         let verdict = judge(history, &Scenario { between: None, ..scenario.clone() })?;
         let note = "No game had these rounds in the order wanted, so another order was used.";
-        return Ok(if verdict.passed() { pass_noting(note) } else { verdict });
+        return Ok(if verdict.status == Status::Pass { pass_noting(note) } else { verdict });
     };
     let (first, last) = (scripted[0].0, scripted[scripted.len() - 1].0);
     let mut point = Baseline { game: &game, index: first }.point();
@@ -53,7 +48,7 @@ pub fn judge(history: &mut History, scenario: &Scenario) -> PlayResult<Verdict> 
             (Expect::Lose, Reaction::Refused) if has_broken_down(&path) => {
                 // When every wrong answer does that, it is the ending that is at fault.
                 let is_usual = baseline.follow(history, &point, history.player.answers.wrong(round))?.has_trouble();
-                Ok(if is_usual { Verdict::PASS } else { broke_down(&path) })
+                Ok(if is_usual { PASS } else { broke_down(&path) })
             }
             _ => Ok(verdict(history, scenario, reaction, &path, from)),
         };
@@ -71,7 +66,7 @@ pub fn scripted_answer(history: &History, scenario: &Scenario, round: &Round, nt
 }
 
 /// `path` ends with the answer that the reaction is to, and is shown from the step `from`.
-pub fn verdict(history: &History, scenario: &Scenario, reaction: Reaction, path: &GamePath, from: usize) -> Verdict {
+pub fn verdict(history: &History, scenario: &Scenario, reaction: Reaction, path: &GamePath, from: usize) -> Ruling {
     let Some(round) = path.rounds.last() else { return blocked(history) };
     let (character, answer) = (round.character, described(path));
     match (scenario.expect, reaction) {
@@ -92,7 +87,7 @@ pub fn verdict(history: &History, scenario: &Scenario, reaction: Reaction, path:
             Some(amount) if path.rounds.iter().all(|round| round.amount != Some(amount)) => pass_noting(&format!(
                 "Smaug could not be made to ask for {amount}, so the bills were fitted to another amount."
             )),
-            _ => Verdict::PASS,
+            _ => PASS,
         },
     }
 }
@@ -139,7 +134,7 @@ fn merits(history: &History, scenario: &Scenario, game: &PlayedGame, scripted: &
 
 fn find_game(history: &mut History, scenario: &Scenario) -> PlayResult<Option<(PlayedGame, Vec<ScriptedRound>)>> {
     let has_chosen_amount = scenario.smaug.iter().any(|payment| payment.amount.is_some());
-    let (known, has_other_fault) = (history.games.len(), status(&blocked(history)) == Status::Skipped);
+    let (known, has_other_fault) = (history.games.len(), blocked(history).status == Status::Skipped);
     let mut best: Option<([bool; 5], usize, Vec<ScriptedRound>)> = None;
     for number in 0.. {
         if number == history.games.len() {

@@ -67,11 +67,11 @@ fn win_at(history: &mut History, delays: Delays) -> PlayResult<Option<(GamePath,
     Ok(None)
 }
 
-pub fn time(history: &mut History) -> PlayResult<Verdict> {
+pub fn time(history: &mut History) -> PlayResult<Ruling> {
     let Some(timed) = Timed::play(history, 0)? else { return Ok(blocked(history)) };
     let unsure = |problem| (Status::Review, "reported time unclear", problem);
     let (status, label, problem) = match duration::agreed(&timed.truths(0)) {
-        Some(reading) if !reading.mislabelled => return Ok(Verdict::PASS),
+        Some(reading) if !reading.mislabelled => return Ok(PASS),
         Some(_) => (Status::Fail, "wrong unit", "The number shown is that time, but not in the unit that it names."),
         None if duration::in_unknown_unit(&timed.truths(0)) => {
             unsure("The number shown grows with the time, in a unit that is not known.")
@@ -84,13 +84,13 @@ pub fn time(history: &mut History) -> PlayResult<Verdict> {
     Ok(with_status(status, label, &timed.message(problem), LastRound(timed.path())))
 }
 
-pub fn time_from_start(history: &mut History) -> PlayResult<Verdict> {
+pub fn time_from_start(history: &mut History) -> PlayResult<Ruling> {
     let Some(timed) = Timed::play(history, OPENING_SECONDS)? else { return Ok(blocked(history)) };
     let (path, waits) = (timed.path(), timed.path().opening_waits());
     let Some(counted) = (0..=waits).find(|&counted| duration::agreed(&timed.truths(counted)).is_some()) else {
         let verdict = time(history)?;
         let message = timed.message("After a wait at the start, the ending shows another time.");
-        return Ok(match status(&verdict) {
+        return Ok(match verdict.status {
             Status::Fail => not_tried(Status::Skipped, "the reported time is wrong or missing"),
             Status::Pass => fail("timer starts too soon", &message, LastRound(path)),
             _ => verdict,
@@ -106,8 +106,8 @@ pub fn time_from_start(history: &mut History) -> PlayResult<Verdict> {
     let began_at_a_start = before.last().is_some_and(|it| it.screen.lines().rev().take(6).any(|it| START.within(it)));
     let status = match (began_at_a_start, prompts().any(|prompt| START.within(prompt))) {
         _ if before.is_empty() => Status::Fail,
-        _ if prompts().all(|prompt| mid_game.contains(&shape(prompt))) => return Ok(Verdict::PASS),
-        (true, false) => return Ok(Verdict::PASS),
+        _ if prompts().all(|prompt| mid_game.contains(&shape(prompt))) => return Ok(PASS),
+        (true, false) => return Ok(PASS),
         (false, true) => Status::Fail,
         _ => Status::Review,
     };

@@ -19,7 +19,7 @@ use crate::run::{Draw, Ending, Limit, RunError, Steering};
 const MOST_GAMES_KEPT: usize = 500;
 /// A program that cannot be steered really sleeps, so only the clock can bound its grading.
 const LONGEST_FROM_OUTSIDE: Duration = Duration::from_secs(90);
-/// How many different hangs may use up the full limits.
+/// How many different hangs may use up the full limits. The last of them is kept for a case that fails.
 const MOST_PROVED_HANGS: usize = 3;
 const TOO_SLOW: &str = "The game cannot be made to repeat or to skip its pauses, and took too long to play.";
 const LOST_TRACK: &str = "The game cannot be made to repeat, and could not be followed from the outside.";
@@ -135,10 +135,6 @@ impl<'a> Driver<'a> {
         Ok(draws)
     }
 
-    fn has_short_limits(&self) -> bool {
-        !self.proved_hangs.borrow().is_empty()
-    }
-
     fn launch(&self, steering: &Steering) -> PlayResult<Game<'a>> {
         let mut running = self.running.borrow_mut();
         running.retain(|(step, _)| Rc::strong_count(step) > 1);
@@ -146,7 +142,7 @@ impl<'a> Driver<'a> {
         let spare = running.len().saturating_sub(if self.repeatable { 1 } else { 12 });
         running.drain(..spare);
         let mut games = self.games;
-        if self.has_short_limits() {
+        if !self.proved_hangs.borrow().is_empty() {
             (games.limits.cpu, games.limits.idle) = (games.limits.cpu / 4, games.limits.idle / 8);
         }
         games.start(steering.clone()).map_err(PlayError::Run)
@@ -174,7 +170,7 @@ impl<'a> Driver<'a> {
             if index > 0 {
                 wait_and_type(&mut game, step.idle, &step.typed)?;
             }
-            if self.has_short_limits() && is_timeout(game.ending()) != is_timeout(step.ending) {
+            if !self.proved_hangs.borrow().is_empty() && is_timeout(game.ending()) != is_timeout(step.ending) {
                 return Err(PlayError::NeedsFullLimits);
             }
             let (printed, shown) = (game.printed(), &step.screen.shown);
@@ -213,24 +209,28 @@ impl<'a> Driver<'a> {
     /// A known step counts like a new one, so that a case ends alike whichever cases came before it.
     fn count_hang(&self, path: &GamePath) -> PlayResult<()> {
         let ending @ Some(Ending::Exceeded(_)) = path.last().ending else { return Ok(()) };
-        if is_timeout(ending) && self.may_shorten_limits && !self.proved_hangs.borrow().contains(&path.situation()) {
-            self.note_new_hang(path)?;
+        if is_timeout(ending) && self.may_shorten_limits {
+            let (proved, is_learning) = (self.proved_hangs.borrow().len(), self.is_learning.get());
+            if proved == 0 {
+                self.proved_hangs.borrow_mut().extend(is_learning.then(|| path.situation()));
+            } else if !self.prove_hang(path, is_learning && proved + 1 < MOST_PROVED_HANGS)? {
+                self.cut_short.set(Some(path.clone()));
+            }
         }
         let left = self.hangs_left.get().checked_sub(1);
-        left.map(|left| self.hangs_left.set(left)).ok_or_else(|| PlayError::KeptHanging(Box::new(path.clone())))
+        self.hangs_left.set(left.ok_or_else(|| PlayError::KeptHanging(Box::new(path.clone())))?);
+        Ok(())
     }
 
-    /// Under the shortened limits a new hang may be only slowness, so the first few are run again with the full ones.
-    fn note_new_hang(&self, path: &GamePath) -> PlayResult<()> {
-        if self.has_short_limits() {
-            if !self.is_learning.get() || !self.repeatable || self.proved_hangs.borrow().len() == MOST_PROVED_HANGS {
-                self.cut_short.set(Some(path.clone()));
-                return Ok(());
-            }
+    /// Whether a game is known to hang under the full limits. It may be run again to find out.
+    pub fn prove_hang(&self, path: &GamePath, may_retry: bool) -> PlayResult<bool> {
+        let is_proved = || is_timeout(path.last().ending) && self.proved_hangs.borrow().contains(&path.situation());
+        let may_retry = may_retry && self.repeatable && self.proved_hangs.borrow().len() < MOST_PROVED_HANGS;
+        if is_timeout(path.last().ending) && !is_proved() && may_retry {
             self.replay(self.games.start(Steering::clone(&path.steering)).map_err(PlayError::Run)?, path, 0)?;
+            self.proved_hangs.borrow_mut().push(path.situation());
         }
-        self.proved_hangs.borrow_mut().extend(self.is_learning.get().then(|| path.situation()));
-        Ok(())
+        Ok(is_proved())
     }
 }
 

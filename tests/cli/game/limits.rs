@@ -7,7 +7,7 @@ const CASES: &str = "
 referee = 'builtin:middle-earth-referee'
 limits = { cpu_seconds = 1 }
 case = [
-    { name = 'a wrong phrase ends it', play = { gandalf = ['YOU SHALL NOT PART'], expect = 'end' } },
+    { name = 'a consonant ends it', play = { gollum = ['k'], expect = 'end' } },
     { name = 'mixed case', play = { gandalf = ['yOu ShALl nOT pAsS'], expect = 'pass' } },
     { name = 'win', play = { check = 'win' } },
 ]";
@@ -19,26 +19,30 @@ def compute(seconds):
     while sum(os.times()[:2]) < until:
         pass
 given = []";
-const LOOP: (&str, &str) =
-    ("    return said ==", "    if said.endswith('part'):\n        compute(10)\n    return said ==");
+const LOOP_ON_A_CONSONANT: (&str, &str) =
+    ("    fine =", "    if vowel not in VOWELS:\n        compute(10)\n    fine =");
+const LOOP_ON_ANY_LOSS: (&str, &str) = ("    print(\"Wrong. You lose.\")", "    compute(10)");
+// Half a second is over the shortened limit, and within the full one.
+const SLOW_WIN: (&str, &str) = ("    took =", "    compute(0.5)\n    took =");
+const SLOW_MIXED_CASE: (&str, &str) =
+    ("PASS: \").lower()", "PASS: \")\n    compute(0.5 if said[:3] == 'yOu' else 0)\n    said = said.lower()");
 
-/// Grades a game that loops on a wrong phrase. Half a second is over the shortened limit, and within the full one.
-fn grade_looping_and(slow: (&str, &str)) -> Run {
-    Folder::with_cases(CASES).grade("game.py", &edited(GAME, &[("\ngiven = []", COMPUTE), LOOP, slow]))
+fn grade(looping: (&str, &str), slow: (&str, &str)) -> Run {
+    Folder::with_cases(CASES).grade("game.py", &edited(GAME, &[("\ngiven = []", COMPUTE), looping, slow]))
 }
 
 #[test]
 fn a_looping_game_that_is_slow_elsewhere_gets_its_full_limits_back() {
     needs!("python3");
-    let run = grade_looping_and(("    took =", "    compute(0.5)\n    took ="));
-    assert_eq!(run.statuses(), ["fail", "pass", "pass"], "{}", run.stdout);
+    for slow in [SLOW_WIN, SLOW_MIXED_CASE] {
+        let run = grade(LOOP_ON_A_CONSONANT, slow);
+        assert_eq!(run.statuses(), ["fail", "pass", "pass"], "{}", run.stdout);
+    }
 }
 
 #[test]
-fn a_case_that_the_shortened_limit_stops_is_pending() {
+fn once_loops_have_used_up_the_full_limits_a_slow_case_is_pending() {
     needs!("python3");
-    let slow = "PASS: \")\n    if said.startswith('yOu'):\n        compute(0.5)\n    said = said.lower()";
-    let run = grade_looping_and(("PASS: \").lower()", slow));
-    assert_eq!(run.statuses(), ["fail", "review", "pass"], "{}", run.stdout);
-    run.says("given less time");
+    let run = grade(LOOP_ON_ANY_LOSS, SLOW_MIXED_CASE);
+    assert_eq!(run.says("given less time").statuses(), ["fail", "review", "pass"], "{}", run.stdout);
 }
