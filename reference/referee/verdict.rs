@@ -3,8 +3,17 @@
 pub use Attachment::{LastRound, Nothing, Orders, Since, StartAndLastRound};
 
 use super::playing::GamePath;
-use crate::judge::{Exchange, Fault, Finding, Stretch};
-pub use crate::judge::{Status, Verdict};
+pub use crate::judge::Status;
+use crate::judge::{Exchange, Fault, Finding, Stretch, Verdict};
+
+pub const PASS: Ruling = Ruling { status: Status::Pass, finding: None, shown: None };
+
+/// A verdict that is not yet final, with the game that it shows.
+pub struct Ruling {
+    pub status: Status,
+    finding: Option<Finding>,
+    pub shown: Option<GamePath>,
+}
 
 /// How many exchanges are kept from the start and from the end of a long dialogue.
 const KEPT: (usize, usize) = (3, 8);
@@ -22,46 +31,52 @@ pub enum Attachment<'a> {
     Orders(String),
 }
 
-pub fn fail(label: &str, message: &str, attachment: Attachment<'_>) -> Verdict {
+pub fn fail(label: &str, message: &str, attachment: Attachment<'_>) -> Ruling {
     with_status(Status::Fail, label, message, attachment)
 }
 
-pub fn review(label: &str, message: &str, attachment: Attachment<'_>) -> Verdict {
+pub fn review(label: &str, message: &str, attachment: Attachment<'_>) -> Ruling {
     with_status(Status::Review, label, message, attachment)
 }
 
 /// A case that is impossible to try. It is skipped if another failure is the cause.
-pub fn not_tried(status: Status, cause: &str) -> Verdict {
+pub fn not_tried(status: Status, cause: &str) -> Ruling {
     with_status(status, "could not be tried", &format!("This could not be tried, because {cause}."), Nothing)
 }
 
 /// A pass, with what could not be checked.
-pub fn pass_noting(message: &str) -> Verdict {
+pub fn pass_noting(message: &str) -> Ruling {
     with_status(Status::Pass, "not checked in full", message, Nothing)
 }
 
-/// A failure whose reason is the limit that ended this game.
-pub fn hung(path: &GamePath) -> Verdict {
+/// A failure for too many hangs, worded as the last of them. No one game proves it.
+pub fn hung(path: &GamePath) -> Ruling {
     let trouble = path.last().trouble.as_deref().cloned().expect("a game that hung has its trouble");
-    Verdict::fail(Finding { dialogue: dialogue(path, path.last_asked()..=path.here()), ..trouble })
+    let finding = Finding { dialogue: dialogue(path, path.last_asked()..=path.here()), ..trouble };
+    Ruling { status: Status::Fail, finding: Some(finding), shown: None }
 }
 
 /// `label` is the same for all findings of one mistake, so it holds none of this game's data.
-pub fn with_status(status: Status, label: &str, message: &str, attachment: Attachment<'_>) -> Verdict {
+pub fn with_status(status: Status, label: &str, message: &str, attachment: Attachment<'_>) -> Ruling {
     let fault = |trouble| Fault::Referee { mistake: label.into(), message: message.into(), trouble };
+    let mut finding = Finding::from(fault(None));
+    finding.actual = if let Orders(text) = &attachment { Some(Stretch::start_of(text)) } else { None };
     let (path, start, from) = match attachment {
-        Nothing => return Verdict::new(status, fault(None)),
-        Orders(orders) => {
-            return Verdict::new(status, Finding { actual: Some(Stretch::start_of(&orders)), ..fault(None).into() });
-        }
+        Nothing | Orders(_) => return Ruling { status, finding: Some(finding), shown: None },
         Since(path, step) => (path, None, step),
         LastRound(path) => (path, None, path.last_asked()),
         StartAndLastRound(path) => (path, path.opening_waits().checked_sub(1), path.last_asked()),
     };
-    let dialogue = dialogue(path, start.into_iter().chain(from..=path.here()));
-    let (trouble, diagnosis) =
-        path.last().trouble.as_ref().map(|it| (Box::new(it.fault.clone()), it.diagnosis.clone())).unzip();
-    Verdict::new(status, Finding { dialogue, diagnosis: diagnosis.flatten(), ..fault(trouble).into() })
+    finding.dialogue = dialogue(path, start.into_iter().chain(from..=path.here()));
+    if let Some(trouble) = &path.last().trouble {
+        finding.fault = fault(Some(trouble.fault.clone().into()));
+        finding.diagnosis.clone_from(&trouble.diagnosis);
+    }
+    Ruling { status, finding: Some(finding), shown: Some(path.clone()) }
+}
+
+pub fn into_verdict(ruling: Ruling) -> Verdict {
+    Verdict { status: ruling.status, finding: ruling.finding.map(Box::new) }
 }
 
 fn dialogue(path: &GamePath, steps: impl Iterator<Item = usize>) -> Vec<Exchange> {

@@ -53,8 +53,8 @@ impl Grading<'_> {
     fn basis(&self, source: &Source) -> String {
         // A missing toolchain is reported when the submission is graded.
         let toolchain = self.runner.toolchain(source.language).unwrap_or_default();
-        let toolchain = format!("{} {}", toolchain.program.display(), toolchain.version);
-        let ExerciseSummary { fingerprint, seed, .. } = self.exercise;
-        digest([&source.fingerprint(), &source.notes.concat(), fingerprint, &seed.to_string(), &toolchain, own_stamp()])
+        let (exercise, files, notes) = (&self.exercise, source.fingerprint(), source.notes.concat());
+        let settings = format!("{} {} {}", exercise.seed, toolchain.program.display(), toolchain.version);
+        digest([&files, &notes, &exercise.fingerprint, &settings, own_stamp()])
     }
 }

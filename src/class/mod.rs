@@ -32,7 +32,7 @@ pub use merge::merge;
 pub use publish::{Outputs, Summary};
 pub use record::Student;
 pub use row::{Row, Standing};
-pub use shard::{BadShard, Shard};
+pub use shard::Shard;
 pub use store::{ADJUSTMENTS, GRADEBOOK, GRADES, INDEX, Progress};
 
 use self::grading::{CurrentRecord, Grading};

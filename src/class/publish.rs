@@ -88,9 +88,9 @@ impl Publisher {
 
         let grades = grades_csv(&rows, rules).map_err(ClassError::writing(&store.folder.join(GRADES)))?;
         let mut spared = Vec::from_iter(store.write_sparing_edits(GRADES, &grades)?);
-        let filled = self.gradebook.as_ref().map(|gradebook| gradebook.fill(&rows, max_score));
+        let (filled, gradebook) = self.gradebook.as_ref().map(|gradebook| gradebook.fill(&rows, max_score)).unzip();
         if let Some(filled) = &filled {
-            spared.extend(store.write_sparing_edits(GRADEBOOK, &filled.bytes)?);
+            spared.extend(store.write_sparing_edits(GRADEBOOK, filled)?);
         }
         if self.starts_adjustments && !store.has(ADJUSTMENTS) {
             store.write(ADJUSTMENTS, (adjustments::COLUMNS.join(",") + "\n").as_bytes())?;
@@ -109,14 +109,7 @@ impl Publisher {
             store.write(STAMP, stamp.as_bytes())?;
         }
         let stale_gradebook = filled.is_none() && store.has(GRADEBOOK);
-        Ok(Summary {
-            rows,
-            max_score,
-            reused: 0,
-            gradebook: filled.map(|filled| filled.report),
-            stale_gradebook,
-            spared,
-        })
+        Ok(Summary { rows, max_score, reused: 0, gradebook, stale_gradebook, spared })
     }
 
     fn write_details(&self, store: &Store, manifest: &Manifest, rows: &[Row]) -> Result<(), ClassError> {

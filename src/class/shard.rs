@@ -14,10 +14,6 @@ pub struct Shard {
     pub count: u32,
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("a shard is written I/N, such as 2/4, with I from 1 to N and N at most {MAX_SHARDS}")]
-pub struct BadShard;
-
 impl Shard {
     pub const WHOLE: Self = Self { number: 1, count: 1 };
 
@@ -29,12 +25,14 @@ impl Shard {
 }
 
 impl FromStr for Shard {
-    type Err = BadShard;
+    type Err = String;
 
-    fn from_str(text: &str) -> Result<Self, BadShard> {
-        let (number, count) = text.split_once('/').ok_or(BadShard)?;
-        let (number, count) = (number.parse().map_err(|_| BadShard)?, count.parse().map_err(|_| BadShard)?);
-        ((1..=count).contains(&number) && count <= MAX_SHARDS).then_some(Self { number, count }).ok_or(BadShard)
+    fn from_str(text: &str) -> Result<Self, String> {
+        let shard = text
+            .split_once('/')
+            .and_then(|(number, count)| Some(Self { number: number.parse().ok()?, count: count.parse().ok()? }));
+        let help = format!("a shard is written I/N, such as 2/4, with I from 1 to N and N at most {MAX_SHARDS}");
+        shard.filter(|shard| (1..=shard.count).contains(&shard.number) && shard.count <= MAX_SHARDS).ok_or(help)
     }
 }
 

@@ -1,4 +1,4 @@
-//! `grader schema`, `completions` and `man`: what editors, shells and `man` need to know of the grader.
+//! `grader list`, `schema`, `completions` and `man`: what the grader can say about itself.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -7,7 +7,19 @@ use clap::{Args, Command};
 use clap_complete::Shell;
 
 use super::output::{Error, print};
+use crate::exercise::Exercise;
 use crate::exercise::format::ExerciseFile;
+
+pub fn list() -> Result<ExitCode, Error> {
+    let names = Exercise::bundled_names();
+    let width = names.iter().map(String::len).max().unwrap_or(0);
+    for name in names {
+        let exercise = Exercise::bundled(&name)?;
+        let (title, cases, points) = (&exercise.title, exercise.cases.len(), exercise.max_score());
+        print(format!("{name:width$}  {title} ({cases} cases, {points} points)\n"))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
 
 pub fn schema() -> Result<ExitCode, Error> {
     // Editors' TOML support reads draft 7.

@@ -8,7 +8,7 @@ mod class;
 mod doctor;
 mod generate;
 mod global;
-mod list;
+
 mod near_misses;
 mod new;
 mod output;
@@ -70,7 +70,7 @@ impl Command {
             Self::Run(arguments) => run::execute(arguments, global),
             Self::Class(arguments) => class::execute(arguments, global),
             Self::Merge(arguments) => class::merge(arguments),
-            Self::List => list::execute(),
+            Self::List => about::list(),
             Self::Play(arguments) => play::execute(arguments, global),
             Self::New(arguments) => new::execute(arguments),
             Self::Add(arguments) => add::execute(arguments, global),

@@ -3,11 +3,13 @@
 mod digest;
 mod grouping;
 mod parallel;
+mod safe;
 mod spelling;
 
 pub use digest::{digest, file_stamp, own_stamp};
 pub use grouping::grouped;
 pub use parallel::{in_parallel, lock};
+pub use safe::{safe_line, safe_text};
 pub use spelling::{closest, letters};
 
 /// Property tests try the same inputs on every run.

@@ -9,8 +9,7 @@ mod content;
 mod fingerprint;
 pub mod format;
 mod generator;
-#[cfg(test)]
-mod generator_tests;
+
 mod input;
 mod limits;
 mod load;

@@ -21,7 +21,7 @@ pub mod syntax_tree;
 
 pub use build::{Artifact, BuildError, Builder, CommandLine, OUTPUT_FOLDER, StartSettings, Tool, Toolchain};
 pub use diagnosis::{Diagnosis, Place};
-pub use file::{File, extension_of, folder_of, name_of, printable, stem_of};
+pub use file::{File, extension_of, folder_of, name_of, stem_of};
 pub use interface::{Language, LanguageFacts, Sign};
 pub use mistakes::PlantedMistake;
 pub use recognise::{

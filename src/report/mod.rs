@@ -5,7 +5,6 @@
 mod classroom50;
 pub mod excerpt;
 mod explanation;
-mod format;
 mod github;
 mod gradescope;
 pub mod json;
@@ -13,16 +12,17 @@ mod junit;
 mod layout;
 mod mistake;
 mod platform;
-mod safe;
+mod request;
+
 mod text;
 mod worded;
 mod wording;
 
+pub use crate::common::{safe_line, safe_text};
 pub use explanation::Explanation;
-pub use format::Report;
 pub use layout::describe;
 pub use mistake::{MistakeKind, same_mistake};
-pub use safe::{safe_line, safe_text};
+pub use request::Report;
 pub use worded::{Reader, WordedCase, WordedGrade};
 
 use crate::judge::Status;

@@ -48,7 +48,7 @@ pub enum Problem {
 }
 
 pub(super) fn quoted(path: &Path) -> String {
-    format!("`{}`", language::printable(&path.to_string_lossy()))
+    format!("`{}`", crate::common::safe_line(&path.to_string_lossy()))
 }
 
 pub(super) fn listed(paths: &[PathBuf]) -> String {

@@ -33,12 +33,7 @@ struct StudentLine {
     out_of: Option<Decimal>,
 }
 
-/// A filled-in gradebook, and what its owner should know about it.
-pub struct Filled {
-    pub bytes: Vec<u8>,
-    pub report: Filling,
-}
-
+/// What the owner of a filled-in gradebook should know about it.
 #[derive(Debug, Clone)]
 pub struct Filling {
     pub column: String,
@@ -98,7 +93,7 @@ impl Gradebook {
         Ok(Self { sheet, column: layout.grade, places, decimal_comma, absent })
     }
 
-    pub fn fill(&self, rows: &[Row], max_score: Decimal) -> Filled {
+    pub fn fill(&self, rows: &[Row], max_score: Decimal) -> (Vec<u8>, Filling) {
         let mut scores: HashMap<_, _> = rows.iter().map(|row| (&row.student.label, (row.score, false))).collect();
         let (mut edits, mut scaled_to) = (Vec::new(), None);
         for (place, label) in &self.places {
@@ -117,6 +112,6 @@ impl Gradebook {
         let unplaced = rows.iter().map(|row| &row.student.label).filter(|label| !scores[label].1).cloned().collect();
         let report =
             Filling { column: self.sheet.header[self.column].clone(), filled: edits.len(), scaled_to, unplaced };
-        Filled { bytes: self.sheet.edited(edits.iter()), report }
+        (self.sheet.edited(edits.iter()), report)
     }
 }

@@ -10,7 +10,7 @@ use toml::Spanned;
 use toml::de::DeTable;
 
 use crate::common::closest;
-use crate::language::printable;
+use crate::common::safe_line;
 
 pub const MOST_SHOWN: usize = 40;
 
@@ -47,15 +47,15 @@ impl LoadProblem {
 
     fn render(&self) -> String {
         let document = &self.document;
-        let path = printable(&document.path.to_string_lossy());
-        let title = printable(&self.title);
+        let path = safe_line(&document.path.to_string_lossy()).into_owned();
+        let title = safe_line(&self.title);
         let group = match &self.span {
             Some(span) => Level::ERROR.primary_title(title).element(
                 Snippet::source(&document.text).path(path).annotation(AnnotationKind::Primary.span(span.clone())),
             ),
             None => Group::with_title(Level::ERROR.primary_title(format!("{path}: {title}"))),
         };
-        let help = (!self.help.is_empty()).then(|| Level::HELP.message(printable(&self.help)));
+        let help = (!self.help.is_empty()).then(|| Level::HELP.message(safe_line(&self.help)));
         Renderer::plain().render(&[group.elements(help)])
     }
 }

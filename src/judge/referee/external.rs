@@ -92,14 +92,15 @@ impl Requests<'_> {
                 Ok(json!({}))
             }
             (_, None) => Err(bad_message(line, "no game has been started")),
-            (Request::Type { line }, Some(game)) => Ok(game.type_line(&line).map(|()| view(game))?),
-            (Request::EndInput {}, Some(game)) => Ok(game.end_input().map(|()| view(game))?),
+            (Request::Type { line }, Some(game)) => Ok(game.session.type_line(line.as_bytes()).map(|()| view(game))?),
+            (Request::EndInput {}, Some(game)) => Ok(game.session.end_input().map(|()| view(game))?),
             (Request::PassTime { seconds }, Some(game)) => {
-                game.pass_time(Duration::from_secs_f64(seconds));
+                game.session.pass_time(Duration::from_secs_f64(seconds));
                 Ok(view(game))
             }
             (Request::Draws {}, Some(game)) => {
-                let draws = game.draws().into_iter().map(|draw| json!({"bound": draw.bound, "value": draw.value}));
+                let draws =
+                    game.session.draws().into_iter().map(|draw| json!({"bound": draw.bound, "value": draw.value}));
                 Ok(json!({"draws": draws.collect::<Vec<_>>()}))
             }
         }
@@ -114,9 +115,9 @@ impl Requests<'_> {
 fn view(game: &Game<'_>) -> Value {
     json!({
         "printed": game.printed(),
-        "waiting": game.ending().is_none(),
-        "status": if let Some(Ending::Exited(status)) = game.ending() { Some(status) } else { None },
+        "waiting": game.session.ending().is_none(),
+        "status": if let Some(Ending::Exited(status)) = game.session.ending() { Some(status) } else { None },
         "trouble": game.trouble().map(|trouble| trouble.fault.to_string()),
-        "clock": game.clock().as_secs_f64(),
+        "clock": game.session.clock().as_secs_f64(),
     })
 }

@@ -1,14 +1,13 @@
 //! What a referee can do with the student's program.
 
 use std::borrow::Cow;
-use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::exercise::Limits;
 use crate::judge::{Exchange, Finding, NoGrade, Verdict, abnormal_ending, screen};
-use crate::run::{Draw, Ending, Launch, Program, RunError, Runner, Session, Steering};
+use crate::run::{Launch, Program, RunError, Runner, Session, Steering};
 
 /// A referee that is compiled into the grader. It gives one verdict for each case, in their order.
 pub type Builtin = fn(&Games<'_>, &[Play<'_>]) -> Result<Vec<Verdict>, NoGrade>;
@@ -46,7 +45,7 @@ impl<'a> Games<'a> {
 /// One run of the program. Between calls it is either waiting for input or has ended.
 pub struct Game<'a> {
     games: Games<'a>,
-    session: Session<'a>,
+    pub session: Session<'a>,
 }
 
 impl Game<'_> {
@@ -59,37 +58,8 @@ impl Game<'_> {
         self.session.turns().last().map(|turn| screen(&turn.stdout)).unwrap_or_default()
     }
 
-    /// `None` while it waits for input.
-    pub fn ending(&self) -> Option<Ending> {
-        self.session.ending()
-    }
-
     /// The crash or the limit that ended it, if one did.
     pub fn trouble(&self) -> Option<Finding> {
-        abnormal_ending(self.session.turns(), self.ending()?, self.games.program.source(), &self.games.limits)
-    }
-
-    /// Types a line and Enter, unless the program has ended.
-    pub fn type_line(&mut self, line: &str) -> Result<(), RunError> {
-        self.session.type_line(line.as_bytes())
-    }
-
-    /// Sends end of input, unless the program has ended.
-    pub fn end_input(&mut self) -> Result<(), RunError> {
-        self.session.end_input()
-    }
-
-    pub fn pass_time(&mut self, time: Duration) {
-        self.session.pass_time(time);
-    }
-
-    /// How far the program's clock has moved since it started.
-    pub fn clock(&self) -> Duration {
-        self.session.clock()
-    }
-
-    /// The single draws made so far. Empty when only the seed can be steered.
-    pub fn draws(&self) -> Vec<Draw> {
-        self.session.draws()
+        abnormal_ending(self.session.turns(), self.session.ending()?, self.games.program.source(), &self.games.limits)
     }
 }

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::convert::Infallible;
 
 use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use regex::Regex;
 use serde_json::json;
 
-use super::{Check, Drawn, Exercise, Generator, Input, MAIN_FILE, ProgramRef};
-use crate::common::seeded_properties;
+use grader::exercise::{Check, Drawn, Exercise, Generator, Input, MAIN_FILE, ProgramRef};
 
 fn generator(case: &str) -> Generator {
     let folder = tempfile::tempdir().unwrap();
@@ -65,7 +65,7 @@ fn patterns() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(seeded_properties())]
+    #![proptest_config(ProptestConfig { cases: 128, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn drawing_and_shrinking_keep_to_the_pattern(pattern in patterns(), seed: u64) {
