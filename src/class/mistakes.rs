@@ -22,7 +22,7 @@ pub struct CommonMistake {
 
 impl Mistakes {
     pub fn add(&mut self, student: usize, grade: &WordedGrade) {
-        let failed = grade.cases.iter().filter(|case| case.status == Status::Fail);
+        let failed = grade.cases.iter().filter(|case| case.status == Status::Fail && !case.is_accepted);
         for cases in grouped(failed, |case| case.mistake.as_ref().map(|mistake| &mistake.kind)) {
             let requirements: BTreeSet<_> = cases.iter().filter_map(|case| case.requirement.clone()).collect();
             // The example lies within what the heading names. What was printed must not sway which case it is, or

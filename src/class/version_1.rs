@@ -51,6 +51,12 @@ fn verdict(case: &Value, all: &[Value], index: usize, rules: &mut Rules) -> Opti
             let message = "The grader's first version did not save this case's own result. Grade the class again.";
             (named("needs "), Verdict::review(Fault::Worded(json!({ "mistake": "not saved", "message": message }))))
         }
+        _ if label.starts_with("crashed") => {
+            // The line differs from one program to the next, and is in the diagnosis too.
+            let (diagnosis, mut saved) = (serde_json::from_value(finding["diagnosis"].clone()).ok()?, finding.clone());
+            saved["mistake"] = label.split(" at line ").next().into();
+            (None, Verdict::new(status, Finding { diagnosis, ..Fault::Worded(saved).into() }))
+        }
         _ if label == "did not compile" => {
             let diagnosis = serde_json::from_value(finding["diagnosis"].clone()).ok()?;
             (None, Verdict::fail(Finding { diagnosis, ..Fault::DidNotCompile.into() }))

@@ -3,13 +3,15 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
+use rust_decimal::Decimal;
+
 use super::own::{Inputs, OwnPrograms};
 use super::scripted::cases::{CaseRunner, ScriptedCase};
 use super::scripted::choice::best_run;
 use super::scripted::shrink::{SameMistake, shrink_all};
 use super::setup::{ArgumentsBy, may_be_typed};
 use crate::exercise::{Case, Check, Exercise};
-use crate::judge::{NoGrade, Outline, Status, unbuilt};
+use crate::judge::{Fault, NoGrade, Outline, Status, unbuilt};
 use crate::run::Runner;
 use crate::score::{Decisions, Grade, Note, Rules, Verdicts, score};
 use crate::submission::Source;
@@ -48,11 +50,13 @@ impl<'a> Grader<'a> {
     }
 
     /// Where several files could each be the program, tries them until one has full marks, and gives the best. So no
-    /// point hangs on a guess. Pending points count as won here, and of equals the likeliest stays.
+    /// point hangs on a guess. Pending points count as won here, unless the program hangs. Of equals the likeliest stays.
     pub fn grade_best<'s>(&self, source: &'s Source) -> Result<(Cow<'s, Source>, Verdicts), NoGrade> {
         let merit = |verdicts: &Verdicts| {
             let totals = self.score(verdicts).totals();
-            (totals.score + totals.pending, totals.score)
+            let mut findings = verdicts.cases.iter().flatten().filter_map(|verdict| verdict.finding.as_ref());
+            let hangs = findings.any(|finding| matches!(finding.fault, Fault::CutShort { .. }));
+            (totals.score + if hangs { Decimal::ZERO } else { totals.pending }, totals.score)
         };
         let is_full = |verdicts: &Verdicts| self.score(verdicts).totals().status == Status::Pass;
         let mut best = self.grade(source).map(|verdicts| (Cow::Borrowed(source), verdicts));

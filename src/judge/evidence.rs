@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 use super::screen;
 use crate::run::{Turn, Typed};
 
-/// How many characters are kept on each side of a stretch's focus. It is more than any report shows.
-const KEPT: usize = 2400;
+/// How many lines are kept on each side of a stretch's focus, and how many characters of each. No report shows more.
+const LINES: usize = 16;
+const WIDTH: usize = 200;
 
-/// A text, unchanged. Of a long one only the lines around the focus are kept, so that saved verdicts stay small.
+/// A text. Of a long one only the starts of the lines around the focus are kept, so that saved verdicts stay small.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Stretch {
     pub text: String,
@@ -29,19 +30,19 @@ impl Stretch {
         Self::around(text, text.strip_suffix('\n').unwrap_or(text).rfind('\n').map_or(0, |end| end + 1))
     }
 
-    /// Only the line of the focus is ever cut part-way.
     pub fn around(text: &str, focus: usize) -> Self {
+        let clipped = |line: &str| match line.char_indices().nth(WIDTH) {
+            Some((end, _)) => [&line[..end], if line.ends_with('\n') { "\n" } else { "" }].concat(),
+            None => line.into(),
+        };
         let (before, after) = text.split_at(focus);
-        let next_line = |(at, _): (usize, _)| before[at..].find('\n').map_or(at, |end| at + end + 1);
-        let last_line = |(at, _): (usize, _)| after[..at].rfind('\n').map_or(at, |end| end + 1);
-        let start = before.char_indices().nth_back(KEPT).map_or(0, next_line);
-        let (kept, rest) = after.split_at(after.char_indices().nth(KEPT).map_or(after.len(), last_line));
-        Self {
-            text: [&before[start..], kept].concat(),
-            focus: focus - start,
-            lines_before: before[..start].matches('\n').count(),
-            lines_after: rest.lines().skip(usize::from(!kept.ends_with('\n'))).count(),
-        }
+        let (earlier, start) = before.split_at(before.rfind('\n').map_or(0, |end| end + 1));
+        let lines_before = earlier.matches('\n').count().saturating_sub(LINES);
+        let mut text: String = earlier.split_inclusive('\n').skip(lines_before).map(clipped).collect();
+        text += &start[start.char_indices().nth_back(WIDTH).map_or(0, |(at, _)| at)..];
+        let (focus, mut later) = (text.len(), after.split_inclusive('\n'));
+        text.extend(later.by_ref().take(LINES).map(clipped));
+        Self { text, focus, lines_before, lines_after: later.count() }
     }
 }
 

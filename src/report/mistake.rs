@@ -51,7 +51,7 @@ impl Mistake {
             Fault::Exceeded { limit, .. } => MistakeKind::Exceeded(*limit),
             Fault::BreaksRule(rule, _) => MistakeKind::Rule(rule.clone()),
             Fault::Referee { mistake, .. } => MistakeKind::Labelled(mistake.clone()),
-            Fault::Worded(saved) => MistakeKind::Labelled(saved["mistake"].to_string()),
+            Fault::Worded(_) => MistakeKind::Labelled(title(finding)),
             fault => MistakeKind::Other(discriminant(fault)),
         };
         let place = finding.diagnosis.as_ref().and_then(|diagnosis| diagnosis.place.as_ref());

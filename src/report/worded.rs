@@ -42,6 +42,8 @@ pub struct WordedCase {
     pub hidden: bool,
     pub hint: Option<String>,
     pub settled_by: Option<String>,
+    /// A person gave it all its points.
+    pub is_accepted: bool,
     pub finding: Option<Explanation>,
     pub mistake: Option<Mistake>,
     /// Names the mistake to a whole class.
@@ -109,6 +111,7 @@ impl WordedCase {
             hidden: rule.hidden,
             hint: rule.hint.clone().filter(|_| is_open && case.status != Status::Pass && case.blocker.is_none()),
             settled_by: case.settlement.map(|settlement| settlement.by.into()),
+            is_accepted: case.settlement.is_some_and(|settlement| settlement.is_accepted),
             finding: explanation,
             mistake,
             mistake_title: finding.map(mistake::title).unwrap_or_default(),

@@ -200,7 +200,7 @@ pub fn blocker(blocker: &Blocker, group: &str) -> (String, String) {
         ),
         Blocker::Group(other) => (
             format!("group {group}"),
-            format!("The cases of `{group}` earn points only if all pass, and \"{other}\" did not."),
+            format!("The cases of `{group}` earn points only if all pass, and \"{other}\" fell short."),
         ),
     }
 }

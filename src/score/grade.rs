@@ -35,7 +35,7 @@ pub enum Blocker {
     Needs(String),
     /// It passed, and counts once a person has accepted these cases.
     Awaits(Vec<String>),
-    /// It passed, but this case of its group did not.
+    /// This case of its group was lost.
     Group(String),
 }
 

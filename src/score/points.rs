@@ -13,6 +13,31 @@ type Results<'a> = [Option<CaseResult<'a>>];
 
 /// A decision changes points, and never what was found.
 pub fn score<'a>(rules: &'a Rules, verdicts: &'a Verdicts, decisions: &'a Decisions) -> Grade<'a> {
+    let earned = |cases: &[CaseResult<'_>]| Totals::of(cases).score;
+    let mut cases = results(rules, verdicts, decisions, None);
+    let mut total = earned(&cases);
+    if let Some(whole) = &decisions.whole {
+        // What is in review gets as much as the whole score has room for, counting the cases that hang on it.
+        let shares = [Decimal::MAX, whole.points - total, Decimal::NEGATIVE_ONE];
+        for share in shares {
+            cases = results(rules, verdicts, decisions, Some((share, whole)));
+            if earned(&cases) <= whole.points {
+                break;
+            }
+        }
+        total = whole.points;
+    }
+    let adjusted_score = (total + decisions.added).max(Decimal::ZERO).normalize();
+    Grade { exercise: &rules.name, title: &rules.title, verdicts, cases, adjusted_score }
+}
+
+/// `for_the_rest` settles the cases that are still in review after the decisions on parts.
+fn results<'a>(
+    rules: &'a Rules,
+    verdicts: &'a Verdicts,
+    decisions: &'a Decisions,
+    for_the_rest: Option<(Decimal, &'a Decision)>,
+) -> Vec<CaseResult<'a>> {
     let result = |(rule, verdict): (_, &'a Option<Verdict>)| {
         let Verdict { status, finding } = verdict.as_ref()?;
         Some(CaseResult {
@@ -28,22 +53,14 @@ pub fn score<'a>(rules: &'a Rules, verdicts: &'a Verdicts, decisions: &'a Decisi
     for (cases, decision) in &decisions.parts {
         settle(&mut results, cases, decision.points, decision);
     }
-    apply_dependencies(&mut results);
-    apply_groups(&mut results);
-    let mut earned = Totals::of(results.iter().flatten()).score;
-    if let Some(whole) = &decisions.whole {
+    if let Some((points, decision)) = for_the_rest {
         let is_open = |index: &usize| results[*index].as_ref().is_some_and(|case| case.status == Status::Review);
         let open: Vec<_> = (0..results.len()).filter(is_open).collect();
-        settle(&mut results, &open, whole.points - earned, whole);
-        earned = whole.points;
+        settle(&mut results, &open, points, decision);
     }
-    Grade {
-        exercise: &rules.name,
-        title: &rules.title,
-        verdicts,
-        cases: results.into_iter().flatten().collect(),
-        adjusted_score: (earned + decisions.added).max(Decimal::ZERO).normalize(),
-    }
+    apply_dependencies(&mut results);
+    apply_groups(&mut results);
+    results.into_iter().flatten().collect()
 }
 
 /// Gives `left` to these cases: first to those that passed, then to those in review, and last to the others.
@@ -51,10 +68,6 @@ fn settle<'a>(results: &mut Results<'a>, cases: &[usize], mut left: Decimal, dec
     let mut tiers: [Vec<&mut CaseResult<'a>>; 3] = Default::default();
     for (_, case) in results.iter_mut().enumerate().filter(|(index, _)| cases.binary_search(index).is_ok()) {
         let Some(case) = case else { continue };
-        // Only a case that passed waits for another.
-        if case.blocker.take().is_some() {
-            case.status = Status::Pass;
-        }
         tiers[[Status::Pass, Status::Review].iter().position(|&status| status == case.status).unwrap_or(2)].push(case);
     }
     for tier in tiers {
@@ -107,11 +120,17 @@ fn apply_groups(results: &mut Results<'_>) {
             *obstacle = own;
         }
     }
-    for case in results.iter_mut().flatten().filter(|case| case.status == Status::Pass && case.settlement.is_none()) {
+    let may_earn =
+        |case: &CaseResult<'_>| matches!(case.status, Status::Pass | Status::Review) && case.settlement.is_none();
+    for case in results.iter_mut().flatten().filter(|case| may_earn(case)) {
         let Some(&(status, other)) = case.rule.group.as_ref().and_then(|group| obstacles.get(group)) else { continue };
-        (case.status, case.score, case.blocker) = match status {
-            Status::Review => (Status::Review, Decimal::ZERO, Some(Blocker::Awaits(vec![other.into()]))),
-            _ => (Status::Pass, Decimal::ZERO, Some(Blocker::Group(other.into()))),
+        (case.status, case.blocker) = match (case.status, status) {
+            (Status::Review, Status::Review) => continue,
+            (_, Status::Review) => (Status::Review, Some(Blocker::Awaits(vec![other.into()]))),
+            // Nothing that a person decides about it could earn a point.
+            (Status::Review, _) => (Status::Skipped, Some(Blocker::Group(other.into()))),
+            _ => (Status::Pass, Some(Blocker::Group(other.into()))),
         };
+        case.score = Decimal::ZERO;
     }
 }

@@ -100,3 +100,27 @@ fn a_settled_case_says_who_settled_it_and_asks_no_more() {
     assert!(!page.contains("good enough?"));
     assert!(folder.read("out/results.json").contains(r#""settled_by":"<the tutor>""#));
 }
+
+#[test]
+fn a_whole_score_pays_no_case_whose_prerequisite_it_leaves_unaccepted() {
+    let all = [("first", "review", ""), ("next", "pass", "depends_on = 'first'\npoints = 5"), ("other", "pass", "")];
+    assert_eq!(cases(&decided(&all, "a,,7,,\n")), ["pass 1", "pass 5", "pass 1"]);
+    assert_eq!(cases(&decided(&all, "a,,1.5,,\n")), ["fail 0.5", "skipped 0", "pass 1"]);
+    let folder = decided(&all, "a,,6,,\n");
+    assert_eq!(cases(&folder), ["fail 0", "skipped 0", "pass 1"]);
+    assert_eq!(folder.scores(), ["a=6"]);
+}
+
+#[test]
+fn a_case_in_a_lost_group_needs_no_decision() {
+    let all = [("lost", "fail", "group = 'g'"), ("unsure", "review", "group = 'g'")];
+    assert_eq!(decided(&all, "").scores(), ["a=0"]);
+    assert_eq!(cases(&decided(&all, "a,lost,1,,\n")), ["fail 1", "review 0"]);
+}
+
+#[test]
+fn an_accepted_failure_is_no_common_mistake() {
+    let index = |decisions| decided(&[("only", "fail", "")], decisions).read("out/index.html");
+    assert!(index("").contains("<b>1 student</b>"));
+    assert!(!index("a,only,1,,\n").contains("<b>1 student</b>"));
+}

@@ -156,3 +156,25 @@ fn made_up_score_earns_nothing() {
     let run = Folder::with_cases(&case("a", "a", "a", "")).grade("main.py", r#"print('{"score": 1, "max_score": 1}')"#);
     assert_eq!(run.exits(1).json()["score"], 0);
 }
+
+#[test]
+fn a_draft_that_hangs_is_not_preferred_to_the_program_that_works() {
+    needs!("python3");
+    let folder = slow_exercise();
+    folder.write("work/main.py", "n = int(input())\nprint(n if n < 30 else 0)");
+    folder.write("work/draft.py", format!("input()\n{SPIN}"));
+    assert_eq!(folder.grader(&["run", "work", "-e", "exercise", "--format", "json"]).json()["score"], 30);
+}
+
+#[test]
+fn long_lines_beside_a_difference_show_their_starts() {
+    needs!("python3");
+    let long = "7 ".repeat(3000);
+    let folder =
+        Folder::with_cases(&format!("[[case]]\nname = 'a'\nstdin = \"3000\\n{long}\"\nstdout = \"{long}8\\n5\""));
+    let run = folder.grade("main.py", "input()\nprint(input() + '8')\nprint(5)\nprint('9 ' * 3000)");
+    let finding = &run.exits(1).json()["cases"][0]["finding"];
+    let shown = |field: &str| finding[field].as_str().unwrap().to_owned();
+    assert!(shown("input").starts_with("3000\n7 7 7") && shown("input").len() < 200, "{finding}");
+    assert!(shown("actual").starts_with("7 7 7") && shown("actual").contains("…\n5\n9 9 9"), "{finding}");
+}
