@@ -28,7 +28,6 @@ const MAX_INLINE: usize = 4096;
 #[derive(Debug, Default)]
 pub struct Bundle {
     pub cases: usize,
-    pub hidden_left_out: usize,
     /// Checkers and referees, which students need and can read.
     pub programs: Vec<String>,
 }
@@ -90,7 +89,6 @@ impl StudentCopy<'_> {
             ));
         }
         self.bundle.cases = cases.len();
-        self.bundle.hidden_left_out = exercise.cases.iter().filter(|case| case.hidden).count();
 
         let referee = exercise.referee.as_ref().filter(|_| cases.iter().any(|case| case.play.is_some()));
         let readings = exercise.readings.iter().filter_map(|reading| reading.name.clone());

@@ -1,5 +1,5 @@
 //! The instructor's work on an exercise: starting it, adding cases, filling in answers, checking it,
-//! and making the students' copy. Nothing here prints, and no file changes until all its work is done.
+//! and making the students' copy. Only [`play`] prints, and no file changes until all its work is done.
 
 pub mod add;
 pub mod bundle;

@@ -11,12 +11,6 @@ use crate::reference::{self, Invocation};
 use crate::report::safe_text;
 use crate::run::{Ending, Runner};
 
-/// The person's side of a dialogue.
-pub struct Console<'a> {
-    pub keyboard: &'a mut dyn BufRead,
-    pub screen: &'a mut dyn Write,
-}
-
 /// What a person typed, and how the program ended.
 pub struct Conversation {
     pub typed: Vec<u8>,
@@ -25,13 +19,13 @@ pub struct Conversation {
 
 /// Runs the reference with the case's arguments, environment and files, on what the person types.
 ///
-/// `runner` is called only if the reference is not built in.
+/// What it prints goes to standard output. `runner` is called only if the reference is not built in.
 pub fn converse(
     runner: impl FnOnce() -> Result<Runner, crate::run::RunError>,
     exercise: &Exercise,
     case: &Case,
     reading: usize,
-    console: Console<'_>,
+    keyboard: &mut dyn BufRead,
 ) -> Result<Conversation, AuthorError> {
     let (Some(reference), Check::Run(trial)) = (&exercise.reference, &case.check) else {
         return Err(AuthorError::NoReference);
@@ -40,8 +34,7 @@ pub fn converse(
     launch.args.splice(..0, exercise.readings[reading].reference_args.iter().cloned());
     launch.readable.clone_from(&exercise.folders);
     launch.merge_stderr = true;
-    let Console { keyboard, screen: out } = console;
-    let mut typed = Vec::new();
+    let (mut typed, mut out) = (Vec::new(), std::io::stdout());
 
     if let ProgramRef::Builtin(name) = reference
         && let Some(solution) = reference::solution(name)
@@ -49,7 +42,7 @@ pub fn converse(
         let start = Invocation { args: &launch.args, env: &launch.env, seed: trial.steer };
         // A byte at a time, so that only what the solution reads is copied.
         let mut keyboard = BufReader::with_capacity(1, CopyingReader { keyboard, typed: &mut typed });
-        let outcome = solution.run(&start, &mut keyboard, out);
+        let outcome = solution.run(&start, &mut keyboard, &mut out);
         return Ok(Conversation { typed, ending: Ending::Exited(outcome.is_err().into()) });
     }
     let runner = runner()?;

@@ -24,15 +24,21 @@ const RESULTS_VERSION: u32 = 1;
 /// Holds a digest of all that the pages and the JSON were made from.
 const STAMP: &str = "saved/published";
 
-/// Where the outputs go, and the instructor's own files.
-#[derive(Debug, Clone)]
+/// Where the outputs go, and the instructor's own files. The fields' comments are the options' help.
+#[derive(Debug, clap::Args)]
 pub struct Outputs {
+    /// Where the grades and pages go. A second run into it regrades only what has changed
+    #[arg(id = "out", long, short, value_name = "DIR")]
     pub folder: PathBuf,
-    /// By default, `adjustments.csv` in `folder`.
-    pub adjustments: Option<PathBuf>,
+    /// A gradebook exported from Canvas or Moodle, to fill in as gradebook.csv in the output folder
+    #[arg(long, value_name = "CSV")]
     pub gradebook: Option<PathBuf>,
-    /// The title of the gradebook's column to fill in.
+    /// The gradebook's column to fill in [default: the one named as the exercise is]
+    #[arg(long, value_name = "TITLE", requires = "gradebook")]
     pub column: Option<String>,
+    /// Your own decisions and adjustments [default: adjustments.csv in the output folder]
+    #[arg(long, value_name = "CSV")]
+    pub adjustments: Option<PathBuf>,
 }
 
 #[derive(Debug)]

@@ -1,16 +1,15 @@
 //! `grader list`, `schema`, `completions` and `man`: what the grader can say about itself.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
-use clap::{Args, Command};
+use clap::Command;
 use clap_complete::Shell;
 
 use super::output::{Error, print};
 use crate::exercise::Exercise;
 use crate::exercise::format::ExerciseFile;
 
-pub fn list() -> Result<ExitCode, Error> {
+pub fn list() -> Result<(), Error> {
     let names = Exercise::bundled_names();
     let width = names.iter().map(String::len).max().unwrap_or(0);
     for name in names {
@@ -18,44 +17,28 @@ pub fn list() -> Result<ExitCode, Error> {
         let (title, cases, points) = (&exercise.title, exercise.cases.len(), exercise.max_score());
         print(format!("{name:width$}  {title} ({cases} cases, {points} points)\n"))?;
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
-pub fn schema() -> Result<ExitCode, Error> {
+pub fn schema() -> Result<(), Error> {
     // Editors' TOML support reads draft 7.
     let schema = schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<ExerciseFile>();
-    print(serde_json::to_string_pretty(&schema)? + "\n")?;
-    Ok(ExitCode::SUCCESS)
+    print(serde_json::to_string_pretty(&schema)? + "\n")
 }
 
-#[derive(Debug, Args)]
-pub struct Completions {
-    shell: Shell,
-}
-
-pub fn completions(arguments: Completions, mut command: Command) -> Result<ExitCode, Error> {
+pub fn completions(shell: Shell, mut command: Command) -> Result<(), Error> {
     let mut script = Vec::new();
-    clap_complete::generate(arguments.shell, &mut command, "grader", &mut script);
-    print(script)?;
-    Ok(ExitCode::SUCCESS)
+    clap_complete::generate(shell, &mut command, "grader", &mut script);
+    print(script)
 }
 
-#[derive(Debug, Args)]
-pub struct Man {
-    /// Write a page for every command into this folder, in place of printing the main one
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-}
-
-pub fn man(arguments: Man, command: Command) -> Result<ExitCode, Error> {
-    if let Some(folder) = arguments.out {
-        std::fs::create_dir_all(&folder)
+pub fn man(out: Option<PathBuf>, command: Command) -> Result<(), Error> {
+    if let Some(folder) = out {
+        return std::fs::create_dir_all(&folder)
             .and_then(|()| clap_mangen::generate_to(command, &folder))
-            .map_err(|error| Error::new(format!("cannot write to {}: {error}", folder.display())))?;
-    } else {
-        let mut page = Vec::new();
-        clap_mangen::Man::new(command).render(&mut page)?;
-        print(page)?;
+            .map_err(|error| Error::new(format!("cannot write to {}: {error}", folder.display())));
     }
-    Ok(ExitCode::SUCCESS)
+    let mut page = Vec::new();
+    clap_mangen::Man::new(command).render(&mut page)?;
+    print(page)
 }

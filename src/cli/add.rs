@@ -2,7 +2,6 @@
 
 use std::io::{self, IsTerminal, Read};
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use clap::Args;
 
@@ -52,7 +51,7 @@ pub struct AddArguments {
     seed: Option<u64>,
 }
 
-pub fn execute(arguments: AddArguments, global: &Global) -> Result<ExitCode, Error> {
+pub fn execute(arguments: AddArguments, global: &Global) -> Result<(), Error> {
     let exercise = Exercise::open_draft(&arguments.folder, None)?;
     exercise.reference.as_ref().ok_or(AuthorError::NoReference)?;
     let given = given_input(&arguments)?;
@@ -80,8 +79,7 @@ pub fn execute(arguments: AddArguments, global: &Global) -> Result<ExitCode, Err
     table.stdin = (!typed.is_empty()).then_some(Text::Inline(typed));
     table.name = arguments.name.unwrap_or_else(|| add::name_for(&exercise, &table));
     let added = add::append(&global.runner(Vec::new())?, &arguments.folder, table)?;
-    say(format!("\nAdded:\n\n{}", added.trim()))?;
-    Ok(ExitCode::SUCCESS)
+    say(format!("\nAdded:\n\n{}", added.trim()))
 }
 
 fn given_input(arguments: &AddArguments) -> Result<Option<String>, Error> {

@@ -1,7 +1,6 @@
 //! `grader bundle`: writes the students' copy of an exercise.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use clap::Args;
 
@@ -27,29 +26,21 @@ pub struct BundleArguments {
     gradescope: bool,
 }
 
-pub fn execute(arguments: BundleArguments, global: &Global) -> Result<ExitCode, Error> {
+pub fn execute(arguments: BundleArguments, global: &Global) -> Result<(), Error> {
     let exercise = Exercise::open(&arguments.exercise)?;
     if arguments.gradescope {
         let out = arguments.out.unwrap_or_else(|| format!("{}-gradescope.zip", exercise.name).into());
         gradescope::bundle(&exercise, &out)?;
-        say(format!(
-            "Wrote {}. Upload it, and set the autograder's points to {}.",
-            out.display(),
-            exercise.max_score()
-        ))?;
-        return Ok(ExitCode::SUCCESS);
+        let points = exercise.max_score();
+        return say(format!("Wrote {}. Upload it, and set the autograder's points to {points}.", out.display()));
     }
     let out = arguments.out.unwrap_or_else(|| format!("{}-students", exercise.name).into());
     let seed = arguments.seed.unwrap_or_else(|| bundle::practice_seed(&exercise));
     let copy = bundle::create(&global.runner(Vec::new())?, &exercise, seed, &out)?;
-    say(format!(
-        "Wrote {}, with {} cases. Hidden cases left out: {}.",
-        out.display(),
-        copy.cases,
-        copy.hidden_left_out
-    ))?;
+    let hidden = exercise.cases.iter().filter(|case| case.hidden).count();
+    say(format!("Wrote {}, with {} cases. Hidden cases left out: {hidden}.", out.display(), copy.cases))?;
     for program in copy.programs {
         say(format!("Students need {program}, and can read it: see that it gives no answer away."))?;
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }

@@ -40,7 +40,7 @@ pub struct ClassArguments {
     #[arg(long)]
     regrade: bool,
     #[command(flatten)]
-    delivery: Delivery,
+    outputs: Outputs,
 }
 
 #[derive(Debug, Args)]
@@ -49,52 +49,28 @@ pub struct MergeArguments {
     #[arg(value_name = "DIR", required = true)]
     shards: Vec<PathBuf>,
     #[command(flatten)]
-    delivery: Delivery,
-}
-
-#[derive(Debug, Args)]
-struct Delivery {
-    /// Where the grades and pages go. A second run into it regrades only what has changed
-    #[arg(long, short, value_name = "DIR")]
-    out: PathBuf,
-    /// A gradebook exported from Canvas or Moodle, to fill in as gradebook.csv in the output folder
-    #[arg(long, value_name = "CSV")]
-    gradebook: Option<PathBuf>,
-    /// The gradebook's column to fill in [default: the one named as the exercise is]
-    #[arg(long, value_name = "TITLE", requires = "gradebook")]
-    column: Option<String>,
-    /// Your own decisions and adjustments [default: adjustments.csv in the output folder]
-    #[arg(long, value_name = "CSV")]
-    adjustments: Option<PathBuf>,
-}
-
-impl From<Delivery> for Outputs {
-    fn from(Delivery { out, gradebook, column, adjustments }: Delivery) -> Self {
-        Self { folder: out, adjustments, gradebook, column }
-    }
+    outputs: Outputs,
 }
 
 pub fn execute(arguments: ClassArguments, global: &Global) -> Result<ExitCode, Error> {
     let exercise = Exercise::open(&arguments.exercise)?;
-    let outputs = arguments.delivery.into();
     let class = Class {
         submissions: &arguments.submissions,
         exercise: &exercise,
         seed: arguments.seed.unwrap_or(exercise.seed),
         shard: arguments.shard.unwrap_or(Shard::WHOLE),
         regrade: arguments.regrade,
-        outputs: &outputs,
+        outputs: &arguments.outputs,
     };
     let progress = ProgressDisplay::new();
     let summary = class.grade(|| global.runner(class.secrets()), global.jobs(), &progress)?;
     drop(progress);
-    conclude(&summary, &outputs)
+    conclude(&summary, &arguments.outputs)
 }
 
 pub fn merge(arguments: MergeArguments) -> Result<ExitCode, Error> {
-    let outputs = arguments.delivery.into();
-    let summary = class::merge(&arguments.shards, &outputs, &ProgressDisplay::new())?;
-    conclude(&summary, &outputs)
+    let summary = class::merge(&arguments.shards, &arguments.outputs, &ProgressDisplay::new())?;
+    conclude(&summary, &arguments.outputs)
 }
 
 fn conclude(summary: &Summary, outputs: &Outputs) -> Result<ExitCode, Error> {

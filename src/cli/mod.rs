@@ -8,7 +8,6 @@ mod class;
 mod doctor;
 mod generate;
 mod global;
-
 mod near_misses;
 mod new;
 mod output;
@@ -59,28 +58,33 @@ enum Command {
     /// Print the JSON Schema of an exercise's TOML
     Schema,
     /// Print a shell's completion script
-    Completions(about::Completions),
+    Completions { shell: clap_complete::Shell },
     /// Print the manual page
-    Man(about::Man),
+    Man {
+        /// Write a page for every command into this folder, in place of printing the main one
+        #[arg(long, value_name = "DIR")]
+        out: Option<std::path::PathBuf>,
+    },
 }
 
 impl Command {
     fn execute(self, global: &Global) -> Result<ExitCode, Error> {
+        let success = |()| ExitCode::SUCCESS;
         match self {
             Self::Run(arguments) => run::execute(arguments, global),
             Self::Class(arguments) => class::execute(arguments, global),
             Self::Merge(arguments) => class::merge(arguments),
-            Self::List => about::list(),
+            Self::List => about::list().map(success),
             Self::Play(arguments) => play::execute(arguments, global),
-            Self::New(arguments) => new::execute(arguments),
-            Self::Add(arguments) => add::execute(arguments, global),
+            Self::New(arguments) => new::execute(arguments).map(success),
+            Self::Add(arguments) => add::execute(arguments, global).map(success),
             Self::Generate(arguments) => generate::execute(arguments, global),
             Self::Check(arguments) => check::execute(arguments, global),
-            Self::Bundle(arguments) => bundle::execute(arguments, global),
+            Self::Bundle(arguments) => bundle::execute(arguments, global).map(success),
             Self::Doctor => doctor::execute(global),
-            Self::Schema => about::schema(),
-            Self::Completions(arguments) => about::completions(arguments, Cli::command()),
-            Self::Man(arguments) => about::man(arguments, Cli::command()),
+            Self::Schema => about::schema().map(success),
+            Self::Completions { shell } => about::completions(shell, Cli::command()).map(success),
+            Self::Man { out } => about::man(out, Cli::command()).map(success),
         }
     }
 }

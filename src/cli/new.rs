@@ -1,7 +1,6 @@
 //! `grader new`: starts an exercise.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use clap::Args;
 
@@ -18,13 +17,12 @@ pub struct NewArguments {
     reference: Option<PathBuf>,
 }
 
-pub fn execute(arguments: NewArguments) -> Result<ExitCode, Error> {
+pub fn execute(arguments: NewArguments) -> Result<(), Error> {
     let path = new::create(&arguments.folder, arguments.reference.as_deref())?;
     let folder = arguments.folder.to_string_lossy();
     let next = match arguments.reference {
         Some(_) => format!("record a case with: grader add {}", shlex::try_quote(&folder)?),
         None => "name a reference in it, or write its cases by hand.".into(),
     };
-    say(format!("Wrote {}. Next, {next}", path.display()))?;
-    Ok(ExitCode::SUCCESS)
+    say(format!("Wrote {}. Next, {next}", path.display()))
 }

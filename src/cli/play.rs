@@ -9,7 +9,7 @@ use clap::Args;
 use super::Global;
 use super::output::Error;
 use crate::author::AuthorError;
-use crate::author::play::{Console, Conversation, converse};
+use crate::author::play::{Conversation, converse};
 use crate::exercise::Exercise;
 use crate::exercise::format::CaseTable;
 use crate::run::Ending;
@@ -48,6 +48,5 @@ pub fn talk(
         Error::new(format!("this exercise has no such reading; it has: [{}]", names.join(", ")))
     })?;
     let case = exercise.cases.last().ok_or(AuthorError::NoReference)?;
-    let console = Console { keyboard: &mut io::stdin().lock(), screen: &mut io::stdout() };
-    Ok(converse(|| global.runner(Vec::new()), &exercise, case, reading, console)?)
+    Ok(converse(|| global.runner(Vec::new()), &exercise, case, reading, &mut io::stdin().lock())?)
 }
