@@ -6,7 +6,6 @@ use std::path::Path;
 use rust_decimal::Decimal;
 
 use super::sheet::{Sheet, inert, points};
-
 use super::{ClassError, Student};
 use crate::common::{closest, letters};
 use crate::score::{CaseRule, Decision, Decisions, Rules};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use zip::ZipArchive;
 
@@ -17,56 +17,53 @@ use crate::submission::{Problem, Upload};
 /// For the list of a class zip's contents, which is kept in memory.
 const MAX_ZIP_ENTRIES: usize = 500_000;
 
-pub struct Download {
-    zip: Option<Mutex<ZipArchive<BufReader<fs::File>>>>,
-}
+type SharedZip = Arc<Mutex<ZipArchive<BufReader<fs::File>>>>;
 
 /// A file or a folder at the top.
-#[derive(Debug)]
+#[derive(Clone)]
 pub struct Item {
     pub name: String,
     pub is_folder: bool,
     place: Storage,
 }
 
-#[derive(Debug)]
+#[derive(Clone)]
 enum Storage {
     Disk(PathBuf),
-    /// Each file's index in the zip, and its path inside the item.
-    Zip(Vec<(usize, PathBuf)>),
+    /// With each file's index in the zip, and its path inside the item.
+    Zip(SharedZip, Vec<(usize, PathBuf)>),
     /// A symbolic link, or a name that climbs out.
     Outside(PathBuf),
 }
 
-impl Download {
-    /// `ignored` are the instructor's own files and folders, which may lie among the submissions.
-    pub fn open(path: &Path, ignored: &[PathBuf]) -> Result<(Self, Vec<Item>), ClassError> {
-        if fs::metadata(path).map_err(ClassError::reading(path))?.is_dir() {
-            let ignored: Vec<_> = ignored.iter().filter_map(|path| path.canonicalize().ok()).collect();
-            return Ok((Self { zip: None }, folder_items(path, &ignored)?));
-        }
-        let file = fs::File::open(path).map_err(ClassError::reading(path))?;
-        let not_a_class = |source| ClassError::NotAClass { path: path.to_owned(), source };
-        let zip = ZipArchive::new(BufReader::new(file)).map_err(not_a_class)?;
-        if zip.len() > MAX_ZIP_ENTRIES {
-            return Err(ClassError::TooManyEntries { path: path.to_owned(), limit: MAX_ZIP_ENTRIES });
-        }
-        let names = zip.file_names().map(|name| Ok(name?.replace('\\', "/")));
-        let items = zip_items(&names.collect::<Result<Vec<_>, _>>().map_err(not_a_class)?);
-        Ok((Self { zip: Some(Mutex::new(zip)) }, items))
+/// `ignored` are the instructor's own files and folders, which may lie among the submissions.
+pub fn items(path: &Path, ignored: &[PathBuf]) -> Result<Vec<Item>, ClassError> {
+    if fs::metadata(path).map_err(ClassError::reading(path))?.is_dir() {
+        let ignored: Vec<_> = ignored.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        return folder_items(path, &ignored);
     }
+    let file = fs::File::open(path).map_err(ClassError::reading(path))?;
+    let not_a_class = |source| ClassError::NotAClass { path: path.to_owned(), source };
+    let zip = ZipArchive::new(BufReader::new(file)).map_err(not_a_class)?;
+    if zip.len() > MAX_ZIP_ENTRIES {
+        return Err(ClassError::TooManyEntries { path: path.to_owned(), limit: MAX_ZIP_ENTRIES });
+    }
+    let names = zip.file_names().map(|name| Ok(name?.replace('\\', "/")));
+    let names = names.collect::<Result<Vec<_>, _>>().map_err(not_a_class)?;
+    Ok(zip_items(&Arc::new(Mutex::new(zip)), &names))
+}
 
+impl Item {
     /// Adds a folder's contents to the upload, or a file under `file_name`.
-    pub fn read(&self, item: &Item, file_name: &str, excluded: &[PathBuf], upload: &mut Upload) -> Result<(), Problem> {
-        match (&item.place, &self.zip) {
-            (Storage::Outside(path), _) => Err(Problem::Escapes(path.clone())),
-            (Storage::Disk(path), _) if !path.is_file() => upload.add_path(path, excluded),
-            (Storage::Disk(path), _) => upload.add(Path::new(file_name), fs::File::open(path)?),
-            (Storage::Zip(_), None) => Err(Problem::Missing),
-            (Storage::Zip(files), Some(zip)) => {
+    pub fn read(&self, file_name: &str, excluded: &[PathBuf], upload: &mut Upload) -> Result<(), Problem> {
+        match &self.place {
+            Storage::Outside(path) => Err(Problem::Escapes(path.clone())),
+            Storage::Disk(path) if !path.is_file() => upload.add_path(path, excluded),
+            Storage::Disk(path) => upload.add(Path::new(file_name), fs::File::open(path)?),
+            Storage::Zip(zip, files) => {
                 let mut zip = lock(zip);
                 files.iter().try_for_each(|(index, inside)| {
-                    upload.add_from_zip(if item.is_folder { inside } else { Path::new(file_name) }, &mut zip, *index)
+                    upload.add_from_zip(if self.is_folder { inside } else { Path::new(file_name) }, &mut zip, *index)
                 })
             }
         }
@@ -100,28 +97,28 @@ fn folder_items(folder: &Path, ignored: &[PathBuf]) -> Result<Vec<Item>, ClassEr
     Ok(items)
 }
 
-fn zip_items(names: &[String]) -> Vec<Item> {
+fn zip_items(zip: &SharedZip, names: &[String]) -> Vec<Item> {
     let is_kept = |name: &str| archive_path(name).is_none_or(|path| !is_litter(&path));
     // Litter deep inside still shows that its owner handed something in.
     let names = names.iter().map(|name| name.trim_start_matches("./")).enumerate();
     let mut entries: Vec<_> = names.filter(|(_, name)| !name.is_empty() && is_kept(top_of(name).0)).collect();
-    let mut strays: Vec<_> = entries.extract_if(.., |(_, name)| leaves_at_once(name)).collect();
+    let mut strays: Vec<_> = entries.extract_if(.., |(_, name)| starts_outside(name)).collect();
     while let Some(inner) = inside_wrapper(&entries) {
         entries = inner.into_iter().filter(|(_, name)| is_kept(top_of(name).0)).collect();
-        strays.extend(entries.extract_if(.., |(_, name)| leaves_at_once(name)));
+        strays.extend(entries.extract_if(.., |(_, name)| starts_outside(name)));
     }
 
     let mut items = BTreeMap::new();
     for (index, name) in entries.into_iter().chain(strays) {
         let (top, rest) = top_of(name);
         let (top, inside) =
-            if leaves_at_once(name) { (name, None) } else { (top, archive_path(rest.unwrap_or_default())) };
+            if starts_outside(name) { (name, None) } else { (top, archive_path(rest.unwrap_or_default())) };
         let is_folder = rest.is_some();
-        let item = items.entry((composed(top), is_folder));
-        let item = item.or_insert_with(|| Item { name: composed(top), is_folder, place: Storage::Zip(Vec::new()) });
+        let empty = || Item { name: composed(top), is_folder, place: Storage::Zip(zip.clone(), Vec::new()) };
+        let item = items.entry((composed(top), is_folder)).or_insert_with(empty);
         match (&mut item.place, inside) {
             (place, None) => *place = Storage::Outside(name.into()),
-            (Storage::Zip(files), Some(inside)) if !is_litter(&inside) && !name.ends_with('/') => {
+            (Storage::Zip(_, files), Some(inside)) if !is_litter(&inside) && !name.ends_with('/') => {
                 files.push((index, inside))
             }
             _ => {}
@@ -130,8 +127,8 @@ fn zip_items(names: &[String]) -> Vec<Item> {
     items.into_values().collect()
 }
 
-/// Such a name is nobody's.
-fn leaves_at_once(name: &str) -> bool {
+/// Whether the name is absolute or starts by climbing out of the zip, so that it lies in no student's folder.
+fn starts_outside(name: &str) -> bool {
     name.starts_with('/') || archive_path(top_of(name).0).is_none()
 }
 

@@ -27,26 +27,20 @@ pub enum ClassError {
     /// A mistake in a gradebook or in the adjustments.
     #[error("{}{}: {problem}", path.display(), line.map(|line| format!(", line {line}")).unwrap_or_default())]
     Sheet { path: PathBuf, line: Option<usize>, problem: String },
-    #[error(transparent)]
-    Merge(#[from] MergeError),
+    #[error("there are no shards to merge")]
+    NoShards,
+    #[error("{} and {} {difference}, so they cannot be merged", one.display(), other.display())]
+    ShardsDiffer { one: PathBuf, other: PathBuf, difference: &'static str },
+    #[error("{} and {} both hold shard {shard}", one.display(), other.display())]
+    DuplicateShard { one: PathBuf, other: PathBuf, shard: Shard },
+    #[error("missing shards: {}", .0.iter().map(Shard::to_string).collect::<Vec<_>>().join(", "))]
+    MissingShards(Vec<Shard>),
+    #[error("{} is one of the shards: give --out a folder of its own", .0.display())]
+    OutputIsShard(PathBuf),
     #[error(transparent)]
     Exercise(#[from] ContentError),
     #[error(transparent)]
     Run(#[from] crate::run::RunError),
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum MergeError {
-    #[error("there are no shards to merge")]
-    Nothing,
-    #[error("{} and {} {difference}, so they cannot be merged", one.display(), other.display())]
-    Differ { one: PathBuf, other: PathBuf, difference: &'static str },
-    #[error("{} and {} both hold shard {shard}", one.display(), other.display())]
-    Duplicate { one: PathBuf, other: PathBuf, shard: Shard },
-    #[error("missing shards: {}", .0.iter().map(Shard::to_string).collect::<Vec<_>>().join(", "))]
-    Missing(Vec<Shard>),
-    #[error("{} is one of the shards: give --out a folder of its own", .0.display())]
-    IntoShard(PathBuf),
 }
 
 impl ClassError {

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::error::MergeError;
 use super::publish::Publisher;
 use super::record::{FORMAT, Manifest, Record};
 use super::row::Row;
@@ -17,7 +16,7 @@ pub fn merge(folders: &[PathBuf], outputs: &Outputs, progress: &dyn Progress) ->
     let mut parts = Vec::new();
     for folder in folders {
         if Some(folder.canonicalize().map_err(ClassError::reading(folder))?) == out {
-            return Err(MergeError::IntoShard(folder.clone()).into());
+            return Err(ClassError::OutputIsShard(folder.clone()));
         }
         let store = Store::for_reading(folder);
         let manifest = store.manifest().filter(|manifest| manifest.format <= FORMAT);
@@ -50,8 +49,8 @@ fn record(store: &Store, (label, listed): &(String, String), rules: &mut Rules) 
 }
 
 /// It lists no records yet.
-fn whole_manifest(parts: &[(Manifest, Store)]) -> Result<Manifest, MergeError> {
-    let (first, first_store) = parts.first().ok_or(MergeError::Nothing)?;
+fn whole_manifest(parts: &[(Manifest, Store)]) -> Result<Manifest, ClassError> {
+    let (first, first_store) = parts.first().ok_or(ClassError::NoShards)?;
     let mut holders = BTreeMap::new();
     for (manifest, store) in parts {
         let differences = [
@@ -63,17 +62,17 @@ fn whole_manifest(parts: &[(Manifest, Store)]) -> Result<Manifest, MergeError> {
         ];
         let other = store.folder.clone();
         if let Some(&(_, difference)) = differences.iter().find(|(differs, _)| *differs) {
-            return Err(MergeError::Differ { one: first_store.folder.clone(), other, difference });
+            return Err(ClassError::ShardsDiffer { one: first_store.folder.clone(), other, difference });
         }
         if let Some(one) = holders.insert(manifest.shard.number, other.clone()) {
-            return Err(MergeError::Duplicate { one, other, shard: manifest.shard });
+            return Err(ClassError::DuplicateShard { one, other, shard: manifest.shard });
         }
     }
     let count = first.shard.count;
     let missing: Vec<_> =
         (1..=count).filter(|number| !holders.contains_key(number)).map(|number| Shard { number, count }).collect();
     if !missing.is_empty() {
-        return Err(MergeError::Missing(missing));
+        return Err(ClassError::MissingShards(missing));
     }
     Ok(Manifest { format: FORMAT, shard: Shard::WHOLE, records: Vec::new(), ..first.clone() })
 }

@@ -5,12 +5,10 @@
 //! reaches an output only when it is final: what failed or waits for a person stays empty, with the reason.
 
 mod adjustments;
-
 mod download;
 mod error;
 mod gradebook;
 pub mod gradescope;
-mod grading;
 pub mod lms;
 mod merge;
 mod mistakes;
@@ -27,7 +25,6 @@ mod version_1;
 use std::path::{Path, PathBuf};
 
 pub use error::ClassError;
-
 pub use merge::merge;
 pub use publish::{Outputs, Summary};
 pub use record::Student;
@@ -35,10 +32,9 @@ pub use row::{Row, Standing};
 pub use shard::Shard;
 pub use store::{ADJUSTMENTS, GRADEBOOK, GRADES, INDEX, Progress};
 
-use self::grading::{CurrentRecord, Grading};
 use self::publish::Publisher;
-use self::record::{ExerciseSummary, FORMAT, Manifest};
-use self::roster::Roster;
+use self::record::{ExerciseSummary, FORMAT, Manifest, Record, StudentResult};
+use self::roster::Entrant;
 use self::store::Store;
 use crate::common::{digest, in_parallel};
 use crate::exercise::Exercise;
@@ -83,28 +79,38 @@ impl Class<'_> {
         if out.canonicalize().is_ok_and(|out| self.submissions.canonicalize().is_ok_and(|class| class == out)) {
             return Err(ClassError::OutputAmongSubmissions(out.clone()));
         }
-        let roster = Roster::open(self.submissions, &self.instructors_files())?;
+        let entrants = roster::open(self.submissions, &self.instructors_files())?;
         let exercise = ExerciseSummary {
             rules: Rules::of(self.exercise),
             fingerprint: self.exercise.fingerprint()?,
             seed: self.seed,
         };
-        let students: Vec<_> = roster.entrants.iter().map(|entrant| &entrant.student).collect();
+        let students: Vec<_> = entrants.iter().map(|entrant| &entrant.student).collect();
         let publisher = Publisher::new(self.outputs, &students, &exercise.rules, self.shard)?;
         let (store, runner) = (Store::for_writing(out, progress)?, runner()?);
-        let grading = Grading {
-            runner: &runner,
-            grader: Grader::new(&runner, self.exercise, self.seed).shrinking(same_mistake),
-            roster: &roster,
-            wanted: Wanted::from(self.exercise),
-            exercise: &exercise,
-            store: &store,
-            regrade: self.regrade,
+        let grader = Grader::new(&runner, self.exercise, self.seed).shrinking(same_mistake);
+        let wanted = Wanted::from(self.exercise);
+        // Gives the student's current record, its digest, and whether it was kept from an earlier run.
+        let update = |entrant @ Entrant { student, .. }: &Entrant| {
+            let record = match entrant.source(&wanted) {
+                Err(reason) => Record::new(student.clone(), StudentResult::NoProgram(reason)),
+                Ok(source) => {
+                    let basis = exercise.basis(&source, &runner);
+                    if let Some((digest, bytes)) = store.saved_record(&student.label).filter(|_| !self.regrade)
+                        && let Some(saved) =
+                            Record::parse(&bytes).filter(|it| it.basis == basis && it.student == *student)
+                    {
+                        return Ok((saved, digest, true));
+                    }
+                    Record::graded(student.clone(), &source, basis, &grader)
+                }
+            };
+            store.save_record(&record).map(|digest| (record, digest, false))
         };
-        let share: Vec<_> = roster.entrants.iter().filter(|entrant| self.shard.holds(&entrant.student.label)).collect();
+        let share: Vec<_> = entrants.iter().filter(|entrant| self.shard.holds(&entrant.student.label)).collect();
         progress.started(share.len());
         let updated = in_parallel(jobs, &share, |entrant| {
-            let CurrentRecord { record, digest, was_reused } = grading.update(entrant)?;
+            let (record, digest, was_reused) = update(entrant)?;
             progress.advanced();
             let row = Row::new(&record, &exercise.rules, &publisher.adjustments);
             Ok::<_, ClassError>((row, (record.student.label, digest), was_reused))
@@ -112,8 +118,7 @@ impl Class<'_> {
         let (rows, records, reused): (_, _, Vec<_>) = updated.into_iter().collect();
         let class = digest(students.iter().map(|student| &student.label));
         let grader = env!("CARGO_PKG_VERSION").into();
-        let manifest =
-            Manifest { format: FORMAT, grader, exercise: exercise.clone(), shard: self.shard, class, records };
+        let manifest = Manifest { format: FORMAT, grader, exercise, shard: self.shard, class, records };
         let reused = reused.into_iter().filter(|&was_reused| was_reused).count();
         Ok(Summary { reused, ..publisher.publish(&store, &manifest, rows)? })
     }

@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Shard;
 use super::lms::Platform;
+use crate::common::{digest, own_stamp};
+use crate::grade::Grader;
+use crate::run::Runner;
 use crate::score::{Rules, Verdicts};
 use crate::submission::Source;
 
@@ -66,7 +69,17 @@ impl Record {
         serde_json::from_slice(bytes).ok().filter(|record: &Self| record.format == FORMAT)
     }
 
-    pub fn with_source(self, source: &Source) -> Self {
+    /// Grades the submission. A fault in the grader is kept as the record's outcome.
+    pub fn graded(student: Student, source: &Source, basis: String, grader: &Grader<'_>) -> Self {
+        match grader.grade_best(source) {
+            Ok((chosen, verdicts)) => {
+                Self { basis, ..Self::new(student, StudentResult::Graded(verdicts)) }.with_source(&chosen)
+            }
+            Err(fault) => Self::new(student, StudentResult::Fault(fault.to_string())).with_source(source),
+        }
+    }
+
+    fn with_source(self, source: &Source) -> Self {
         let mut room = SHOWN_SOURCE_BYTES;
         let files = source.own_code().take(SHOWN_FILES).map(|file| {
             let shown = file.bytes.len().min(room);
@@ -103,4 +116,14 @@ pub struct ExerciseSummary {
     pub rules: Rules,
     pub fingerprint: String,
     pub seed: u64,
+}
+
+impl ExerciseSummary {
+    /// The [`Record::basis`] that this submission's grade would have now.
+    pub fn basis(&self, source: &Source, runner: &Runner) -> String {
+        // A missing toolchain is reported when the submission is graded.
+        let toolchain = runner.toolchain(source.language).unwrap_or_default();
+        let settings = format!("{} {} {}", self.seed, toolchain.program.display(), toolchain.version);
+        digest([&source.fingerprint(), &source.notes.concat(), &self.fingerprint, &settings, own_stamp()])
+    }
 }

@@ -3,44 +3,34 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use super::download::{Download, Item};
+use super::download::{self, Item};
 use super::lms::{self, AttemptTime, Platform};
 use super::{ClassError, Student};
 use crate::submission::{Problem, Source, Upload, Wanted};
-
-pub struct Roster {
-    download: Download,
-    items: Vec<Item>,
-    /// Sorted by label.
-    pub entrants: Vec<Entrant>,
-}
 
 /// A student, with what they handed in.
 pub struct Entrant {
     pub student: Student,
     /// Oldest first. Each lists items, with the student's own name for each that is a file.
-    attempts: Vec<Vec<(usize, String)>>,
+    attempts: Vec<Vec<(Item, String)>>,
     /// Some attempt's date could not be read.
     unordered: bool,
 }
 
-impl Roster {
-    pub fn open(path: &Path, ignored: &[PathBuf]) -> Result<Self, ClassError> {
-        let (download, items) = Download::open(path, ignored)?;
-        let entrants = entrants(&items);
-        if entrants.is_empty() {
-            return Err(ClassError::NoSubmissions(path.to_owned()));
-        }
-        Ok(Self { download, items, entrants })
-    }
+/// Everyone who handed something in, sorted by label.
+pub fn open(path: &Path, ignored: &[PathBuf]) -> Result<Vec<Entrant>, ClassError> {
+    let entrants = entrants(&download::items(path, ignored)?);
+    if entrants.is_empty() { Err(ClassError::NoSubmissions(path.to_owned())) } else { Ok(entrants) }
+}
 
+impl Entrant {
     /// The latest attempt that holds a program, or else why there is none.
-    pub fn source(&self, entrant: &Entrant, wanted: &Wanted) -> Result<Source, String> {
-        if entrant.unordered && entrant.attempts.len() > 1 {
+    pub fn source(&self, wanted: &Wanted) -> Result<Source, String> {
+        if self.unordered && self.attempts.len() > 1 {
             return Err("There are several attempts, and their dates do not show which is the latest.".into());
         }
         let refusal = |problem| format!("The submission {problem}.");
-        let mut attempts = entrant.attempts.iter().rev().map(|attempt| self.read(attempt, wanted));
+        let mut attempts = self.attempts.iter().rev().map(|attempt| read(attempt, wanted));
         match attempts.next().unwrap_or(Err(Problem::Empty)) {
             Ok(latest) => attempts
                 .flatten()
@@ -54,14 +44,14 @@ impl Roster {
             Err(problem) => Err(refusal(problem)),
         }
     }
+}
 
-    fn read(&self, attempt: &[(usize, String)], wanted: &Wanted) -> Result<Source, Problem> {
-        let mut upload = Upload::default();
-        for (item, file_name) in attempt {
-            self.download.read(&self.items[*item], file_name, &wanted.excluded, &mut upload)?;
-        }
-        Source::from_upload(upload, wanted)
+fn read(attempt: &[(Item, String)], wanted: &Wanted) -> Result<Source, Problem> {
+    let mut upload = Upload::default();
+    for (item, file_name) in attempt {
+        item.read(file_name, &wanted.excluded, &mut upload)?;
     }
+    Source::from_upload(upload, wanted)
 }
 
 fn entrants(items: &[Item]) -> Vec<Entrant> {
@@ -69,12 +59,12 @@ fn entrants(items: &[Item]) -> Vec<Entrant> {
     let from_platform = names.iter().any(Option::is_some);
     let mut entrants = Vec::new();
     let mut owners = BTreeMap::new();
-    for (index, (item, name)) in items.iter().zip(names).enumerate() {
+    for (item, name) in items.iter().zip(names) {
         let Some(name) = name else {
             let is_listing = from_platform && item.name == "index.html";
             if !is_listing && !item.name.to_lowercase().starts_with("readme") {
                 let student = Student { name: plain_name(item).into(), ..Student::default() };
-                let attempts = vec![vec![(index, item.name.clone())]];
+                let attempts = vec![vec![(item.clone(), item.name.clone())]];
                 entrants.push((Entrant { student, attempts, unordered: false }, item.name.clone()));
             }
             continue;
@@ -86,12 +76,12 @@ fn entrants(items: &[Item]) -> Vec<Entrant> {
         student.late |= name.late;
         let files = attempts.entry(name.attempt).or_default();
         if item.is_folder || !name.file.is_empty() {
-            files.push((index, name.file.to_owned()));
+            files.push((item.clone(), name.file.to_owned()));
         }
     }
     for (student, mut attempts) in owners.into_values() {
         // Of two files with one name, the later has the higher number, and replaces the other.
-        attempts.values_mut().for_each(|files| files.sort_by_key(|&(index, _)| items[index].name.len()));
+        attempts.values_mut().for_each(|files| files.sort_by_key(|(item, _)| item.name.len()));
         let unordered = attempts.keys().any(|attempt| matches!(attempt, AttemptTime::Undated(_)));
         let fuller_label = format!("{} ({})", student.name, student.id);
         entrants.push((Entrant { student, attempts: attempts.into_values().collect(), unordered }, fuller_label));

@@ -1,7 +1,6 @@
 //! Which column of a gradebook holds what.
 
 use crate::class::lms::Platform;
-
 use crate::class::sheet::Sheet;
 use crate::common::letters;
 use crate::score::Rules;

@@ -9,7 +9,6 @@ use std::path::Path;
 use rust_decimal::{Decimal, RoundingStrategy};
 
 use self::people::Person;
-
 use super::row::Row;
 use super::sheet::{Line, Sheet, points};
 use super::{ClassError, Student};

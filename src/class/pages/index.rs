@@ -19,7 +19,7 @@ use crate::class::record::Record;
 use crate::class::row::Row;
 use crate::class::store::feedback_path;
 use crate::report::json::number;
-use crate::report::{Reader, WordedGrade};
+use crate::report::{Reader, WordedGrade, safe_line};
 use crate::score::Rules;
 
 const SHOWN_MISTAKES: usize = 12;
@@ -119,10 +119,10 @@ impl<'a> Index<'a> {
 /// JSON that is safe inside a script element.
 fn table_data(rules: &Rules, rows: &[Row], sections: &[Vec<usize>], mistakes: &[CommonMistake]) -> String {
     let students = rows.iter().zip(sections).map(|(row, sections)| {
-        let (label, requirements) =
-            (&row.student.label, row.requirements.iter().map(|score| score.map(number)).collect::<Vec<_>>());
-        let cells = (crate::report::safe_line(label), row.standing.name(), row.score.map(number), requirements);
-        json!([cells.0, cells.1, cells.2, cells.3, row.needs_a_person(), feedback_path(label), sections]).to_string()
+        let (label, score) = (&row.student.label, row.score.map(number));
+        let requirements: Vec<_> = row.requirements.iter().map(|score| score.map(number)).collect();
+        let (name, standing) = (safe_line(label), row.standing.name());
+        json!([name, standing, score, requirements, row.needs_a_person(), feedback_path(label), sections]).to_string()
     });
     let maxima: Value = rules.requirements.iter().map(|name| number(rules.points(Some(name)))).collect();
     let mistakes: Value = mistakes.iter().map(|mistake| mistake.students.clone()).collect();
