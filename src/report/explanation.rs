@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::excerpt::{Excerpt, Position, head};
-use super::wording::{self, STUDENTS};
+use super::wording::{self, YOUR_PROGRAM};
 use crate::judge::{Exchange, Fault, Finding, Given, Slip, Stretch};
 use crate::language::Diagnosis;
 
@@ -36,7 +36,7 @@ pub struct ShownExchange {
 
 impl Explanation {
     pub fn of(finding: &Finding) -> Self {
-        Self::about(STUDENTS, finding)
+        Self::about(YOUR_PROGRAM, finding)
     }
 
     fn about(program: &str, finding: &Finding) -> Self {

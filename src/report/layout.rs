@@ -73,17 +73,13 @@ fn dialogue(exchanges: &[ShownExchange]) -> String {
     text
 }
 
-fn first_difference(place: Position, expected: &str, actual: &str, has_start: bool) -> String {
-    let line_of = |text: &str| text.split('\n').nth(place.line.saturating_sub(1)).map(str::to_owned);
-    let column = place.character.saturating_sub(1);
-    let (mut lines, mut column) = ([line_of(expected), line_of(actual)], column);
-    let mut place = place;
+fn first_difference(mut place: Position, expected: &str, actual: &str, has_start: bool) -> String {
+    let lines_at = |line: usize| [expected, actual].map(|text| text.split('\n').nth(line.saturating_sub(1)));
     // Where one text ends and the other goes on, the next line shows it best.
-    if lines[0] == lines[1] {
+    if lines_at(place.line)[0] == lines_at(place.line)[1] {
         place = Position { line: place.line + 1, character: 1 };
-        let next = |text: &str| text.split('\n').nth(place.line - 1).map(str::to_owned);
-        (lines, column) = ([next(expected), next(actual)], 0);
     }
+    let (lines, column) = (lines_at(place.line), place.character.saturating_sub(1));
     let shows_spaces = lines.iter().flatten().any(|line| line.chars().nth(column).is_some_and(char::is_whitespace));
     let visible = |text: &str| {
         let text = safe_line(text);
@@ -92,7 +88,7 @@ fn first_difference(place: Position, expected: &str, actual: &str, has_start: bo
     let before: String =
         lines.iter().flatten().next().map(|line| line.chars().take(column).collect()).unwrap_or_default();
     let indent = " ".repeat(visible(&before).chars().count());
-    let [expected_line, actual_line] = lines.map(|line| match line.as_deref() {
+    let [expected_line, actual_line] = lines.map(|line| match line {
         None => "(no more lines)".to_owned(),
         Some("") => "(an empty line)".to_owned(),
         Some(line) => visible(line),

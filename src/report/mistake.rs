@@ -30,7 +30,6 @@ pub enum MistakeKind {
     Rule(SourceRule),
     /// A referee's own label.
     Labelled(String),
-
     Blocked(Blocker),
     Other(Discriminant<Fault>),
 }

@@ -13,7 +13,6 @@ mod layout;
 mod mistake;
 mod platform;
 mod request;
-
 mod text;
 mod worded;
 mod wording;
@@ -24,6 +23,7 @@ pub use layout::describe;
 pub use mistake::{MistakeKind, same_mistake};
 pub use request::Report;
 pub use worded::{Reader, WordedCase, WordedGrade};
+pub use wording::status_word;
 
 use crate::judge::Status;
 

@@ -9,7 +9,7 @@ use rust_decimal::Decimal;
 
 use super::excerpt::counted;
 use super::layout::{describe, wrapped};
-use super::{MistakeKind, Report, WordedCase, WordedGrade, safe_line};
+use super::{MistakeKind, Report, WordedCase, WordedGrade, safe_line, status_word};
 use crate::common::grouped;
 use crate::judge::Status;
 use crate::score::Totals;
@@ -115,14 +115,8 @@ fn names(cases: &[&WordedCase], most: usize) -> String {
 }
 
 fn label(status: Status) -> String {
-    let word = match status {
-        Status::Pass => "PASSED",
-        Status::Fail => "FAILED",
-        Status::Review => "REVIEW",
-        Status::Skipped => "SKIPPED",
-    };
     let style = colour(status).bold();
-    format!("{style}{word}{style:#}")
+    format!("{style}{}{style:#}", status_word(status).to_uppercase())
 }
 
 fn colour(status: Status) -> Style {

@@ -53,9 +53,10 @@ pub struct WordedCase {
 impl WordedGrade {
     pub fn new(grade: &Grade<'_>, reader: Reader) -> Self {
         let (Totals { score, pending, max_score, status, .. }, verdicts) = (grade.totals(), grade.verdicts);
+        let requirements = grade.by_requirement().into_iter().map(|(name, totals)| (name.map(String::from), totals));
         Self {
-            exercise: grade.exercise.into(),
-            title: grade.title.into(),
+            exercise: grade.rules.name.clone(),
+            title: grade.rules.title.clone(),
             language: verdicts.language.clone(),
             seed: verdicts.seed,
             reading: verdicts.reading.clone(),
@@ -65,11 +66,7 @@ impl WordedGrade {
             max_score,
             source_rules_dropped: verdicts.source_rules_dropped,
             notes: verdicts.notes.iter().map(wording::note).collect(),
-            requirements: grade
-                .by_requirement()
-                .into_iter()
-                .map(|(name, totals)| (name.map(String::from), totals))
-                .collect(),
+            requirements: requirements.collect(),
             cases: grade.cases.iter().map(|case| WordedCase::new(case, reader)).collect(),
         }
     }

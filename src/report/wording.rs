@@ -1,11 +1,21 @@
 //! The words for each fault: a short label that its repeats share, and a sentence or two.
 
 use crate::exercise::{Construct, LoopKind, SourceRule};
-use crate::judge::{Fault, Slip, WrittenTo};
+use crate::judge::{Fault, Slip, Status, WrittenTo};
 use crate::run::Limit;
 use crate::score::{Blocker, Note};
 
-pub const STUDENTS: &str = "Your program";
+/// What a message calls a student's program.
+pub const YOUR_PROGRAM: &str = "Your program";
+
+pub fn status_word(status: Status) -> &'static str {
+    match status {
+        Status::Pass => "passed",
+        Status::Fail => "failed",
+        Status::Review => "review",
+        Status::Skipped => "skipped",
+    }
+}
 
 /// The same for all findings of one mistake, so it holds none of a case's data.
 pub fn label(fault: &Fault) -> String {
@@ -114,7 +124,7 @@ pub fn message(fault: &Fault, it: &str, name: &str) -> String {
 /// The sentence that the referees' protocol promises for a game that crashed or hit a limit.
 impl std::fmt::Display for Fault {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str(&message(self, STUDENTS, ""))
+        formatter.write_str(&message(self, YOUR_PROGRAM, ""))
     }
 }
 
@@ -213,7 +223,7 @@ pub fn note(note: &Note) -> String {
             "Your program gives the same answer whatever its input is, as if it only prints a hard-coded answer.".into()
         }
         Note::NoWayIn(lack) => {
-            let lack = message(&lack.fault, STUDENTS, lack.function.as_deref().unwrap_or_default());
+            let lack = message(&lack.fault, YOUR_PROGRAM, lack.function.as_deref().unwrap_or_default());
             format!("{lack} It must either define it, or read its input.")
         }
     }

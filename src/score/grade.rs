@@ -2,14 +2,13 @@
 
 use rust_decimal::Decimal;
 
-use super::{CaseRule, Verdicts};
+use super::{CaseRule, Rules, Verdicts};
 use crate::common::grouped;
 use crate::judge::{Finding, Status};
 
 #[derive(Debug, Clone)]
 pub struct Grade<'a> {
-    pub exercise: &'a str,
-    pub title: &'a str,
+    pub rules: &'a Rules,
     pub verdicts: &'a Verdicts,
     /// Those that were graded, in the exercise's order.
     pub cases: Vec<CaseResult<'a>>,

@@ -37,13 +37,8 @@ pub fn score<'a>(rules: &'a Rules, verdicts: &'a Verdicts, decisions: &'a Decisi
         settle(&mut results, &open, whole.points - earned, whole);
         earned = whole.points;
     }
-    Grade {
-        exercise: &rules.name,
-        title: &rules.title,
-        verdicts,
-        cases: results.into_iter().flatten().collect(),
-        adjusted_score: (earned + decisions.added).max(Decimal::ZERO).normalize(),
-    }
+    let adjusted_score = (earned + decisions.added).max(Decimal::ZERO).normalize();
+    Grade { rules, verdicts, cases: results.into_iter().flatten().collect(), adjusted_score }
 }
 
 /// Gives `left` to these cases: first to those that passed, then to those in review, and last to the others.

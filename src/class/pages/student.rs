@@ -7,7 +7,7 @@ use super::filters;
 use crate::class::record::{Record, ShownFile};
 use crate::class::row::{Row, Standing};
 use crate::judge::Status;
-use crate::report::{Explanation, Reader, WordedCase, WordedGrade};
+use crate::report::{Explanation, Reader, WordedCase, WordedGrade, status_word};
 use crate::score::Rules;
 
 /// Of the cases that share a mistake, this many are shown in full.
@@ -49,15 +49,6 @@ fn marked<'a>(finding: &Explanation, text: &'a str) -> (&'a str, &'a str, &'a st
     let (offset, length) = character.map_or((line.len(), 0), |(at, character)| (at, character.len_utf8()));
     let (before, rest) = text.split_at(line_start + offset);
     (before, &rest[..length], &rest[length..])
-}
-
-fn status_word(case: &WordedCase) -> &'static str {
-    match case.status {
-        Status::Pass => "passed",
-        Status::Fail => "failed",
-        Status::Review => "review",
-        Status::Skipped => "skipped",
-    }
 }
 
 fn points(case: &WordedCase) -> String {
