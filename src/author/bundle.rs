@@ -8,9 +8,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use rust_decimal::Decimal;
-use serde_json::Value;
 
-use super::{AuthorError, about, new::copy, write};
+use super::{AuthorError, about, generate, new::copy, write};
 use crate::exercise::format::{
     AnyStatus, CallTable, CaseTable, CompareTable, ExerciseFile, ExitStatusSetting, ExpectedFile, LimitsTable, Names,
     PerReading, ReadingTable, RequirementTable, SourceTable, Text, VERSION,
@@ -178,10 +177,7 @@ impl StudentCopy<'_> {
             stdin: some(input.stdin.clone()).map(|stdin| self.text(&stdin)).transpose()?,
             stdout: self.per_reading(&expected, |one| one.stdout.as_ref(), |text| text)?,
             stderr: self.per_reading(&expected, |one| one.stderr.as_ref(), |text| text)?,
-            returns: match &expected[..] {
-                [first, rest @ ..] if rest.iter().all(|other| other.returns == first.returns) => returns(first),
-                _ => Some(self.by_name(expected.iter().map(returns)).collect::<Value>()),
-            },
+            returns: generate::per_reading(self.exercise, expected.iter().map(returns).collect()),
             expected_files: some(expected_files),
             exit_status: match trial.exit_status {
                 ExitStatus::Is(status) => some(status as u8).map(ExitStatusSetting::Is),
@@ -189,10 +185,6 @@ impl StudentCopy<'_> {
             },
             ..table
         })
-    }
-
-    fn by_name<T>(&self, values: impl Iterator<Item = Option<T>>) -> impl Iterator<Item = (String, T)> {
-        self.exercise.readings.iter().zip(values).filter_map(|(reading, value)| reading.name.clone().zip(value))
     }
 
     fn per_reading<T>(
@@ -208,7 +200,7 @@ impl StudentCopy<'_> {
         }
         Ok(match is_same {
             true => texts.pop().flatten().map(PerReading::Same),
-            false => Some(PerReading::Each(self.by_name(texts.into_iter()).collect())),
+            false => Some(PerReading::Each(generate::by_reading(self.exercise, texts).collect())),
         })
     }
 

@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 use toml_edit::TableLike;
 
 use super::edit::{Edits, set};
@@ -81,9 +81,6 @@ pub fn apply(exercise: &Exercise, updates: &[&Update<'_>]) -> Result<(), AuthorE
     edits.save()
 }
 
-/// One part of an expectation under each reading.
-type Parts<'a> = Vec<Option<&'a Content>>;
-
 impl Update<'_> {
     fn edit(&self, exercise: &Exercise, edits: &mut Edits) -> Result<(), AuthorError> {
         let refuse = |why: &str| Err(AuthorError::Refused(format!("the case \"{}\" {why}", self.case.name)));
@@ -100,10 +97,8 @@ impl Update<'_> {
         let mut files = Vec::new();
         let table = edits.case(origin, &self.case.name)?;
         let mut put = |table: &mut dyn TableLike, key: &str, part: &dyn Fn(&Expected) -> Option<&Content>| {
-            let (old, new): (Parts<'_>, Parts<'_>) =
-                (self.trial.expected.iter().map(part).collect(), self.expected.iter().map(part).collect());
-            let is_kept = |(old, new): (&Option<&Content>, &Option<&Content>)| old == new;
-            if old.iter().zip(&new).all(is_kept) {
+            let [old, new] = [&self.trial.expected, &self.expected].map(|all| Vec::from_iter(all.iter().map(part)));
+            if old == new {
                 return Ok::<_, AuthorError>(());
             }
             if let (Some(Content::TextFile(path)), Some(content), true) =
@@ -141,17 +136,12 @@ impl Update<'_> {
             _ => None,
         };
         let path = path.filter(|path| exercise.folders.first().is_some_and(|own| path.starts_with(own)));
-        match (path, &self.expected[0].stdout) {
-            (Some(path), Some(answer)) if is_uniform(&self.expected) => {
-                edits.replace(path, answer.read()?.into_owned())
-            }
-            _ => {
-                return Err(AuthorError::Refused(format!(
-                    "this exercise has no one place for the answer to \"{}\"",
-                    self.case.name
-                )));
-            }
-        }
+        let Some((path, answer)) = path.zip(self.expected[0].stdout.as_ref()).filter(|_| is_uniform(&self.expected))
+        else {
+            let refusal = format!("this exercise has no one place for the answer to \"{}\"", self.case.name);
+            return Err(AuthorError::Refused(refusal));
+        };
+        edits.replace(path, answer.read()?.into_owned());
         Ok(())
     }
 }
@@ -171,12 +161,16 @@ pub(super) fn per_reading(exercise: &Exercise, mut values: Vec<Option<Value>>) -
     if is_uniform(&values) {
         return values.pop().flatten();
     }
-    let named = exercise.readings.iter().zip(values).filter_map(|(reading, value)| reading.name.clone().zip(value));
-    Some(named.collect::<Map<_, _>>().into())
+    Some(by_reading(exercise, values).collect())
+}
+
+/// Each value that is there, with the name of its reading.
+pub(super) fn by_reading<T>(exercise: &Exercise, values: Vec<Option<T>>) -> impl Iterator<Item = (String, T)> {
+    exercise.readings.iter().zip(values).filter_map(|(reading, value)| reading.name.clone().zip(value))
 }
 
 fn set_per_reading(table: &mut dyn TableLike, key: &str, exercise: &Exercise, values: Vec<Option<Value>>) {
-    // A pinned reading must leave what is written for the others.
+    // When the exercise is held to one named reading, only that entry changes: the other readings keep theirs.
     let pinned = exercise.readings.first().and_then(|reading| reading.name.as_deref()).filter(|_| values.len() == 1);
     let by_reading = table.get_mut(key).and_then(|item| item.as_table_like_mut());
     let by_reading = by_reading

@@ -118,18 +118,13 @@ impl<'a> Grader<'a> {
         if cases.is_empty() {
             return Err(NoGrade::NeedsSource);
         }
+        let notes = source.notes.iter().cloned().map(Note::Worded);
         let mut verdicts = Verdicts {
             language: source.language.name().into(),
             seed: own.seed,
             reading: None,
             source_rules_dropped: !dropped.is_empty(),
-            notes: source
-                .notes
-                .iter()
-                .cloned()
-                .map(Note::Worded)
-                .chain(dropped.first().map(|_| Note::NoSource))
-                .collect(),
+            notes: notes.chain(dropped.first().map(|_| Note::NoSource)).collect(),
             cases: vec![None; exercise.cases.len()],
         };
         runner.expect_at_once(self.jobs.min(cases.iter().filter_map(|(_, case)| case.trial()).count()));

@@ -19,7 +19,6 @@ pub enum ArgumentsBy {
 pub struct Setup<'a> {
     trial: &'a Trial,
     input: &'a Input,
-    pub call: Option<&'a Call>,
     pub stdin: Cow<'a, [u8]>,
     pub launch: Launch,
 }
@@ -52,7 +51,7 @@ impl<'a> Setup<'a> {
             call: call.cloned(),
             ..Launch::default()
         };
-        Ok(Self { trial, input, call, stdin, launch })
+        Ok(Self { trial, input, stdin, launch })
     }
 
     pub fn attempt(
@@ -62,8 +61,9 @@ impl<'a> Setup<'a> {
         answers: &'a Answers,
         checker: Option<&'a BuiltChecker<'a>>,
     ) -> Attempt<'a> {
-        let Self { trial, input, call, stdin, launch } = self;
-        Attempt { source, trial, limits: &launch.limits, input, call: *call, stdin, transcript, answers, checker }
+        let Self { trial, input, stdin, launch } = self;
+        let (limits, call) = (&launch.limits, launch.call.as_ref());
+        Attempt { source, trial, limits, input, call, stdin, transcript, answers, checker }
     }
 }
 

@@ -3,12 +3,11 @@
 //! Start at [`ExpectedText`].
 
 use std::borrow::Cow;
-use std::cmp::Ordering;
 
 use regex::{Regex, RegexBuilder};
 use unicode_normalization::UnicodeNormalization;
 
-use super::pieces::{Piece, pieces};
+use super::pieces::pieces;
 use super::screen::{screen, spelled_out};
 use crate::exercise::{Compare, Pattern};
 
@@ -133,17 +132,10 @@ fn first_difference(expected: &str, actual: &str, compare: &Compare) -> Option<D
 
 /// Sorts both sides by the same measure as they are compared, and walks them together.
 fn unmatched_lines(expected: &str, actual: &str, compare: &Compare) -> Option<Difference> {
-    let order = |one: &str, other: &str| -> Ordering {
-        let (mut ones, mut others) = (pieces(one, compare), pieces(other, compare));
-        loop {
-            match (ones.next(), others.next()) {
-                (Some(one), Some(other)) => match Piece::order(&one, &other, compare) {
-                    Ordering::Equal => {}
-                    unequal => return unequal,
-                },
-                (one, other) => return one.is_some().cmp(&other.is_some()),
-            }
-        }
+    let order = |one: &str, other: &str| {
+        let pairs = pieces(one, compare).zip(pieces(other, compare));
+        let unequal = pairs.map(|(one, other)| one.order(&other, compare)).find(|order| order.is_ne());
+        unequal.unwrap_or_else(|| pieces(one, compare).count().cmp(&pieces(other, compare).count()))
     };
     let sorted = |text| {
         let mut lines: Vec<&str> = str::split(text, '\n').filter(|line| compare.exact || !line.is_empty()).collect();

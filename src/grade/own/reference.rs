@@ -89,7 +89,7 @@ impl Reference<'_> {
                 let transcript = own.runner.run(program, &calling.launch, &calling.stdin)?;
                 let lacks_it =
                     matches!(transcript.call, Some(CallOutcome::Missing(_) | CallOutcome::WrongArguments(_)));
-                if !lacks_it || setup.call.is_some() {
+                if !lacks_it || setup.launch.call.is_some() {
                     (setup, called) = (calling, Some(transcript));
                 }
             }

@@ -157,7 +157,7 @@ impl CaseRunner<'_> {
     ) -> Result<Outcome, NoGrade> {
         let (own, source) = (&self.inputs.own, self.program.source());
         let setup = Setup::new(case.trial, input, limit.applied_to(case.case.limits), self.by)?;
-        if let Some(call) = setup.call.filter(|_| !source.language.has_callable_functions()) {
+        if let Some(call) = setup.launch.call.as_ref().filter(|_| !source.language.has_callable_functions()) {
             let fault = Fault::CannotCall { function: call.function.clone(), language: source.language.name().into() };
             return Ok(Outcome::of_all_readings(Verdict::review(fault), expected.len()));
         }

@@ -1,7 +1,6 @@
 //! Runs an exercise's own referee, confined, and carries out what it asks.
 
 use std::collections::{HashMap, VecDeque};
-
 use std::time::Duration;
 
 use bstr::ByteSlice;
@@ -9,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::protocol::bad_message;
 use super::{Game, Games, Play, Request};
-use crate::judge::{Fault, Finding, NoGrade, OwnProgram, Verdict};
+use crate::judge::{Exchange, Fault, Finding, NoGrade, OwnProgram, Verdict};
 use crate::run::{Ending, Steering};
 
 const PROTOCOL: u32 = 1;
@@ -81,11 +80,13 @@ impl Requests<'_> {
                 };
                 let shown = show.unwrap_or(USUALLY_SHOWN).min(MOST_SHOWN);
                 let finding = (!message.is_empty()).then(|| {
+                    let dialogue = Exchange::last_of(game.as_ref().map_or(&[], |game| game.session.turns()), shown);
+                    let diagnosis = game.as_ref().and_then(Game::trouble).and_then(|trouble| trouble.diagnosis);
+                    let mistake = mistake.unwrap_or_else(|| message.clone());
                     Box::new(Finding {
-                        dialogue: game.as_ref().map(|game| game.last_exchanges(shown)).unwrap_or_default(),
-                        diagnosis: game.as_ref().and_then(Game::trouble).and_then(|trouble| trouble.diagnosis),
-                        ..Fault::Referee { mistake: mistake.unwrap_or_else(|| message.clone()), message, trouble: None }
-                            .into()
+                        dialogue,
+                        diagnosis,
+                        ..Fault::Referee { mistake, message, trouble: None }.into()
                     })
                 });
                 *slot = Some(Verdict { status, finding });

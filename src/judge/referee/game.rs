@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::exercise::Limits;
-use crate::judge::{Exchange, Finding, NoGrade, Verdict, abnormal_ending, screen};
+use crate::judge::{Finding, NoGrade, Verdict, abnormal_ending, screen};
 use crate::run::{Launch, Program, RunError, Runner, Session, Steering};
 
 /// A referee that is compiled into the grader. It gives one verdict for each case, in their order.
@@ -49,10 +49,6 @@ pub struct Game<'a> {
 }
 
 impl Game<'_> {
-    pub fn last_exchanges(&self, count: usize) -> Vec<Exchange> {
-        Exchange::last_of(self.session.turns(), count)
-    }
-
     /// What it printed since the last thing typed, as a person saw it.
     pub fn printed(&self) -> Cow<'_, str> {
         self.session.turns().last().map(|turn| screen(&turn.stdout)).unwrap_or_default()
