@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use rand::TryRng;
 use walkdir::WalkDir;
 
-use super::{AuthorError, about, write};
+use super::{AuthorError, about, files_in, write};
 use crate::exercise::{Exercise, MAIN_FILE};
 use crate::submission::Source;
 
@@ -69,17 +69,11 @@ fn bring_in(reference: &Path, folder: &Path) -> Result<PathBuf, AuthorError> {
 
 /// Copies a file, or a folder without its hidden files.
 pub(super) fn copy(from: &Path, to: &Path) -> Result<(), AuthorError> {
-    let walk = WalkDir::new(from).follow_links(true).into_iter();
-    for entry in
-        walk.filter_entry(|entry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."))
-    {
-        let entry = entry.map_err(|error| about(from)(error.into()))?;
-        if entry.file_type().is_file() {
-            let target: PathBuf =
-                to.join(entry.path().strip_prefix(from).unwrap_or(entry.path())).components().collect();
-            target.parent().map_or(Ok(()), fs::create_dir_all).map_err(about(&target))?;
-            fs::copy(entry.path(), &target).map_err(about(&target))?;
-        }
+    for file in files_in(from, |entry| entry.file_name().as_encoded_bytes().starts_with(b".")) {
+        let file = file.map_err(about(from))?;
+        let target: PathBuf = to.join(file.strip_prefix(from).unwrap_or(&file)).components().collect();
+        target.parent().map_or(Ok(()), fs::create_dir_all).map_err(about(&target))?;
+        fs::copy(file, &target).map_err(about(&target))?;
     }
     Ok(())
 }

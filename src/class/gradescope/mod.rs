@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::store::Store;
+use crate::author::files_in;
 use crate::exercise::Exercise;
 use crate::submission::names::is_litter;
 
@@ -46,7 +46,7 @@ pub fn bundle(exercise: &Exercise, out: &Path) -> Result<(), BundleError> {
     }
     add("exercise-name", 0o644, &mut name.as_os_str().as_bytes())?;
     add("grader", 0o755, &mut fs::File::open(std::env::current_exe()?)?)?;
-    for file in files_in(stage.path()) {
+    for file in files_in(stage.path(), is_litter_or_grades) {
         let file = file?;
         add(&file.strip_prefix(stage.path()).unwrap_or(&file).to_string_lossy(), 0o644, &mut fs::File::open(&file)?)?;
     }
@@ -65,7 +65,7 @@ fn copy_exercise(exercise: &Exercise, stage: &Path) -> Result<Option<PathBuf>, B
     let mut above = folder.ancestors().skip(1);
     let root = above.find(|root| parts.iter().all(|part| part.starts_with(root))).ok_or(BundleError::NotPortable)?;
     let inside = |path: &Path| Path::new(EXERCISES).join(path.strip_prefix(root).unwrap_or(path));
-    for file in parts.iter().flat_map(|part| files_in(part)) {
+    for file in parts.iter().flat_map(|part| files_in(part, is_litter_or_grades)) {
         let file = file?;
         let copy = stage.join(inside(&file));
         if !copy.exists() {
@@ -82,12 +82,6 @@ fn copy_exercise(exercise: &Exercise, stage: &Path) -> Result<Option<PathBuf>, B
     Ok(Some(inside(folder)))
 }
 
-/// Leaves out litter, and any class's results.
-fn files_in(part: &Path) -> impl Iterator<Item = io::Result<PathBuf>> {
-    let is_wanted = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !(is_litter(Path::new(entry.file_name())) || Store::is_in(entry.path()))
-    };
-    let entries = WalkDir::new(part).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);
-    let files = entries.filter(|entry| !entry.as_ref().is_ok_and(|entry| !entry.file_type().is_file()));
-    files.map(|entry| Ok(entry?.into_path()))
+fn is_litter_or_grades(entry: &walkdir::DirEntry) -> bool {
+    is_litter(Path::new(entry.file_name())) || Store::is_in(entry.path())
 }
