@@ -7,7 +7,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::own::{Inputs, OwnPrograms};
+use super::own::OwnPrograms;
 use super::scripted::cases::{CaseRunner, ScriptedCase, TimeLimit};
 use super::setup::ArgumentsBy;
 use crate::common::{in_parallel, letters};
@@ -37,12 +37,11 @@ pub fn by_behaviour(
     jobs: usize,
 ) -> Result<Option<usize>, NoGrade> {
     if let Ok(program) = runner.build(source, &[])? {
-        let inputs = |exercise| Inputs::new(OwnPrograms::new(runner, exercise, exercise.seed));
-        let inputs: Vec<_> = exercises.iter().map(inputs).collect();
-        let measures: [(fn(&Inputs<'_>, &Program) -> _, _); 2] =
+        let candidates: Vec<_> = exercises.iter().map(|it| OwnPrograms::new(runner, it, it.seed)).collect();
+        let measures: [(fn(&OwnPrograms<'_>, &Program) -> _, _); 2] =
             [(closeness, CLOSE_ENOUGH), (share_played, PLAYS_ENOUGH)];
         for (measure, enough) in measures {
-            let scores = in_parallel(jobs, &inputs, |inputs| measure(inputs, &program))?;
+            let scores = in_parallel(jobs, &candidates, |own| measure(own, &program))?;
             if let Some(index) = best(scores, enough) {
                 return Ok(Some(index));
             }
@@ -62,12 +61,12 @@ fn best(scores: Vec<f64>, enough: f64) -> Option<usize> {
     good.max_by(|one, other| one.1.total_cmp(&other.1)).map(|(index, _)| index)
 }
 
-fn closeness(inputs: &Inputs<'_>, program: &Program) -> Result<f64, NoGrade> {
-    let cases = inputs.own.exercise.cases.iter().enumerate();
+fn closeness(own: &OwnPrograms<'_>, program: &Program) -> Result<f64, NoGrade> {
+    let cases = own.exercise.cases.iter().enumerate();
     let cases = cases.filter_map(|(index, case)| Some(ScriptedCase { index, case, trial: case.trial()? }));
     let mut closeness = Vec::new();
     for case in cases.take(SAMPLED_CASES) {
-        let run = |by| CaseRunner { inputs, program, by, jobs: 1 }.try_input(case, 0, TimeLimit::Short);
+        let run = |by| CaseRunner { own, program, by, jobs: 1 }.try_input(case, 0, TimeLimit::Short);
         if closeness.is_empty() && case.trial.input.call.is_some() && program.source().language.has_callable_functions()
         {
             let called = run(ArgumentsBy::Call)?;
@@ -89,11 +88,11 @@ fn closeness(inputs: &Inputs<'_>, program: &Program) -> Result<f64, NoGrade> {
     Ok(closeness.iter().sum::<f64>() / closeness.len().max(1) as f64)
 }
 
-fn share_played(inputs: &Inputs<'_>, program: &Program) -> Result<f64, NoGrade> {
-    let cases = inputs.own.exercise.cases.iter().enumerate();
+fn share_played(own: &OwnPrograms<'_>, program: &Program) -> Result<f64, NoGrade> {
+    let cases = own.exercise.cases.iter().enumerate();
     let plays: Vec<_> =
         cases.filter(|(_, case)| matches!(case.check, Check::Play(_))).map(|(index, _)| index).collect();
-    let passed = inputs.own.referee(program, &plays)?.iter().filter(|verdict| verdict.passed()).count();
+    let passed = own.referee(program, &plays)?.iter().filter(|verdict| verdict.passed()).count();
     Ok(passed as f64 / plays.len().max(1) as f64)
 }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use super::own::{Inputs, OwnPrograms};
+use super::own::OwnPrograms;
 use super::scripted::cases::{CaseRunner, ScriptedCase};
 use super::scripted::choice::best_run;
 use super::scripted::shrink::{SameMistake, shrink_all};
@@ -17,15 +17,14 @@ use crate::submission::Source;
 /// Serves any number of threads. Generated inputs and the reference's answers are worked out once, when first needed.
 pub struct Grader<'a> {
     pub rules: Rules,
-    inputs: Inputs<'a>,
+    own: OwnPrograms<'a>,
     jobs: usize,
     shrinking: Option<SameMistake>,
 }
 
 impl<'a> Grader<'a> {
     pub fn new(runner: &'a Runner, exercise: &'a Exercise, seed: u64) -> Self {
-        let inputs = Inputs::new(OwnPrograms::new(runner, exercise, seed));
-        Self { rules: Rules::of(exercise), inputs, jobs: 1, shrinking: None }
+        Self { rules: Rules::of(exercise), own: OwnPrograms::new(runner, exercise, seed), jobs: 1, shrinking: None }
     }
 
     /// Spreads each submission's cases over this many threads. The default is one.
@@ -84,7 +83,7 @@ impl<'a> Grader<'a> {
 
     /// Grades the cases with these indices, and those that could change what they earn.
     pub fn grade_cases(&self, source: &Source, chosen: &[usize]) -> Result<Verdicts, NoGrade> {
-        let Exercise { cases, readings, .. } = self.inputs.own.exercise;
+        let Exercise { cases, readings, .. } = self.own.exercise;
         let groups: HashSet<_> = chosen.iter().filter_map(|&index| cases[index].group.as_ref()).collect();
         let mut needed: Vec<_> =
             cases.iter().map(|case| case.group.as_ref().is_some_and(|it| groups.contains(it))).collect();
@@ -110,7 +109,7 @@ impl<'a> Grader<'a> {
     }
 
     fn grade_marked(&self, source: &Source, marks: &[bool]) -> Result<Verdicts, NoGrade> {
-        let own @ OwnPrograms { runner, exercise, .. } = &self.inputs.own;
+        let own @ OwnPrograms { runner, exercise, .. } = &self.own;
         let has_source = source.language.grammar().is_some();
         let marked = exercise.cases.iter().enumerate().filter(|&(index, _)| marks[index]);
         let (cases, dropped): (Vec<_>, Vec<_>) =
@@ -150,7 +149,7 @@ impl<'a> Grader<'a> {
         for (&index, verdict) in plays.iter().zip(own.referee(&program, &plays)?) {
             verdicts.cases[index] = Some(verdict);
         }
-        let runner = CaseRunner { inputs: &self.inputs, program: &program, by: ArgumentsBy::Typing, jobs: self.jobs };
+        let runner = CaseRunner { own, program: &program, by: ArgumentsBy::Typing, jobs: self.jobs };
         let mut run = best_run(runner, &scripted, &self.rules, &verdicts)?;
         self.shrinking.map_or(Ok(()), |is_same| shrink_all(&mut run, &scripted, is_same))?;
         for (case, mut outcome) in scripted.iter().zip(run.outcomes) {

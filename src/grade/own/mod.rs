@@ -4,6 +4,6 @@ mod inputs;
 mod programs;
 mod reference;
 
-pub use inputs::{Inputs, input_count};
+pub use inputs::input_count;
 pub use programs::OwnPrograms;
 pub use reference::Reference;

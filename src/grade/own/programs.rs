@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
+use super::inputs::Slot;
 use crate::common::lock;
 use crate::exercise::{Check, Drawn, Exercise, ProgramRef, Trial};
 use crate::judge::referee::{Games, Play, external};
@@ -18,6 +19,8 @@ pub struct OwnPrograms<'a> {
     pub answers: Answers,
     /// Of a built-in reference.
     pub(super) builtin_source: OnceLock<Source>,
+    /// For each case, and each of its inputs.
+    pub(super) slots: Vec<OnceLock<Vec<Slot>>>,
     built: Mutex<HashMap<ProgramRef, Arc<Program>>>,
 }
 
@@ -29,6 +32,7 @@ impl<'a> OwnPrograms<'a> {
             seed,
             answers: Answers::of(exercise),
             builtin_source: OnceLock::new(),
+            slots: exercise.cases.iter().map(|_| OnceLock::new()).collect(),
             built: Mutex::default(),
         }
     }

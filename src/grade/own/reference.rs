@@ -1,13 +1,31 @@
 //! Asks the reference what a case should expect.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::OwnPrograms;
+use super::inputs::{ReadyInput, Slot, input_count};
+use crate::common::lock;
 use crate::exercise::{Case, Expected, Input, ProgramRef, Trial};
 use crate::grade::setup::{ArgumentsBy, Setup, may_be_typed};
 use crate::judge::{Attempt, Finding, NoGrade};
 use crate::reference::{self, Invocation};
 use crate::run::CallOutcome;
+
+impl OwnPrograms<'_> {
+    pub fn ready_input(&self, case: usize, trial: &Trial, index: usize) -> Result<Arc<ReadyInput>, NoGrade> {
+        let slots = self.slots[case].get_or_init(|| (0..input_count(trial)).map(|_| Slot::default()).collect());
+        let mut slot = lock(&slots[index]);
+        if let Some(ready) = &*slot {
+            return Ok(ready.clone());
+        }
+        let mut ready = ReadyInput { drawn: self.draw(trial, index)?, expected: Vec::new() };
+        let (case, input) = (&self.exercise.cases[case], ready.input(trial));
+        let expected = |reading| Reference { own: self, case, trial, reading }.completed(input);
+        ready.expected = (0..trial.expected.len()).map(expected).collect::<Result<_, _>>()?;
+        Ok(slot.insert(Arc::new(ready)).clone())
+    }
+}
 
 /// The reference on one case, under one reading.
 #[derive(Clone, Copy)]

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use crate::common::{in_parallel, lock};
 use crate::exercise::{Case, Expected, Input, Limits, Trial};
-use crate::grade::own::{Inputs, input_count};
+use crate::grade::own::{OwnPrograms, input_count};
 use crate::grade::setup::{ArgumentsBy, Setup};
 use crate::judge::{Fault, Finding, NoGrade, Status, Verdict};
 use crate::run::{Limit, Program};
@@ -100,7 +100,7 @@ impl PartialOutcomes {
 
 #[derive(Clone, Copy)]
 pub struct CaseRunner<'a> {
-    pub inputs: &'a Inputs<'a>,
+    pub own: &'a OwnPrograms<'a>,
     pub program: &'a Program,
     pub by: ArgumentsBy,
     pub jobs: usize,
@@ -143,7 +143,7 @@ impl CaseRunner<'_> {
     }
 
     pub fn try_input(&self, case: ScriptedCase<'_>, index: usize, limit: TimeLimit) -> Result<Outcome, NoGrade> {
-        let ready = self.inputs.get(case.index, case.trial, index)?;
+        let ready = self.own.ready_input(case.index, case.trial, index)?;
         self.try_once(case, ready.input(case.trial), &ready.expected, limit)
     }
 
@@ -155,7 +155,7 @@ impl CaseRunner<'_> {
         expected: &[Expected],
         limit: TimeLimit,
     ) -> Result<Outcome, NoGrade> {
-        let (own, source) = (&self.inputs.own, self.program.source());
+        let (own, source) = (self.own, self.program.source());
         let setup = Setup::new(case.trial, input, limit.applied_to(case.case.limits), self.by)?;
         if let Some(call) = setup.launch.call.as_ref().filter(|_| !source.language.has_callable_functions()) {
             let fault = Fault::CannotCall { function: call.function.clone(), language: source.language.name().into() };

@@ -40,7 +40,7 @@ pub fn best_run<'a>(
             let grade = score(rules, &verdicts, Decisions::NONE);
             (grade.totals().score, grade.cases.iter().filter(|case| case.status == Status::Pass).count())
         };
-        let merits = (0..runner.inputs.own.exercise.readings.len()).rev().map(|reading| (reading, merit(reading)));
+        let merits = (0..runner.own.exercise.readings.len()).rev().map(|reading| (reading, merit(reading)));
         let (reading, merit) = merits.max_by_key(|(_, merit)| *merit).unwrap_or_default();
         Ok(ScriptedRun { runner, outcomes, reading, notes: Vec::new(), merit })
     };

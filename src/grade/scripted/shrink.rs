@@ -43,8 +43,8 @@ fn shrink(
     index: usize,
     reading: usize,
 ) -> Result<Option<Verdict>, NoGrade> {
-    let (own, ScriptedCase { case, trial, .. }) = (&runner.inputs.own, scripted);
-    let ready = runner.inputs.get(scripted.index, trial, index)?;
+    let (own, ScriptedCase { case, trial, .. }) = (runner.own, scripted);
+    let ready = own.ready_input(scripted.index, trial, index)?;
     let (Some(generator), Some(drawn)) = (&trial.generator, &ready.drawn) else { return Ok(None) };
     let reference = Reference { own, case, trial, reading };
     let failure = |input: &Input, limit| match reference.completed(input) {
