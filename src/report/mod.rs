@@ -12,7 +12,6 @@ mod junit;
 mod layout;
 mod mistake;
 mod platform;
-mod request;
 mod text;
 mod worded;
 mod wording;
@@ -21,8 +20,7 @@ pub use crate::common::{safe_line, safe_text};
 pub use explanation::Explanation;
 pub use layout::describe;
 pub use mistake::{MistakeKind, same_mistake};
-pub use request::Report;
-pub use worded::{Reader, WordedCase, WordedGrade};
+pub use worded::{Reader, Report, WordedCase, WordedGrade};
 pub use wording::status_word;
 
 use crate::judge::Status;

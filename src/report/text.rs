@@ -85,9 +85,16 @@ fn write_mistake(report: &Report<'_>, cases: &[&WordedCase], in_full: bool, out:
         write!(out, "{gap}{}", wrapped(&format!("The same in: {}", names(&repeats, NAMES_OF_REPEATS)), "  "))?;
     }
     if shown.status != Status::Skipped {
-        writeln!(out, "{gap}  Run this case again:\n    {}", report.replay(&shown.name))?;
+        writeln!(out, "{gap}  Run this case again:\n    {}", replay(report, &shown.name))?;
     }
     Ok(())
+}
+
+/// The command that grades one case again, quoted for a shell.
+fn replay(report: &Report<'_>, case: &str) -> String {
+    let seed = report.grade.seed.to_string();
+    let words = ["grader", "run", report.submission, "--exercise", report.exercise, "--seed", &seed, "--case", case];
+    words.map(|word| shlex::try_quote(&safe_line(word)).unwrap_or_default().into_owned()).join(" ")
 }
 
 fn write_score(grade: &WordedGrade, out: &mut dyn Write) -> io::Result<()> {

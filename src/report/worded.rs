@@ -15,6 +15,17 @@ pub enum Reader {
     Instructor,
 }
 
+/// What every format is given: a grade, and how it was asked for.
+#[derive(Debug, Clone, Copy)]
+pub struct Report<'a> {
+    /// Worded for its student.
+    pub grade: &'a WordedGrade,
+    /// The submission's path, as it was given.
+    pub submission: &'a str,
+    /// The value of `--exercise` that gives this exercise.
+    pub exercise: &'a str,
+}
+
 #[derive(Debug, Clone)]
 pub struct WordedGrade {
     pub exercise: String,
