@@ -57,30 +57,28 @@ pub struct Summary {
 pub struct Publisher {
     pub adjustments: Adjustments,
     gradebook: Option<Gradebook>,
+    /// Leaves an empty adjustments file for the instructor to fill in.
     starts_adjustments: bool,
 }
 
 impl Publisher {
     /// Reads the instructor's files, so that a mistake in them shows before any grading is done.
     pub fn new(outputs: &Outputs, students: &[&Student], rules: &Rules, shard: Shard) -> Result<Self, ClassError> {
-        let own_gradebook = outputs.folder.join(GRADEBOOK).canonicalize().ok();
-        if let Some(path) = outputs.gradebook.as_ref().and_then(|path| path.canonicalize().ok())
-            && Some(&path) == own_gradebook.as_ref()
-        {
-            return Err(ClassError::WouldOverwrite(path));
+        let mut gradebook = None;
+        if let Some(path) = &outputs.gradebook {
+            if let (Ok(given), Ok(written)) = (path.canonicalize(), outputs.folder.join(GRADEBOOK).canonicalize())
+                && given == written
+            {
+                return Err(ClassError::WouldOverwrite(given));
+            }
+            gradebook = Some(Gradebook::open(path, outputs.column.as_deref(), students, rules)?);
         }
-        let gradebook =
-            outputs.gradebook.as_ref().map(|path| Gradebook::open(path, outputs.column.as_deref(), students, rules));
-        let gradebook = gradebook.transpose()?;
         let everyone: Vec<_> = students.iter().copied().chain(gradebook.iter().flat_map(|book| &book.absent)).collect();
         let path =
             outputs.adjustments.clone().or_else(|| Some(outputs.folder.join(ADJUSTMENTS)).filter(|path| path.exists()));
-        let adjustments = path.as_ref().map(|path| Adjustments::read(path, &everyone, rules)).transpose()?;
-        Ok(Self {
-            adjustments: adjustments.unwrap_or_default(),
-            gradebook,
-            starts_adjustments: path.is_none() && shard.count == 1,
-        })
+        let starts_adjustments = path.is_none() && shard.count == 1;
+        let adjustments = path.map(|path| Adjustments::read(&path, &everyone, rules)).transpose()?.unwrap_or_default();
+        Ok(Self { adjustments, gradebook, starts_adjustments })
     }
 
     /// `rows` are those of the manifest's records.

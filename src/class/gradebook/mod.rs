@@ -18,16 +18,17 @@ use crate::score::Rules;
 pub struct Gradebook {
     sheet: Sheet,
     column: usize,
-    /// Each student's line, with the label of the submission that is theirs.
-    places: Vec<(StudentLine, Option<String>)>,
+    places: Vec<StudentLine>,
     decimal_comma: bool,
     /// Those who handed in nothing.
     pub absent: Vec<Student>,
 }
 
 struct StudentLine {
-    /// Has lost the text of its cells, which can be many.
+    /// Only where its cells lie. Their text is dropped, to save memory.
     line: Line,
+    /// The label of the submission that is this student's.
+    label: Option<String>,
     is_excused: bool,
     out_of: Option<Decimal>,
 }
@@ -55,10 +56,8 @@ impl Gradebook {
             let maximum = |column| match line.cell(column) {
                 "" => Ok(None),
                 cell => points(cell).filter(|most| !most.is_sign_negative()).map(Some).ok_or_else(|| {
-                    sheet.error(
-                        Some(&line),
-                        format!("the column's maximum, `{cell}`, is not a number such as 10 or 12.5"),
-                    )
+                    let problem = format!("the column's maximum, `{cell}`, is not a number such as 10 or 12.5");
+                    sheet.error(Some(&line), problem)
                 }),
             };
             decimal_comma |= line.cells.iter().any(|cell| cell.contains(',') && points(cell).is_some());
@@ -67,17 +66,14 @@ impl Gradebook {
             } else if let Some(person) = Person::on(&line, &layout) {
                 let (out_of, is_excused) = (maximum(layout.maximum)?, letters(line.cell(Some(layout.grade))) == "ex");
                 line.cells = Vec::new();
-                places.push(StudentLine { line, is_excused, out_of });
+                places.push(StudentLine { line, label: None, is_excused, out_of });
                 people.push(person);
             }
         }
-        places.iter_mut().for_each(|place| place.out_of = place.out_of.or(out_of_all));
         let owners = people::owners(&people, students, layout.platform);
         if owners.iter().all(Option::is_none) {
-            return Err(sheet.error(
-                None,
-                "none of its students has a submission: is it from the same course and assignment?".into(),
-            ));
+            let problem = "none of its students has a submission: is it from the same course and assignment?";
+            return Err(sheet.error(None, problem.into()));
         }
         let expected =
             people.iter().zip(&owners).zip(&places).filter(|((_, owner), place)| owner.is_none() && !place.is_excused);
@@ -85,18 +81,21 @@ impl Gradebook {
         // An absent student may yet be given a score by an adjustment.
         let absent_labels: HashMap<_, _> =
             absent.iter().map(|student| ((&student.name, &student.id), &student.label)).collect();
-        let owners = people.iter().zip(owners).map(|(person, owner)| {
-            owner.or_else(|| absent_labels.get(&(&person.name, &person.id)).map(|label| label.to_string()))
-        });
-        let places = places.into_iter().zip(owners).collect();
+        for ((place, person), owner) in places.iter_mut().zip(&people).zip(owners) {
+            place.label =
+                owner.or_else(|| absent_labels.get(&(&person.name, &person.id)).map(|label| label.to_string()));
+            place.out_of = place.out_of.or(out_of_all);
+        }
         Ok(Self { sheet, column: layout.grade, places, decimal_comma, absent })
     }
 
     pub fn fill(&self, rows: &[Row], max_score: Decimal) -> (Vec<u8>, Filling) {
         let mut scores: HashMap<_, _> = rows.iter().map(|row| (&row.student.label, (row.score, false))).collect();
         let (mut edits, mut scaled_to) = (Vec::new(), None);
-        for (place, label) in &self.places {
-            let Some((score, is_placed)) = label.as_ref().and_then(|label| scores.get_mut(label)) else { continue };
+        for place in &self.places {
+            let Some((score, is_placed)) = place.label.as_ref().and_then(|label| scores.get_mut(label)) else {
+                continue;
+            };
             *is_placed = true;
             let Some(mut score) = score.filter(|_| !place.is_excused) else { continue };
             if let Some(out_of) = place.out_of.filter(|&out_of| out_of != max_score && !out_of.is_zero())

@@ -41,7 +41,6 @@ pub struct Index<'a> {
 #[template(path = "index.html")]
 struct Page<'a> {
     rules: &'a Rules,
-    max_score: Decimal,
     shard: Shard,
     rows: &'a [Row],
     /// The final scores, lowest first.
@@ -105,7 +104,7 @@ impl<'a> Index<'a> {
         scores.sort();
         let queue = rows.iter().enumerate().filter(|(_, row)| row.needs_a_person()).collect();
         let table = table_data(rules, rows, &self.sections_by_row, &mistakes);
-        Page { rules, max_score: rules.points(None), shard, rows, scores, mistakes, queue, table }.write_into(out)?;
+        Page { rules, shard, rows, scores, mistakes, queue, table }.write_into(out)?;
 
         let mut blocks = self.blocks.into_inner().map_err(io::IntoInnerError::into_error)?;
         blocks.rewind()?;
@@ -146,10 +145,9 @@ impl Page<'_> {
 
     /// A bar for each tenth of the points, and one for full marks.
     fn bars(&self) -> Vec<Bar> {
-        let mut counts = [0; 11];
+        let (mut counts, max_score) = ([0; 11], self.rules.points(None));
         for score in &self.scores {
-            let tenths =
-                (score * Decimal::TEN).checked_div(self.max_score).and_then(|tenths| tenths.floor().to_usize());
+            let tenths = (score * Decimal::TEN).checked_div(max_score).and_then(|tenths| tenths.floor().to_usize());
             counts[tenths.unwrap_or(10).min(10)] += 1;
         }
         let tallest = counts.into_iter().fold(1, usize::max);

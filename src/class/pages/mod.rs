@@ -4,8 +4,6 @@ mod filters;
 mod index;
 mod student;
 
-use std::io;
-
 use askama::Template;
 
 pub use index::Index;
@@ -24,7 +22,7 @@ struct Feedback<'a> {
 }
 
 /// The page to hand to the student. `grade` is worded for them.
-pub fn feedback(record: &Record, grade: Option<&WordedGrade>, row: &Row, rules: &Rules) -> io::Result<String> {
+pub fn feedback(record: &Record, grade: Option<&WordedGrade>, row: &Row, rules: &Rules) -> askama::Result<String> {
     let sections = student::sections(record, grade, row, rules, Reader::Student)?;
-    Ok(Feedback { title: &rules.title, student: &row.student.label, sections }.render()?)
+    Feedback { title: &rules.title, student: &row.student.label, sections }.render()
 }
