@@ -40,9 +40,6 @@ impl Line {
     }
 }
 
-/// A new text for one cell.
-pub struct Edit(Range<usize>, String);
-
 impl Sheet {
     /// The header is the first line that `is_header` accepts, with any of the usual separators.
     pub fn open(path: &Path, is_header: impl Fn(&[String]) -> bool, expected: &str) -> Result<Self, ClassError> {
@@ -117,21 +114,19 @@ impl Sheet {
         ClassError::Sheet { path: self.path.clone(), line: Some(breaks("\n").max(breaks("\r")) + 1), problem }
     }
 
-    /// Keeps the cell's quotes, and adds the cells that a short line lacks.
-    pub fn edit(&self, line: &Line, column: usize, number: &str) -> Edit {
-        let end = line.spans.last().map_or(0, |span| span.end);
-        let span = line.spans.get(column).cloned().unwrap_or(end..end);
-        let separator = char::from(self.separator);
-        let quote = if self.bytes[span.clone()].starts_with(b"\"") || number.contains(separator) { "\"" } else { "" };
-        let lacking = separator.to_string().repeat((column + 1).saturating_sub(line.spans.len()));
-        Edit(span, format!("{lacking}{quote}{number}{quote}"))
-    }
-
-    /// The file with these edits, which come in its own order.
-    pub fn edited<'a>(&self, edits: impl Iterator<Item = &'a Edit>) -> Vec<u8> {
+    /// The file with each number put in this column of its line. The lines come in the file's own order.
+    /// Keeps a cell's quotes, and adds the cells that a short line lacks.
+    pub fn edited(&self, column: usize, numbers: &[(&Line, String)]) -> Vec<u8> {
         let (mut bytes, mut copied) = (Vec::with_capacity(self.bytes.len()), 0);
-        for Edit(span, text) in edits {
-            bytes.extend([&self.bytes[copied..span.start], text.as_bytes()].concat());
+        let separator = char::from(self.separator);
+        for (line, number) in numbers {
+            let end = line.spans.last().map_or(0, |span| span.end);
+            let span = line.spans.get(column).cloned().unwrap_or(end..end);
+            let is_quoted = self.bytes[span.clone()].starts_with(b"\"") || number.contains(separator);
+            let quote = if is_quoted { "\"" } else { "" };
+            let lacking = separator.to_string().repeat((column + 1).saturating_sub(line.spans.len()));
+            bytes.extend(&self.bytes[copied..span.start]);
+            bytes.extend(format!("{lacking}{quote}{number}{quote}").bytes());
             copied = span.end;
         }
         bytes.extend(&self.bytes[copied..]);

@@ -105,11 +105,11 @@ impl Gradebook {
                 scaled_to = Some(out_of);
             }
             let number = score.normalize().to_string().replace('.', if self.decimal_comma { "," } else { "." });
-            edits.push(self.sheet.edit(&place.line, self.column, &number));
+            edits.push((&place.line, number));
         }
         let unplaced = rows.iter().map(|row| &row.student.label).filter(|label| !scores[label].1).cloned().collect();
         let report =
             Filling { column: self.sheet.header[self.column].clone(), filled: edits.len(), scaled_to, unplaced };
-        (self.sheet.edited(edits.iter()), report)
+        (self.sheet.edited(self.column, &edits), report)
     }
 }
