@@ -87,21 +87,13 @@ fn given_input(arguments: &AddArguments) -> Result<Option<String>, Error> {
         let file = std::fs::File::open(path).map_err(|error| Error::new(format!("{}: {error}", path.display())))?;
         return text_of(file).map(Some);
     }
+    let unescaped = |text: &String| Vec::from_iter(text.split(r"\\").map(|part| part.replace(r"\n", "\n"))).join(r"\");
+    let as_line = |text: String| if text.ends_with('\n') { text } else { text + "\n" };
     match &arguments.stdin[..] {
         [] if arguments.call.is_some() || io::stdin().is_terminal() => Ok(None),
         [] => text_of(io::stdin()).map(Some),
         [dash] if dash == "-" => text_of(io::stdin()).map(Some),
-        texts => {
-            let unescaped =
-                |text: &String| text.split(r"\\").map(|part| part.replace(r"\n", "\n")).collect::<Vec<_>>().join(r"\");
-            Ok(Some(
-                texts
-                    .iter()
-                    .map(unescaped)
-                    .map(|text| text.strip_suffix('\n').unwrap_or(&text).to_owned() + "\n")
-                    .collect(),
-            ))
-        }
+        texts => Ok(Some(texts.iter().map(unescaped).map(as_line).collect())),
     }
 }
 

@@ -18,7 +18,8 @@ pub fn screen(bytes: &[u8]) -> Cow<'_, str> {
     {
         return Cow::Borrowed(text);
     }
-    let mut screen = Screen::new(bytes.len());
+    let (rows, spare_blanks) = (VecDeque::from([Vec::new()]), bytes.len() + ROWS * COLUMNS);
+    let mut screen = Screen { text: String::new(), rows, row: 0, column: 0, spare_blanks };
     vte::Parser::new().advance(&mut screen, spelled_out(bytes).as_bytes());
     screen.scroll_to(1);
     screen.text.extend(&screen.rows[0]);
@@ -50,11 +51,6 @@ struct Screen {
 }
 
 impl Screen {
-    fn new(size: usize) -> Self {
-        let rows = VecDeque::from([Vec::new()]);
-        Self { text: String::new(), rows, row: 0, column: 0, spare_blanks: size + ROWS * COLUMNS }
-    }
-
     fn scroll_to(&mut self, kept: usize) {
         for line in self.rows.drain(..self.rows.len().saturating_sub(kept)) {
             self.text.extend(line);

@@ -7,14 +7,15 @@ use serde_json::{Value, json};
 
 use super::json::number;
 use super::platform::explanation;
-use super::{Report, WordedCase, WordedGrade, safe_line};
+use super::{Report, WordedCase, safe_line};
 use crate::judge::Status;
+use crate::score::Totals;
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let grade = report.grade;
+    let (grade, totals) = (report.grade, report.grade.totals);
     // The totals have to be the sums of the tests. Where cases cannot carry the points, one more test does.
     let settled = |case: &&WordedCase| case.status != Status::Review;
-    let (score, max_score) = whole_total(grade);
+    let (score, max_score) = whole_total(totals);
     let cases_add_up = grade.cases.iter().all(|case| case.score.is_integer() && case.max_score.is_integer())
         && grade.cases.iter().filter(settled).map(|case| case.max_score).sum::<Decimal>() == max_score;
     let tests = grade.cases.iter().map(|case| {
@@ -22,8 +23,8 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
         let pending = if settled(&case) { String::new() } else { format!(" ({} pending)", case.max_score.normalize()) };
         test(&format!("{}{pending}", safe_line(&case.name)), case.status == Status::Pass, points, &explanation(case))
     });
-    let exact = format!("{} of {} points", grade.score.normalize(), grade.max_score.normalize());
-    let total = (!cases_add_up).then(|| test("Points", grade.status == Status::Pass, (score, max_score), &exact));
+    let exact = format!("{} of {} points", totals.score.normalize(), totals.max_score.normalize());
+    let total = (!cases_add_up).then(|| test("Points", totals.status == Status::Pass, (score, max_score), &exact));
 
     let commit = variable("COMMIT_URL")?;
     let mut result = json!({
@@ -53,13 +54,13 @@ fn test(name: &str, passed: bool, (score, max_score): (Decimal, Decimal), output
 }
 
 /// The score and the maximum, without the points that are pending. Rounding never gives full marks.
-fn whole_total(grade: &WordedGrade) -> (Decimal, Decimal) {
-    let unit = Decimal::from_i128_with_scale(1, grade.max_score.normalize().scale());
+fn whole_total(totals: Totals) -> (Decimal, Decimal) {
+    let unit = Decimal::from_i128_with_scale(1, totals.max_score.normalize().scale());
     let whole = |points: Decimal| (points / unit).round_dp_with_strategy(0, RoundingStrategy::MidpointAwayFromZero);
-    let settled = grade.max_score - grade.pending;
-    let lost = if grade.score < settled { Decimal::ONE } else { Decimal::ZERO };
+    let settled = totals.max_score - totals.pending;
+    let lost = if totals.score < settled { Decimal::ONE } else { Decimal::ZERO };
     let max_score = whole(settled).max(lost);
-    (whole(grade.score).min(max_score - lost), max_score)
+    (whole(totals.score).min(max_score - lost), max_score)
 }
 
 fn variable(name: &str) -> io::Result<String> {

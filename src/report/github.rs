@@ -55,7 +55,7 @@ fn annotation(kind: &str, case: &WordedCase, submission: &Path) -> String {
 }
 
 fn summary(grade: &WordedGrade) -> String {
-    let (score, max_score) = (grade.score.normalize(), grade.max_score.normalize());
+    let (score, max_score) = (grade.totals.score.normalize(), grade.totals.max_score.normalize());
     let (passed, others): (Vec<_>, Vec<_>) = grade.cases.iter().partition(|case| case.status == Status::Pass);
     let heading = format!("## {}: {score} of {max_score} points", literal(&grade.title));
     let count = format!("{} of {} cases passed.", passed.len(), grade.cases.len());

@@ -12,14 +12,14 @@ use crate::judge::Status;
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let grade = report.grade;
     let results = json!({
-        "score": number(grade.score),
+        "score": number(grade.totals.score),
         "output": remarks(grade).join("\n"),
         // Gradescope would otherwise take some of these texts for HTML.
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
         "stdout_visibility": "hidden",
-        "extra_data": {"pending": number(grade.pending), "max_score": number(grade.max_score)},
+        "extra_data": {"pending": number(grade.totals.pending), "max_score": number(grade.totals.max_score)},
         "tests": grade.cases.iter().map(test).collect::<Value>(),
     });
     writeln!(out, "{results}")

@@ -9,9 +9,9 @@ use super::{Report, WordedCase, safe_text};
 use crate::judge::Status;
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let grade = report.grade;
+    let (grade, totals) = (report.grade, report.grade.totals);
     let mut suite = TestSuite::new(legal(&grade.title));
-    for (name, points) in [("score", grade.score), ("pending", grade.pending), ("max_score", grade.max_score)] {
+    for (name, points) in [("score", totals.score), ("pending", totals.pending), ("max_score", totals.max_score)] {
         suite.add_property((name, points.normalize().to_string().as_str()));
     }
     suite.add_test_cases(grade.cases.iter().map(|case| test_case(case, &grade.exercise)));

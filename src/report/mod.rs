@@ -53,7 +53,7 @@ impl Format {
             Self::Github => github::write(report, out),
             Self::Classroom50 => classroom50::write(report, out),
         }?;
-        Ok(match (self, report.grade.status) {
+        Ok(match (self, report.grade.totals.status) {
             // A platform that reads the grade from a file takes any other status for a fault of its own.
             (Self::Gradescope | Self::Classroom50, _) | (_, Status::Pass) => 0,
             (_, Status::Fail | Status::Skipped) => 1,

@@ -27,10 +27,9 @@ pub fn explanation(case: &WordedCase) -> String {
 
 /// What a reader of the total has to know.
 pub fn remarks(grade: &WordedGrade) -> Vec<String> {
-    let pending =
-        grade.cases.iter().any(|case| case.status == Status::Review).then(|| {
-            format!("This score is not final: {} of the points wait for a person.", grade.pending.normalize())
-        });
+    let is_open = grade.cases.iter().any(|case| case.status == Status::Review);
+    let points = grade.totals.pending.normalize();
+    let pending = is_open.then(|| format!("This score is not final: {points} of the points wait for a person."));
     let reading = grade.reading.as_ref().map(|reading| format!("Graded under the reading `{reading}`."));
     let remarks = pending.into_iter().chain(reading).chain(grade.notes.iter().cloned());
     remarks.map(|remark| safe_line(&remark).into_owned()).collect()

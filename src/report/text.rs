@@ -107,13 +107,13 @@ fn write_score(grade: &WordedGrade, out: &mut dyn Write) -> io::Result<()> {
             writeln!(out, "  {:width$}  {style}{score} of {max_score}{style:#}", shown(name))?;
         }
     }
-    let style = colour(grade.status).bold();
-    let ending = match grade.status {
+    let style = colour(grade.totals.status).bold();
+    let ending = match grade.totals.status {
         Status::Pass => ". Full marks.".to_owned(),
-        _ if grade.pending.is_zero() => String::new(),
-        _ => format!(", and {} more pending until a person has looked", grade.pending),
+        _ if grade.totals.pending.is_zero() => String::new(),
+        _ => format!(", and {} more pending until a person has looked", grade.totals.pending),
     };
-    writeln!(out, "{style}Score: {} of {}{ending}{style:#}", grade.score, grade.max_score)
+    writeln!(out, "{style}Score: {} of {}{ending}{style:#}", grade.totals.score, grade.totals.max_score)
 }
 
 fn names(cases: &[&WordedCase], most: usize) -> String {

@@ -33,10 +33,7 @@ pub struct WordedGrade {
     pub language: String,
     pub seed: u64,
     pub reading: Option<String>,
-    pub status: Status,
-    pub score: Decimal,
-    pub pending: Decimal,
-    pub max_score: Decimal,
+    pub totals: Totals,
     pub source_rules_dropped: bool,
     pub notes: Vec<String>,
     pub requirements: Vec<(Option<String>, Totals)>,
@@ -63,7 +60,7 @@ pub struct WordedCase {
 
 impl WordedGrade {
     pub fn new(grade: &Grade<'_>, reader: Reader) -> Self {
-        let (Totals { score, pending, max_score, status, .. }, verdicts) = (grade.totals(), grade.verdicts);
+        let verdicts = grade.verdicts;
         let requirements = grade.by_requirement().into_iter().map(|(name, totals)| (name.map(String::from), totals));
         Self {
             exercise: grade.rules.name.clone(),
@@ -71,10 +68,7 @@ impl WordedGrade {
             language: verdicts.language.clone(),
             seed: verdicts.seed,
             reading: verdicts.reading.clone(),
-            status,
-            score,
-            pending,
-            max_score,
+            totals: grade.totals(),
             source_rules_dropped: verdicts.source_rules_dropped,
             notes: verdicts.notes.iter().map(wording::note).collect(),
             requirements: requirements.collect(),
