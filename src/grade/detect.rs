@@ -22,6 +22,9 @@ const CLOSE_ENOUGH: f64 = 0.45;
 /// The share of a referee's cases that only an attempt at its game can pass.
 const PLAYS_ENOUGH: f64 = 0.25;
 
+/// How well a program fits an exercise, from 0 to 1.
+type Measure = fn(&OwnPrograms<'_>, &Program) -> Result<f64, NoGrade>;
+
 /// The longest of the names that the file's own name holds, whatever its case and punctuation.
 pub fn by_name(path: &Path, names: &[String]) -> Option<String> {
     let stem = letters(&path.file_stem()?.to_string_lossy());
@@ -38,9 +41,7 @@ pub fn by_behaviour(
 ) -> Result<Option<usize>, NoGrade> {
     if let Ok(program) = runner.build(source, &[])? {
         let candidates: Vec<_> = exercises.iter().map(|it| OwnPrograms::new(runner, it, it.seed)).collect();
-        let measures: [(fn(&OwnPrograms<'_>, &Program) -> _, _); 2] =
-            [(closeness, CLOSE_ENOUGH), (share_played, PLAYS_ENOUGH)];
-        for (measure, enough) in measures {
+        for (measure, enough) in [(closeness as Measure, CLOSE_ENOUGH), (share_played, PLAYS_ENOUGH)] {
             let scores = in_parallel(jobs, &candidates, |own| measure(own, &program))?;
             if let Some(index) = best(scores, enough) {
                 return Ok(Some(index));
