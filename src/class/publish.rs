@@ -24,15 +24,21 @@ const RESULTS_VERSION: u32 = 1;
 /// Holds a digest of all that the pages and the JSON were made from.
 const STAMP: &str = "saved/published";
 
-/// Where the outputs go, and the instructor's own files.
-#[derive(Debug, Clone)]
+/// Where the outputs go, and the instructor's own files. The fields' comments are the options' help.
+#[derive(Debug, clap::Args)]
 pub struct Outputs {
+    /// Where the grades and pages go. A second run into it regrades only what has changed
+    #[arg(id = "out", long, short, value_name = "DIR")]
     pub folder: PathBuf,
-    /// By default, `adjustments.csv` in `folder`.
-    pub adjustments: Option<PathBuf>,
+    /// A gradebook exported from Canvas or Moodle, to fill in as gradebook.csv in the output folder
+    #[arg(long, value_name = "CSV")]
     pub gradebook: Option<PathBuf>,
-    /// The title of the gradebook's column to fill in.
+    /// The gradebook's column to fill in [default: the one named as the exercise is]
+    #[arg(long, value_name = "TITLE", requires = "gradebook")]
     pub column: Option<String>,
+    /// Your own decisions and adjustments [default: adjustments.csv in the output folder]
+    #[arg(long, value_name = "CSV")]
+    pub adjustments: Option<PathBuf>,
 }
 
 #[derive(Debug)]
@@ -51,30 +57,28 @@ pub struct Summary {
 pub struct Publisher {
     pub adjustments: Adjustments,
     gradebook: Option<Gradebook>,
+    /// Leaves an empty adjustments file for the instructor to fill in.
     starts_adjustments: bool,
 }
 
 impl Publisher {
     /// Reads the instructor's files, so that a mistake in them shows before any grading is done.
     pub fn new(outputs: &Outputs, students: &[&Student], rules: &Rules, shard: Shard) -> Result<Self, ClassError> {
-        let own_gradebook = outputs.folder.join(GRADEBOOK).canonicalize().ok();
-        if let Some(path) = outputs.gradebook.as_ref().and_then(|path| path.canonicalize().ok())
-            && Some(&path) == own_gradebook.as_ref()
-        {
-            return Err(ClassError::WouldOverwrite(path));
+        let mut gradebook = None;
+        if let Some(path) = &outputs.gradebook {
+            if let (Ok(given), Ok(written)) = (path.canonicalize(), outputs.folder.join(GRADEBOOK).canonicalize())
+                && given == written
+            {
+                return Err(ClassError::WouldOverwrite(given));
+            }
+            gradebook = Some(Gradebook::open(path, outputs.column.as_deref(), students, rules)?);
         }
-        let gradebook =
-            outputs.gradebook.as_ref().map(|path| Gradebook::open(path, outputs.column.as_deref(), students, rules));
-        let gradebook = gradebook.transpose()?;
         let everyone: Vec<_> = students.iter().copied().chain(gradebook.iter().flat_map(|book| &book.absent)).collect();
         let path =
             outputs.adjustments.clone().or_else(|| Some(outputs.folder.join(ADJUSTMENTS)).filter(|path| path.exists()));
-        let adjustments = path.as_ref().map(|path| Adjustments::read(path, &everyone, rules)).transpose()?;
-        Ok(Self {
-            adjustments: adjustments.unwrap_or_default(),
-            gradebook,
-            starts_adjustments: path.is_none() && shard.count == 1,
-        })
+        let starts_adjustments = path.is_none() && shard.count == 1;
+        let adjustments = path.map(|path| Adjustments::read(&path, &everyone, rules)).transpose()?.unwrap_or_default();
+        Ok(Self { adjustments, gradebook, starts_adjustments })
     }
 
     /// `rows` are those of the manifest's records.

@@ -2,7 +2,6 @@
 
 use std::io::{self, IsTerminal, Read};
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use clap::Args;
 
@@ -52,7 +51,7 @@ pub struct AddArguments {
     seed: Option<u64>,
 }
 
-pub fn execute(arguments: AddArguments, global: &Global) -> Result<ExitCode, Error> {
+pub fn execute(arguments: AddArguments, global: &Global) -> Result<(), Error> {
     let exercise = Exercise::open_draft(&arguments.folder, None)?;
     exercise.reference.as_ref().ok_or(AuthorError::NoReference)?;
     let given = given_input(&arguments)?;
@@ -80,8 +79,7 @@ pub fn execute(arguments: AddArguments, global: &Global) -> Result<ExitCode, Err
     table.stdin = (!typed.is_empty()).then_some(Text::Inline(typed));
     table.name = arguments.name.unwrap_or_else(|| add::name_for(&exercise, &table));
     let added = add::append(&global.runner(Vec::new())?, &arguments.folder, table)?;
-    say(format!("\nAdded:\n\n{}", added.trim()))?;
-    Ok(ExitCode::SUCCESS)
+    say(format!("\nAdded:\n\n{}", added.trim()))
 }
 
 fn given_input(arguments: &AddArguments) -> Result<Option<String>, Error> {
@@ -89,21 +87,13 @@ fn given_input(arguments: &AddArguments) -> Result<Option<String>, Error> {
         let file = std::fs::File::open(path).map_err(|error| Error::new(format!("{}: {error}", path.display())))?;
         return text_of(file).map(Some);
     }
+    let unescaped = |text: &String| Vec::from_iter(text.split(r"\\").map(|part| part.replace(r"\n", "\n"))).join(r"\");
+    let as_line = |text: String| if text.ends_with('\n') { text } else { text + "\n" };
     match &arguments.stdin[..] {
         [] if arguments.call.is_some() || io::stdin().is_terminal() => Ok(None),
         [] => text_of(io::stdin()).map(Some),
         [dash] if dash == "-" => text_of(io::stdin()).map(Some),
-        texts => {
-            let unescaped =
-                |text: &String| text.split(r"\\").map(|part| part.replace(r"\n", "\n")).collect::<Vec<_>>().join(r"\");
-            Ok(Some(
-                texts
-                    .iter()
-                    .map(unescaped)
-                    .map(|text| text.strip_suffix('\n').unwrap_or(&text).to_owned() + "\n")
-                    .collect(),
-            ))
-        }
+        texts => Ok(Some(texts.iter().map(unescaped).map(as_line).collect())),
     }
 }
 

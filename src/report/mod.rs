@@ -12,8 +12,6 @@ mod junit;
 mod layout;
 mod mistake;
 mod platform;
-mod request;
-
 mod text;
 mod worded;
 mod wording;
@@ -22,8 +20,8 @@ pub use crate::common::{safe_line, safe_text};
 pub use explanation::Explanation;
 pub use layout::describe;
 pub use mistake::{MistakeKind, same_mistake};
-pub use request::Report;
-pub use worded::{Reader, WordedCase, WordedGrade};
+pub use worded::{Reader, Report, WordedCase, WordedGrade};
+pub use wording::status_word;
 
 use crate::judge::Status;
 
@@ -55,7 +53,7 @@ impl Format {
             Self::Github => github::write(report, out),
             Self::Classroom50 => classroom50::write(report, out),
         }?;
-        Ok(match (self, report.grade.status) {
+        Ok(match (self, report.grade.totals.status) {
             // A platform that reads the grade from a file takes any other status for a fault of its own.
             (Self::Gradescope | Self::Classroom50, _) | (_, Status::Pass) => 0,
             (_, Status::Fail | Status::Skipped) => 1,

@@ -9,7 +9,7 @@ use rust_decimal::Decimal;
 
 use super::excerpt::counted;
 use super::layout::{describe, wrapped};
-use super::{MistakeKind, Report, WordedCase, WordedGrade, safe_line};
+use super::{MistakeKind, Report, WordedCase, WordedGrade, safe_line, status_word};
 use crate::common::grouped;
 use crate::judge::Status;
 use crate::score::Totals;
@@ -85,9 +85,16 @@ fn write_mistake(report: &Report<'_>, cases: &[&WordedCase], in_full: bool, out:
         write!(out, "{gap}{}", wrapped(&format!("The same in: {}", names(&repeats, NAMES_OF_REPEATS)), "  "))?;
     }
     if shown.status != Status::Skipped {
-        writeln!(out, "{gap}  Run this case again:\n    {}", report.replay(&shown.name))?;
+        writeln!(out, "{gap}  Run this case again:\n    {}", replay(report, &shown.name))?;
     }
     Ok(())
+}
+
+/// The command that grades one case again, quoted for a shell.
+fn replay(report: &Report<'_>, case: &str) -> String {
+    let seed = report.grade.seed.to_string();
+    let words = ["grader", "run", report.submission, "--exercise", report.exercise, "--seed", &seed, "--case", case];
+    words.map(|word| shlex::try_quote(&safe_line(word)).unwrap_or_default().into_owned()).join(" ")
 }
 
 fn write_score(grade: &WordedGrade, out: &mut dyn Write) -> io::Result<()> {
@@ -100,13 +107,13 @@ fn write_score(grade: &WordedGrade, out: &mut dyn Write) -> io::Result<()> {
             writeln!(out, "  {:width$}  {style}{score} of {max_score}{style:#}", shown(name))?;
         }
     }
-    let style = colour(grade.status).bold();
-    let ending = match grade.status {
+    let style = colour(grade.totals.status).bold();
+    let ending = match grade.totals.status {
         Status::Pass => ". Full marks.".to_owned(),
-        _ if grade.pending.is_zero() => String::new(),
-        _ => format!(", and {} more pending until a person has looked", grade.pending),
+        _ if grade.totals.pending.is_zero() => String::new(),
+        _ => format!(", and {} more pending until a person has looked", grade.totals.pending),
     };
-    writeln!(out, "{style}Score: {} of {}{ending}{style:#}", grade.score, grade.max_score)
+    writeln!(out, "{style}Score: {} of {}{ending}{style:#}", grade.totals.score, grade.totals.max_score)
 }
 
 fn names(cases: &[&WordedCase], most: usize) -> String {
@@ -115,14 +122,8 @@ fn names(cases: &[&WordedCase], most: usize) -> String {
 }
 
 fn label(status: Status) -> String {
-    let word = match status {
-        Status::Pass => "PASSED",
-        Status::Fail => "FAILED",
-        Status::Review => "REVIEW",
-        Status::Skipped => "SKIPPED",
-    };
     let style = colour(status).bold();
-    format!("{style}{word}{style:#}")
+    format!("{style}{}{style:#}", status_word(status).to_uppercase())
 }
 
 fn colour(status: Status) -> Style {

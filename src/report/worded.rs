@@ -15,6 +15,17 @@ pub enum Reader {
     Instructor,
 }
 
+/// What every format is given: a grade, and how it was asked for.
+#[derive(Debug, Clone, Copy)]
+pub struct Report<'a> {
+    /// Worded for its student.
+    pub grade: &'a WordedGrade,
+    /// The submission's path, as it was given.
+    pub submission: &'a str,
+    /// The value of `--exercise` that gives this exercise.
+    pub exercise: &'a str,
+}
+
 #[derive(Debug, Clone)]
 pub struct WordedGrade {
     pub exercise: String,
@@ -22,10 +33,7 @@ pub struct WordedGrade {
     pub language: String,
     pub seed: u64,
     pub reading: Option<String>,
-    pub status: Status,
-    pub score: Decimal,
-    pub pending: Decimal,
-    pub max_score: Decimal,
+    pub totals: Totals,
     pub source_rules_dropped: bool,
     pub notes: Vec<String>,
     pub requirements: Vec<(Option<String>, Totals)>,
@@ -54,24 +62,18 @@ pub struct WordedCase {
 
 impl WordedGrade {
     pub fn new(grade: &Grade<'_>, reader: Reader) -> Self {
-        let (Totals { score, pending, max_score, status, .. }, verdicts) = (grade.totals(), grade.verdicts);
+        let verdicts = grade.verdicts;
+        let requirements = grade.by_requirement().into_iter().map(|(name, totals)| (name.map(String::from), totals));
         Self {
-            exercise: grade.exercise.into(),
-            title: grade.title.into(),
+            exercise: grade.rules.name.clone(),
+            title: grade.rules.title.clone(),
             language: verdicts.language.clone(),
             seed: verdicts.seed,
             reading: verdicts.reading.clone(),
-            status,
-            score,
-            pending,
-            max_score,
+            totals: grade.totals(),
             source_rules_dropped: verdicts.source_rules_dropped,
             notes: verdicts.notes.iter().map(wording::note).collect(),
-            requirements: grade
-                .by_requirement()
-                .into_iter()
-                .map(|(name, totals)| (name.map(String::from), totals))
-                .collect(),
+            requirements: requirements.collect(),
             cases: grade.cases.iter().map(|case| WordedCase::new(case, reader)).collect(),
         }
     }

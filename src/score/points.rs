@@ -28,7 +28,7 @@ pub fn score<'a>(rules: &'a Rules, verdicts: &'a Verdicts, decisions: &'a Decisi
         total = whole.points;
     }
     let adjusted_score = (total + decisions.added).max(Decimal::ZERO).normalize();
-    Grade { exercise: &rules.name, title: &rules.title, verdicts, cases, adjusted_score }
+    Grade { rules, verdicts, cases, adjusted_score }
 }
 
 /// `for_the_rest` settles the cases that are still in review after the decisions on parts.

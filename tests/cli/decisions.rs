@@ -83,7 +83,7 @@ fn a_whole_score_leaves_nothing_pending() {
     let folder = decided(&all, "a,,2.5,,\n");
     assert_eq!(
         (folder.scores(), cases(&folder)),
-        (vec!["a=2.5".into()], ["fail 0.5", "pass 1", "pass 1"].map(String::from).into())
+        (vec!["a=2.5".into()], ["fail 0", "skipped 0", "pass 1"].map(String::from).into())
     );
     assert!(!folder.read("out/feedback/a.html").contains("pending"));
 }

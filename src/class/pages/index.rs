@@ -19,7 +19,7 @@ use crate::class::record::Record;
 use crate::class::row::Row;
 use crate::class::store::feedback_path;
 use crate::report::json::number;
-use crate::report::{Reader, WordedGrade};
+use crate::report::{Reader, WordedGrade, safe_line};
 use crate::score::Rules;
 
 const SHOWN_MISTAKES: usize = 12;
@@ -41,7 +41,6 @@ pub struct Index<'a> {
 #[template(path = "index.html")]
 struct Page<'a> {
     rules: &'a Rules,
-    max_score: Decimal,
     shard: Shard,
     rows: &'a [Row],
     /// The final scores, lowest first.
@@ -105,7 +104,7 @@ impl<'a> Index<'a> {
         scores.sort();
         let queue = rows.iter().enumerate().filter(|(_, row)| row.needs_a_person()).collect();
         let table = table_data(rules, rows, &self.sections_by_row, &mistakes);
-        Page { rules, max_score: rules.points(None), shard, rows, scores, mistakes, queue, table }.write_into(out)?;
+        Page { rules, shard, rows, scores, mistakes, queue, table }.write_into(out)?;
 
         let mut blocks = self.blocks.into_inner().map_err(io::IntoInnerError::into_error)?;
         blocks.rewind()?;
@@ -119,10 +118,10 @@ impl<'a> Index<'a> {
 /// JSON that is safe inside a script element.
 fn table_data(rules: &Rules, rows: &[Row], sections: &[Vec<usize>], mistakes: &[CommonMistake]) -> String {
     let students = rows.iter().zip(sections).map(|(row, sections)| {
-        let (label, requirements) =
-            (&row.student.label, row.requirements.iter().map(|score| score.map(number)).collect::<Vec<_>>());
-        let cells = (crate::report::safe_line(label), row.standing.name(), row.score.map(number), requirements);
-        json!([cells.0, cells.1, cells.2, cells.3, row.needs_a_person(), feedback_path(label), sections]).to_string()
+        let (label, score) = (&row.student.label, row.score.map(number));
+        let requirements: Vec<_> = row.requirements.iter().map(|score| score.map(number)).collect();
+        let (name, standing) = (safe_line(label), row.standing.name());
+        json!([name, standing, score, requirements, row.needs_a_person(), feedback_path(label), sections]).to_string()
     });
     let maxima: Value = rules.requirements.iter().map(|name| number(rules.points(Some(name)))).collect();
     let mistakes: Value = mistakes.iter().map(|mistake| mistake.students.clone()).collect();
@@ -146,10 +145,9 @@ impl Page<'_> {
 
     /// A bar for each tenth of the points, and one for full marks.
     fn bars(&self) -> Vec<Bar> {
-        let mut counts = [0; 11];
+        let (mut counts, max_score) = ([0; 11], self.rules.points(None));
         for score in &self.scores {
-            let tenths =
-                (score * Decimal::TEN).checked_div(self.max_score).and_then(|tenths| tenths.floor().to_usize());
+            let tenths = (score * Decimal::TEN).checked_div(max_score).and_then(|tenths| tenths.floor().to_usize());
             counts[tenths.unwrap_or(10).min(10)] += 1;
         }
         let tallest = counts.into_iter().fold(1, usize::max);
