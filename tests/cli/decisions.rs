@@ -124,3 +124,14 @@ fn an_accepted_failure_is_no_common_mistake() {
     assert!(index("").contains("<b>1 student</b>"));
     assert!(!index("a,only,1,,\n").contains("<b>1 student</b>"));
 }
+
+#[test]
+fn a_failure_that_is_given_points_still_shows_its_evidence() {
+    crate::support::needs!("python3");
+    let folder = Folder::with_cases("[[case]]\nname = 'only'\nstdin = '1'\nstdout = \"2 apples\\nleft\"\n");
+    folder.write("class/a.py", "input()\nprint('2 pears\\nleft')");
+    folder.write("mine.csv", "student,case,score\na,only,0.5\n");
+    folder.class("class", &["--adjustments", "mine.csv"]);
+    let page = folder.read("out/feedback/a.html");
+    assert!(page.contains("2 <mark>apples</mark>\nleft") && page.contains("2 <mark>pears</mark>\nleft"), "{page}");
+}

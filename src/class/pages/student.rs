@@ -40,15 +40,13 @@ pub struct CaseSection<'a> {
     pub case: &'a WordedCase,
 }
 
-/// The text before the character to mark, that character, and the text after it.
+/// The text before the difference, the rest of that line, and the lines after it.
 fn marked<'a>(finding: &Explanation, text: &'a str) -> (&'a str, &'a str, &'a str) {
     let Some(position) = finding.difference else { return (text, "", "") };
     let line_start: usize = text.split_inclusive('\n').take(position.line.saturating_sub(1)).map(str::len).sum();
     let line = text[line_start..].split('\n').next().unwrap_or_default();
-    let character = line.char_indices().nth(position.character.saturating_sub(1));
-    let (offset, length) = character.map_or((line.len(), 0), |(at, character)| (at, character.len_utf8()));
-    let (before, rest) = text.split_at(line_start + offset);
-    (before, &rest[..length], &rest[length..])
+    let offset = line.char_indices().nth(position.character.saturating_sub(1)).map_or(line.len(), |(at, _)| at);
+    (&text[..line_start + offset], &line[offset..], &text[line_start + line.len()..])
 }
 
 fn points(case: &WordedCase) -> String {
