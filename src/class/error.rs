@@ -8,6 +8,8 @@ use crate::exercise::ContentError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ClassError {
+    #[error(transparent)]
+    Reference(#[from] crate::judge::NoGrade),
     #[error("cannot read {}: {source}", path.display())]
     Read { path: PathBuf, source: io::Error },
     #[error("cannot write {}: {source}", path.display())]

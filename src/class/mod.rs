@@ -28,7 +28,7 @@ pub use error::ClassError;
 pub use merge::merge;
 pub use publish::{Outputs, Summary};
 pub use record::Student;
-pub use row::{Row, Standing};
+pub use row::{Row, Standing, queue};
 pub use shard::Shard;
 pub use store::{ADJUSTMENTS, GRADEBOOK, GRADES, INDEX, Progress};
 
@@ -38,7 +38,7 @@ use self::roster::Entrant;
 use self::store::Store;
 use crate::common::{digest, in_parallel};
 use crate::exercise::Exercise;
-use crate::grade::Grader;
+use crate::grade::{Grader, ReferenceCheck};
 use crate::report::same_mistake;
 use crate::run::{RunError, Runner};
 use crate::score::Rules;
@@ -88,7 +88,9 @@ impl Class<'_> {
         let students: Vec<_> = entrants.iter().map(|entrant| &entrant.student).collect();
         let publisher = Publisher::new(self.outputs, &students, &exercise.rules, self.shard)?;
         let (store, runner) = (Store::for_writing(out, progress)?, runner()?);
-        let grader = Grader::new(&runner, self.exercise, self.seed).shrinking(same_mistake);
+        ReferenceCheck { runner: &runner, exercise: self.exercise, seed: self.seed, jobs, is_same: same_mistake }
+            .run()?;
+        let grader = Grader::new(&runner, self.exercise, self.seed).thorough(same_mistake);
         let wanted = Wanted::from(self.exercise);
         // Gives the student's current record, its digest, and whether it was kept from an earlier run.
         let update = |entrant @ Entrant { student, .. }: &Entrant| {
@@ -97,8 +99,8 @@ impl Class<'_> {
                 Ok(source) => {
                     let basis = exercise.basis(&source, &runner);
                     if let Some((digest, bytes)) = store.saved_record(&student.label).filter(|_| !self.regrade)
-                        && let Some(saved) =
-                            Record::parse(&bytes).filter(|it| it.basis == basis && it.student == *student)
+                        && let Some(saved) = Record::parse(&bytes)
+                            .filter(|it| it.basis == basis && it.student == *student && !it.is_obstructed())
                     {
                         return Ok((saved, digest, true));
                     }

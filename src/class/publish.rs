@@ -151,7 +151,8 @@ fn record_of(store: &Store, manifest: &Manifest, student: &Student) -> Result<Re
 }
 
 fn grades_csv(rows: &[Row], rules: &Rules) -> io::Result<Vec<u8>> {
-    let mut csv = csv::Writer::from_writer(Vec::new());
+    // Excel takes a CSV for UTF-8 only if it starts with a byte order mark.
+    let mut csv = csv::Writer::from_writer(Vec::from("\u{feff}"));
     let fixed = ["student", "score", "max_score", "status", "reason", "earned", "pending", "id", "late"];
     let title =
         |name: &String| if fixed.contains(&name.as_str()) { format!("{name} (requirement)") } else { inert(name) };

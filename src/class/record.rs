@@ -6,6 +6,7 @@ use super::Shard;
 use super::lms::Platform;
 use crate::common::{digest, own_stamp};
 use crate::grade::Grader;
+use crate::judge::NoGrade;
 use crate::run::Runner;
 use crate::score::{Rules, Verdicts};
 use crate::submission::Source;
@@ -71,7 +72,9 @@ impl Record {
 
     /// Grades the submission. A fault in the grader is kept as the record's outcome.
     pub fn graded(student: Student, source: &Source, basis: String, grader: &Grader<'_>) -> Self {
-        match grader.grade_best(source) {
+        // A machine that was short of something may have it again.
+        let again = |fault| if matches!(fault, NoGrade::Run(_)) { grader.grade_best(source) } else { Err(fault) };
+        match grader.grade_best(source).or_else(again) {
             Ok((chosen, verdicts)) => {
                 Self { basis, ..Self::new(student, StudentResult::Graded(verdicts)) }.with_source(&chosen)
             }
@@ -88,6 +91,11 @@ impl Record {
             ShownFile { path: file.path.display().to_string(), text, is_cut: shown < file.bytes.len() }
         });
         Self { files: files.collect(), choices: source.notes.clone(), ..self }
+    }
+
+    /// The obstacle may be gone, as when a package has been installed, and no digest would show that.
+    pub fn is_obstructed(&self) -> bool {
+        self.verdicts().is_some_and(|verdicts| verdicts.cases.iter().flatten().any(|it| it.obstacle().is_some()))
     }
 
     pub fn verdicts(&self) -> Option<&Verdicts> {

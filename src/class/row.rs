@@ -7,7 +7,10 @@ use rust_decimal::Decimal;
 use super::Student;
 use super::adjustments::Adjustments;
 use super::record::{Record, StudentResult};
-use crate::judge::Status;
+use crate::common::grouped;
+use crate::judge::{Fault, Status};
+use crate::language::Obstacle;
+use crate::report;
 use crate::score::{Grade, Rules, Verdicts, score};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -97,12 +100,29 @@ impl Row {
     }
 }
 
+/// The places of the rows that need a person, with those that need one for the same reason together.
+pub fn queue(rows: &[Row]) -> Vec<Vec<usize>> {
+    grouped((0..rows.len()).filter(|&place| rows[place].needs_a_person()), |&place| rows[place].remarks())
+}
+
 fn doubt(grade: &Grade<'_>) -> Option<String> {
     const NAMED: usize = 3;
     let mut open: Vec<_> = grade.cases.iter().filter(|case| case.status == Status::Review).collect();
-    open.sort_by_key(|case| case.blocker.is_some());
+    open.sort_by_key(|case| (case.blocker.is_some(), case.rule.hidden));
     let mut reasons = Vec::new();
-    if !open.is_empty() {
+    let obstructed = open.iter().find_map(|case| match &case.finding?.fault {
+        Fault::Obstructed(obstacle) => Some((obstacle, case.rule.hidden)),
+        _ => None,
+    });
+    if let Some((obstacle, is_hidden)) = obstructed {
+        // A program chooses the name, and the student sees this. It could be a hidden case's input.
+        let unnamed = is_hidden && matches!(obstacle, Obstacle::MissingPackage(_));
+        reasons.push(if unnamed {
+            "The program needs a package that is not installed here. Its cases name it.".into()
+        } else {
+            report::obstacle(obstacle, "The program")
+        });
+    } else if !open.is_empty() {
         let names: Vec<_> = open.iter().take(NAMED).map(|case| format!("`{}`", case.rule.name)).collect();
         let more = if open.len() > NAMED { format!(" and {} more", open.len() - NAMED) } else { String::new() };
         reasons.push(format!("The grader cannot tell: {}{more}.", names.join(", ")));

@@ -82,11 +82,15 @@ fn conclude(summary: &Summary, outputs: &Outputs) -> Result<ExitCode, Error> {
     if summary.reused > 0 {
         lines.push(format!("{} unchanged since the last run.", summary.reused));
     }
-    let queue: Vec<_> = rows.iter().filter(|row| row.needs_a_person()).collect();
+    let queue = class::queue(rows);
     if !queue.is_empty() {
         let decisions = outputs.adjustments.as_ref().map_or(in_output(ADJUSTMENTS), |path| path.display().to_string());
         lines.push(format!("\nFor a person to look at (decisions go in {decisions}):"));
-        lines.extend(first_few(queue.iter().map(|row| format!("{}: {}", row.student.label, row.remarks()))));
+        lines.extend(first_few(queue.iter().map(|places| {
+            let names: Vec<_> = places.iter().take(NAMED).map(|&place| &*rows[place].student.label).collect();
+            let more = if places.len() > NAMED { format!(" and {} more", places.len() - NAMED) } else { String::new() };
+            format!("{}{more}: {}", names.join(", "), rows[places[0]].remarks())
+        })));
     }
     lines.push(format!("\nGrades: {}\nReport: {}", in_output(GRADES), in_output(INDEX)));
     if let Some(filling) = &summary.gradebook {

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use super::Global;
 use super::output::{Error, NO_GRADE, say};
 use crate::common::in_parallel;
+use crate::grade::RunKind;
 use crate::language;
 use crate::run::{Layers, RunError, Runner};
 
@@ -17,20 +18,39 @@ pub fn execute(global: &Global) -> Result<ExitCode, Error> {
     describe(runner.layers()).iter().try_for_each(|(layer, state)| row(layer, state))?;
     say("\nToolchains, each tried on a small program")?;
     let states = in_parallel(global.jobs(), language::ALL, |language| Ok::<_, RunError>(try_out(&runner, *language)))?;
-    language::ALL.iter().zip(states).try_for_each(|(language, state)| row(language.name(), &state))?;
-    Ok(ExitCode::SUCCESS)
+    language::ALL
+        .iter()
+        .zip(&states)
+        .try_for_each(|(language, state)| row(language.name(), state.as_ref().unwrap_or_else(|broken| broken)))?;
+    Ok(if states.iter().all(Result::is_ok) { ExitCode::SUCCESS } else { NO_GRADE.into() })
 }
 
 fn row(name: &str, state: &str) -> Result<(), Error> {
     say(format!("  {name:11} {state}"))
 }
 
-fn try_out(runner: &Runner, language: &'static dyn language::Language) -> String {
-    match runner.try_toolchain(language).and_then(|()| runner.toolchain(language)) {
-        Ok(toolchain) => format!("ok: {} ({})", toolchain.version, toolchain.program.display()),
-        Err(RunError::MissingToolchain { install, .. }) => format!("missing: {install}"),
-        Err(error) => format!("broken: {error}"),
+/// A missing toolchain is no error, since few courses need them all.
+fn try_out(runner: &Runner, language: &'static dyn language::Language) -> Result<String, String> {
+    let broken = |error: RunError| format!("broken: {error}");
+    let toolchain = match runner.toolchain(language) {
+        Err(RunError::MissingToolchain { install, .. }) => return Ok(format!("missing: {install}")),
+        toolchain => toolchain.map_err(broken)?,
+    };
+    runner.check_room().map_err(broken)?;
+    let (mut tried, mut is_slow) = (Vec::new(), false);
+    for kind in RunKind::ALL.into_iter().filter(|kind| kind.applies_to(language)) {
+        if let Some(fault) = kind.try_with(&runner.plain(), language).map_err(broken)? {
+            return Err(format!("broken: {} failed in {}: {fault}", toolchain.version, kind.name()));
+        }
+        is_slow |= language.starts_warm() && !kind.try_with(runner, language).is_ok_and(|fault| fault.is_none());
+        tried.push(kind.name());
     }
+    let mut state =
+        format!("ok: {} ({})\n{:14}tried {}", toolchain.version, toolchain.program.display(), "", tried.join(", "));
+    if is_slow || language.starts_warm() && runner.has_failed_to_fork(language) {
+        state += &format!("\n{:14}slower: warm starts do not work here, so programs start cold", "");
+    }
+    Ok(state)
 }
 
 fn describe(layers: Layers) -> [(&'static str, String); 5] {

@@ -9,7 +9,7 @@ use super::Global;
 use super::output::{Error, print, remark};
 use crate::common::closest;
 use crate::exercise::{Exercise, MAIN_FILE};
-use crate::grade::{self, Grader};
+use crate::grade::{self, Grader, ReferenceCheck};
 use crate::report::{Format, Reader, Report, WordedGrade, same_mistake};
 use crate::submission::{Source, Wanted};
 
@@ -32,20 +32,21 @@ pub struct RunArguments {
 }
 
 pub fn execute(arguments: RunArguments, global: &Global) -> Result<ExitCode, Error> {
+    let records_a_grade = !matches!(arguments.format, Format::Text | Format::Json);
     let (named, exercise) = match &arguments.exercise {
         Some(named) => (named.to_string_lossy().into_owned(), Exercise::open(named)?),
-        None if matches!(arguments.format, Format::Text | Format::Json) => {
-            work_out_exercise(&arguments.submission, global)?
-        }
+        None if !records_a_grade => work_out_exercise(&arguments.submission, global)?,
         None => return Err(Error::new("this `--format` records a grade, so it needs `--exercise NAME|DIR`")),
     };
     let cases = arguments.cases.iter().map(|name| case_index(&exercise, name)).collect::<Result<Vec<_>, _>>()?;
     let wanted = Wanted::from(&exercise);
     let source = Source::open_with(&arguments.submission, &wanted)?;
     let runner = global.runner(wanted.excluded)?;
-    let grader = Grader::new(&runner, &exercise, arguments.seed.unwrap_or(exercise.seed))
-        .jobs(global.jobs())
-        .shrinking(same_mistake);
+    let (seed, jobs) = (arguments.seed.unwrap_or(exercise.seed), global.jobs());
+    if records_a_grade {
+        ReferenceCheck { runner: &runner, exercise: &exercise, seed, jobs, is_same: same_mistake }.run()?;
+    }
+    let grader = Grader::new(&runner, &exercise, seed).jobs(jobs).thorough(same_mistake);
     let verdicts = match (cases.is_empty(), source.rivals.is_empty()) {
         (true, _) => grader.grade_best(&source)?.1,
         (false, true) => grader.grade_cases(&source, &cases)?,

@@ -22,6 +22,16 @@ pub struct ContentError {
 }
 
 impl Content {
+    /// In bytes, as it is stored.
+    pub fn size(&self) -> Result<usize, ContentError> {
+        match self {
+            Self::Inline(bytes) => Ok(bytes.len()),
+            Self::TextFile(path) | Self::DataFile(path) => fs::metadata(path)
+                .map(|found| found.len() as usize)
+                .map_err(|source| ContentError { path: path.clone(), source }),
+        }
+    }
+
     pub fn read(&self) -> Result<Cow<'_, [u8]>, ContentError> {
         let read = |path: &PathBuf| fs::read(path).map_err(|source| ContentError { path: path.clone(), source });
         match self {

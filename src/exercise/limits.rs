@@ -15,6 +15,20 @@ pub struct Limits {
     pub tasks: usize,
 }
 
+impl Limits {
+    /// The more generous of each.
+    pub fn widest(self, other: Self) -> Self {
+        Self {
+            cpu: self.cpu.max(other.cpu),
+            idle: self.idle.max(other.idle),
+            memory_mb: self.memory_mb.max(other.memory_mb),
+            output_bytes: self.output_bytes.max(other.output_bytes),
+            disk_mb: self.disk_mb.max(other.disk_mb),
+            tasks: self.tasks.max(other.tasks),
+        }
+    }
+}
+
 impl Default for Limits {
     fn default() -> Self {
         Self {

@@ -1,7 +1,7 @@
 //! An exercise as a whole.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rust_decimal::Decimal;
 
@@ -99,6 +99,12 @@ impl Exercise {
             }
         }
         exercise
+    }
+
+    /// Whether some case wants the program to leave this file.
+    pub fn expects_file(&self, path: &Path) -> bool {
+        let mut expected = self.cases.iter().filter_map(Case::trial).flat_map(|trial| &trial.expected);
+        expected.any(|expected| expected.files.iter().any(|(named, _)| named == path))
     }
 
     pub fn max_score(&self) -> Decimal {

@@ -12,6 +12,7 @@ use super::scripted::cases::{CaseRunner, ScriptedCase, TimeLimit};
 use super::setup::ArgumentsBy;
 use crate::common::{in_parallel, letters};
 use crate::exercise::{Check, Content, Exercise};
+use crate::judge::referee::GameLog;
 use crate::judge::{NoGrade, Verdict};
 use crate::run::{Program, Runner};
 use crate::submission::Source;
@@ -67,7 +68,8 @@ fn closeness(own: &OwnPrograms<'_>, program: &Program) -> Result<f64, NoGrade> {
     let cases = cases.filter_map(|(index, case)| Some(ScriptedCase { index, case, trial: case.trial()? }));
     let mut closeness = Vec::new();
     for case in cases.take(SAMPLED_CASES) {
-        let run = |by| CaseRunner { own, program, by, jobs: 1 }.try_input(case, 0, TimeLimit::Short);
+        let run =
+            |by| CaseRunner { own, runner: own.runner, program, by, jobs: 1 }.try_input(case, 0, TimeLimit::Short);
         if closeness.is_empty() && case.trial.input.call.is_some() && program.source().language.has_callable_functions()
         {
             let called = run(ArgumentsBy::Call)?;
@@ -93,7 +95,11 @@ fn share_played(own: &OwnPrograms<'_>, program: &Program) -> Result<f64, NoGrade
     let cases = own.exercise.cases.iter().enumerate();
     let plays: Vec<_> =
         cases.filter(|(_, case)| matches!(case.check, Check::Play(_))).map(|(index, _)| index).collect();
-    let passed = own.referee(program, &plays)?.iter().filter(|verdict| verdict.passed()).count();
+    let passed = own
+        .referee(own.runner, program, &plays, &GameLog::default())?
+        .iter()
+        .filter(|verdict| verdict.passed())
+        .count();
     Ok(passed as f64 / plays.len().max(1) as f64)
 }
 

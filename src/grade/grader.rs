@@ -5,28 +5,37 @@ use std::collections::HashSet;
 
 use rust_decimal::Decimal;
 
+use super::grading::Grading;
 use super::own::OwnPrograms;
-use super::scripted::cases::{CaseRunner, ScriptedCase};
-use super::scripted::choice::best_run;
-use super::scripted::shrink::{SameMistake, shrink_all};
-use super::setup::{ArgumentsBy, may_be_typed};
+use super::self_test::{RunKind, SelfTests};
+use super::setup::may_be_typed;
 use crate::exercise::{Case, Check, Exercise};
-use crate::judge::{Fault, NoGrade, Outline, Status, unbuilt};
+use crate::judge::{Fault, Finding, NoGrade, Status, Verdict};
 use crate::run::Runner;
 use crate::score::{Decisions, Grade, Note, Rules, Verdicts, score};
 use crate::submission::Source;
+
+/// Whether a report shows two findings, each under its requirement, as one mistake.
+pub type SameMistake = fn([(&Finding, Option<&str>); 2]) -> bool;
 
 /// Serves any number of threads. Generated inputs and the reference's answers are worked out once, when first needed.
 pub struct Grader<'a> {
     pub rules: Rules,
     own: OwnPrograms<'a>,
     jobs: usize,
-    shrinking: Option<SameMistake>,
+    is_same: Option<SameMistake>,
+    self_tests: SelfTests,
 }
 
 impl<'a> Grader<'a> {
     pub fn new(runner: &'a Runner, exercise: &'a Exercise, seed: u64) -> Self {
-        Self { rules: Rules::of(exercise), own: OwnPrograms::new(runner, exercise, seed), jobs: 1, shrinking: None }
+        Self {
+            rules: Rules::of(exercise),
+            own: OwnPrograms::new(runner, exercise, seed),
+            jobs: 1,
+            is_same: None,
+            self_tests: SelfTests::default(),
+        }
     }
 
     /// Spreads each submission's cases over this many threads. The default is one.
@@ -34,9 +43,10 @@ impl<'a> Grader<'a> {
         Self { jobs, ..self }
     }
 
-    /// Looks for a smallest failing input for each mistake, which is only of use to a report.
-    pub fn shrinking(self, is_same: SameMistake) -> Self {
-        Self { shrinking: Some(is_same), ..self }
+    /// Confirms each mistake the plainest way, and looks for a smallest input that shows it. Any grade that a person
+    /// will see needs this.
+    pub fn thorough(self, is_same: SameMistake) -> Self {
+        Self { is_same: Some(is_same), ..self }
     }
 
     /// The grade when nobody has decided anything.
@@ -122,7 +132,7 @@ impl<'a> Grader<'a> {
             return Err(NoGrade::NeedsSource);
         }
         let notes = source.notes.iter().cloned().map(Note::Worded);
-        let mut verdicts = Verdicts {
+        let blank = Verdicts {
             language: source.language.name().into(),
             seed: own.seed,
             reading: None,
@@ -130,37 +140,25 @@ impl<'a> Grader<'a> {
             notes: notes.chain(dropped.first().map(|_| Note::NoSource)).collect(),
             cases: vec![None; exercise.cases.len()],
         };
-        runner.expect_at_once(self.jobs.min(cases.iter().filter_map(|(_, case)| case.trial()).count()));
-        let program = match runner.build(source, exercise.flags_for(source.language.name()))? {
-            Ok(program) => program,
-            Err(failure) => {
-                let verdict = unbuilt(&failure, source);
-                cases.iter().for_each(|&(index, _)| verdicts.cases[index] = Some(verdict.clone()));
-                return Ok(verdicts);
-            }
+        let source = &source.without(|path| exercise.expects_file(path));
+        let grading =
+            Grading { own, rules: &self.rules, source, cases: &cases, jobs: self.jobs, is_same: self.is_same };
+        let plain = runner.plain();
+        let verdicts = match grading.run(runner, self.is_same.map(|_| &plain), blank.clone())? {
+            Some(verdicts) => verdicts,
+            None => grading.run(&plain, None, blank)?.expect("nothing is left to confirm"),
         };
-        let (mut scripted, mut plays, mut outline) = (Vec::new(), Vec::new(), None);
-        for (index, case) in cases {
-            match &case.check {
-                Check::Run(trial) => scripted.push(ScriptedCase { index, case, trial }),
-                Check::Play(_) => plays.push(index),
-                Check::Source(rules) => {
-                    let outline = outline.get_or_insert_with(|| Outline::of(source));
-                    verdicts.cases[index] = outline.as_ref().map(|outline| outline.judge(rules));
-                }
+        let is_unpassed = |(index, _): &&(usize, _)| verdicts.cases[*index].as_ref().is_some_and(|it| !it.passed());
+        let unpassed: Vec<_> = cases.iter().filter(is_unpassed).map(|(_, case)| *case).collect();
+        // A program that passes has itself shown that all works.
+        if !unpassed.is_empty() {
+            runner.check_room()?;
+            let kinds = RunKind::ALL.into_iter().filter(|kind| kind.applies_to(source.language));
+            for kind in kinds.filter(|kind| unpassed.iter().any(|case| kind.is_used_by(case))) {
+                self.self_tests.passes(runner, source.language, kind)?;
             }
         }
-        for (&index, verdict) in plays.iter().zip(own.referee(&program, &plays)?) {
-            verdicts.cases[index] = Some(verdict);
-        }
-        let runner = CaseRunner { own, program: &program, by: ArgumentsBy::Typing, jobs: self.jobs };
-        let mut run = best_run(runner, &scripted, &self.rules, &verdicts)?;
-        self.shrinking.map_or(Ok(()), |is_same| shrink_all(&mut run, &scripted, is_same))?;
-        for (case, mut outcome) in scripted.iter().zip(run.outcomes) {
-            verdicts.cases[case.index] = Some(outcome.verdicts.swap_remove(run.reading).0);
-        }
-        verdicts.notes.extend(run.notes);
-        verdicts.reading.clone_from(&exercise.readings[run.reading].name);
-        Ok(verdicts)
+        let breakdown = verdicts.cases.iter().flatten().find_map(Verdict::breakdown);
+        breakdown.map_or(Ok(verdicts), |error| Err(error.into()))
     }
 }

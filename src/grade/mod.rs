@@ -5,11 +5,16 @@
 
 mod detect;
 mod grader;
+mod grading;
 mod own;
+mod reference_check;
 mod scripted;
+mod self_test;
 mod setup;
 
 pub use detect::{by_behaviour, by_name};
-pub use grader::Grader;
+pub use grader::{Grader, SameMistake};
 pub use own::{OwnPrograms, Reference};
+pub use reference_check::ReferenceCheck;
+pub use self_test::RunKind;
 pub use setup::{ArgumentsBy, Setup};

@@ -2,11 +2,14 @@
 
 use std::borrow::Cow;
 
-use crate::exercise::{Call, Content, ContentError, Input, Limits, Trial};
+use crate::exercise::{Call, Content, ContentError, Expected, Input, Limits, Trial};
 use crate::judge::{Answers, Attempt, BuiltChecker};
 use crate::language::File;
 use crate::run::{Launch, Steering, Transcript};
 use crate::submission::Source;
+
+/// More than any prompt takes.
+const PROMPT_BYTES: usize = 100;
 
 /// How a program gets the arguments of a call that may also be typed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,6 +55,20 @@ impl<'a> Setup<'a> {
             ..Launch::default()
         };
         Ok(Self { trial, input, stdin, launch })
+    }
+
+    /// Raises the limit on output to where the right answer fits, with a prompt and an echo for each line of input.
+    pub fn make_room_for(&mut self, expected: &[Expected]) -> Result<(), ContentError> {
+        let prompts = PROMPT_BYTES * self.stdin.iter().filter(|&&byte| byte == b'\n').count() + self.stdin.len();
+        for Expected { stdout, stderr, returns, files } in expected {
+            let texts = stdout.iter().chain(stderr).chain(files.iter().filter_map(|(_, content)| content.as_ref()));
+            let printed = texts.map(Content::size).sum::<Result<usize, _>>()?;
+            let returned = returns.as_ref().map_or(0, |value| value.to_string().len());
+            let most = &mut self.launch.limits.output_bytes;
+            // Spaces and line endings that comparing ignores may take as much room again, and escapes in JSON more.
+            *most = (2 * printed + 6 * returned + prompts).max(*most);
+        }
+        Ok(())
     }
 
     pub fn attempt(

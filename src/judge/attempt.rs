@@ -42,14 +42,20 @@ impl Attempt<'_> {
         // What stops a program before the call has an outcome is the same for every function.
         let function = self.call.filter(|_| self.transcript.call.is_some()).map(|call| call.function.clone());
         let finding = Finding { given: self.given(), function, ..finding };
-        Ok(if is_doubt(&finding) { Verdict::review(finding) } else { Verdict::fail(finding) })
+        Ok(if is_doubt(&finding) {
+            Verdict::review(finding)
+        } else {
+            Verdict::fail(finding).blamed(&self.transcript.turns)
+        })
     }
 
-    /// Judges a run in which the program talked with a checker.
-    pub fn judge_conversation(&self, objection: Option<Fault>) -> Verdict {
-        let finding = self.abnormal_ending().or(objection.map(Finding::from)).or_else(|| self.bad_status());
+    /// Judges a run in which the program talked with a checker. A move that was rejected came before all else.
+    pub fn judge_conversation(&self, objection: Option<Finding>) -> Verdict {
+        let finding = objection.or_else(|| self.abnormal_ending()).or_else(|| self.bad_status());
         let dialogue = Exchange::last_of(&self.transcript.turns, EXCHANGES);
-        finding.map_or(Verdict::PASS, |finding| Verdict::fail(Finding { dialogue, ..finding }))
+        finding.map_or(Verdict::PASS, |finding| {
+            Verdict::fail(Finding { dialogue, ..finding }).blamed(&self.transcript.turns)
+        })
     }
 
     pub fn abnormal_ending(&self) -> Option<Finding> {
@@ -161,7 +167,7 @@ impl Attempt<'_> {
                 match checker.check([self.stdin, stdout], answer) {
                     Ok(None) => {}
                     Ok(Some(objection)) => {
-                        finding.get_or_insert(Finding { actual: Some(Stretch::start_of(answer)), ..objection.into() });
+                        finding.get_or_insert(Finding { actual: Some(Stretch::start_of(answer)), ..objection });
                         continue;
                     }
                     // The later views may hold prompts, which no checker has to understand.

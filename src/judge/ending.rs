@@ -12,7 +12,8 @@ pub fn unbuilt(failure: &BuildError, source: &Source) -> Verdict {
             let said = screen(said.as_bytes());
             let diagnosis = explained(&said, source)
                 .unwrap_or_else(|| Diagnosis { error: Stretch::start_of(&said).text, ..Diagnosis::default() });
-            Verdict::fail(Finding { diagnosis: Some(diagnosis), ..Fault::DidNotCompile.into() })
+            // A compiler may quote the student's source, so only its first error counts.
+            Verdict::fail(Finding { diagnosis: Some(diagnosis), ..Fault::DidNotCompile.into() }).blamed(&[])
         }
         other => Verdict::review(Fault::BuildUnfinished(Stretch::start_of(&other.to_string()))),
     }

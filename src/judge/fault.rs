@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Stretch;
 use crate::exercise::SourceRule;
+use crate::language::Obstacle;
 use crate::run::Limit;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -16,6 +17,8 @@ pub enum Fault {
     DidNotCompile,
     /// The compiler hit a limit, or broke down.
     BuildUnfinished(Stretch),
+    /// Something other than the student's code stopped it.
+    Obstructed(Obstacle),
 
     /// It has a signal only when the language gave no diagnosis.
     Crashed {

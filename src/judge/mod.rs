@@ -4,6 +4,7 @@
 //! source. Each gives a [`Verdict`], which holds a [`Fault`] and its evidence. `report` puts those into words.
 
 mod attempt;
+mod blame;
 mod call;
 mod checker;
 mod compare;

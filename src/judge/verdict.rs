@@ -36,6 +36,8 @@ pub struct Finding {
     /// The shortest part of a dialogue that shows it.
     pub dialogue: Vec<Exchange>,
     pub diagnosis: Option<Diagnosis>,
+    /// What a checker wrote for the instructor alone.
+    pub for_staff: Option<Stretch>,
 }
 
 impl Verdict {
@@ -64,7 +66,7 @@ impl Verdict {
 
 impl From<Fault> for Finding {
     fn from(fault: Fault) -> Self {
-        let (function, given, expected, actual, dialogue, diagnosis) = Default::default();
-        Self { fault, function, given, expected, actual, dialogue, diagnosis }
+        let (function, given, expected, actual, dialogue, diagnosis, for_staff) = Default::default();
+        Self { fault, function, given, expected, actual, dialogue, diagnosis, for_staff }
     }
 }

@@ -20,7 +20,8 @@ pub struct Tool {
     pub read_probe: fn(command: &Path, description: &str) -> Option<Toolchain>,
     /// What to tell someone who lacks it.
     pub install: &'static str,
-    /// The name and text of a program that does nothing, to tell a broken toolchain from a broken program.
+    /// The name and text of a program that tells a broken toolchain from a broken submission. It reads a number, and
+    /// prints what its function `twice` makes of that, and then a random number.
     pub example: (&'static str, &'static str),
 }
 

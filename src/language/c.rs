@@ -55,7 +55,7 @@ const SIGNS: &[(Sign, &[&str])] = &[
 ];
 
 const fn compiler(commands: &'static [&'static str], install: &'static str) -> Option<Tool> {
-    let example = ("main", "#include <stdio.h>\nint main(void) { return 0; }");
+    let example = ("example", include_str!("examples/example.c"));
     Some(Tool { commands, probe: &["--version"], read_probe, install, example })
 }
 
@@ -169,7 +169,7 @@ fn compile_error(errors: &str, files: &[File]) -> Option<Diagnosis> {
         advice
             .push("A function is used but never defined. Check its spelling, and that every file is handed in.".into());
     }
-    Some(Diagnosis { error, place, advice, out_of_input: false })
+    Some(Diagnosis { error, place, advice, ..Diagnosis::default() })
 }
 
 fn runtime_error(errors: &str) -> Option<Diagnosis> {

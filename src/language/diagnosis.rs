@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::File;
+use super::{File, Obstacle};
 
 /// An error from a compiler or a running program, made plain.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -17,6 +17,9 @@ pub struct Diagnosis {
     pub advice: Vec<String>,
     /// The error came from reading past the end of the input.
     pub out_of_input: bool,
+    /// `judge` makes this the finding's fault, which is what is saved.
+    #[serde(skip)]
+    pub obstacle: Option<Obstacle>,
 }
 
 /// A line of the student's own source.
@@ -28,9 +31,9 @@ pub struct Place {
 }
 
 impl Diagnosis {
-    /// Unless there is advice already, gives the meaning of the first of these signs that the error holds.
+    /// Unless there is advice or an obstacle already, gives the meaning of the first of these signs that the error holds.
     pub(super) fn or_meaning(mut self, meanings: &[(&str, &str)]) -> Self {
-        if self.advice.is_empty() {
+        if self.advice.is_empty() && self.obstacle.is_none() {
             let found = meanings.iter().find(|(sign, _)| self.error.contains(sign));
             self.advice.extend(found.map(|(_, meaning)| meaning.to_string()));
         }

@@ -17,6 +17,10 @@ pub trait Language: Sync + std::fmt::Debug {
     fn could_start_in(&self, _text: &str) -> bool {
         true
     }
+    /// Whether its runs are forked from a runtime that has already started.
+    fn starts_warm(&self) -> bool {
+        false
+    }
     /// Whether a case may call one function of the program.
     fn has_callable_functions(&self) -> bool {
         false

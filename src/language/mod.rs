@@ -12,6 +12,7 @@ mod interface;
 mod java;
 mod javascript;
 mod mistakes;
+mod obstacle;
 pub mod outline;
 mod python;
 mod recognise;
@@ -24,6 +25,7 @@ pub use diagnosis::{Diagnosis, Place};
 pub use file::{File, extension_of, folder_of, name_of, stem_of};
 pub use interface::{Language, LanguageFacts, Sign};
 pub use mistakes::PlantedMistake;
+pub use obstacle::Obstacle;
 pub use recognise::{
     by_extension, interpreter_line, is_binary_program, is_code, is_executable, is_header, is_library, is_scaffolding,
     language_of,

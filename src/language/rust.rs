@@ -9,7 +9,7 @@ use super::build::NATIVE_OUTPUT;
 use super::diagnosis::pasting_advice;
 use super::interface::{Language, LanguageFacts, Sign};
 use super::syntax_tree::{Code, LoopKind, NodeRole, Syntax, import};
-use super::{Artifact, BuildError, Builder, CommandLine, Diagnosis, File, Place, Tool, Toolchain};
+use super::{Artifact, BuildError, Builder, CommandLine, Diagnosis, File, Obstacle, Place, Tool, Toolchain};
 
 const FACTS: LanguageFacts = LanguageFacts {
     name: "Rust",
@@ -20,7 +20,7 @@ const FACTS: LanguageFacts = LanguageFacts {
         probe: &["--print", "sysroot"],
         read_probe,
         install: "install Rust, for example with `sudo apt install rustc` or from https://rustup.rs",
-        example: ("main.rs", "fn main() {}"),
+        example: ("example.rs", include_str!("examples/example.rs")),
     }),
     signs: &[
         (Sign::Litter, &["target"]),
@@ -71,12 +71,22 @@ impl Language for Rust {
         let error = either("error", "panic")?.to_owned();
         let place = Place::find(files, either("path", "at")?, either("line", "row")?.parse().ok()?);
         let rejected = place.as_ref().filter(|_| found.name("error").is_some());
-        let mut advice = pasting_advice(files, rejected);
-        if error.starts_with("unresolved import") || error.contains("crate `") {
-            advice.push("Only the standard library is available: crates are not downloaded.".into());
-        }
-        Some(Diagnosis { error, place, advice, out_of_input: false })
+        let advice = pasting_advice(files, rejected);
+        let obstacle = rejected.and_then(|place| obstacle(&found[0], place, files));
+        Some(Diagnosis { error, place, advice, out_of_input: false, obstacle })
     }
+}
+
+/// `said` is the compiler's first error, with its code.
+fn obstacle(said: &str, place: &Place, files: &[File]) -> Option<Obstacle> {
+    // E0658 is for what is not yet stable in this version.
+    if said.starts_with("error[E0658]") {
+        return Some(Obstacle::NewerFeature);
+    }
+    let path = place.text.strip_prefix("use ").or(place.text.strip_prefix("extern crate "))?;
+    let name = path.trim_start_matches(':').split([':', ';', ' ']).next()?;
+    let is_unknown = ["error[E0432]", "error[E0433]", "error[E0463]"].iter().any(|code| said.starts_with(code));
+    Obstacle::of_missing_package(name, files, &["std", "core", "crate", "self", "super", "io"]).filter(|_| is_unknown)
 }
 
 fn role(code: Code<'_>) -> Option<NodeRole> {

@@ -40,7 +40,7 @@ impl Explanation {
     }
 
     fn about(program: &str, finding: &Finding) -> Self {
-        let Finding { fault, function, given, expected, actual, dialogue, diagnosis } = finding;
+        let Finding { fault, function, given, expected, actual, dialogue, diagnosis, .. } = finding;
         if let Fault::Worded(saved) = fault
             && let Ok(saved) = Self::deserialize(saved)
         {

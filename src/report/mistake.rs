@@ -5,6 +5,7 @@ use std::mem::{Discriminant, discriminant};
 use super::wording;
 use crate::exercise::SourceRule;
 use crate::judge::{Fault, Finding, Slip};
+use crate::language::Obstacle;
 use crate::run::Limit;
 use crate::score::Blocker;
 
@@ -22,6 +23,7 @@ pub struct Mistake {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum MistakeKind {
     DidNotCompile,
+    Obstructed(Obstacle),
     WrongAnswer,
     Slip(Slip),
     /// With the language's name for the error, such as `IndexError`.
@@ -45,6 +47,7 @@ impl Mistake {
         let kind = match &finding.fault {
             fault if fault.is_wrong_answer() => MistakeKind::WrongAnswer,
             Fault::DidNotCompile => MistakeKind::DidNotCompile,
+            Fault::Obstructed(obstacle) => MistakeKind::Obstructed(obstacle.clone()),
             Fault::Differs(_, slip) => MistakeKind::Slip(slip.clone()),
             Fault::Crashed { .. } => MistakeKind::Crash(error_name(finding).map(String::from)),
             Fault::Exceeded { limit, .. } => MistakeKind::Exceeded(*limit),

@@ -21,7 +21,7 @@ pub use explanation::Explanation;
 pub use layout::describe;
 pub use mistake::{MistakeKind, same_mistake};
 pub use worded::{Reader, Report, WordedCase, WordedGrade};
-pub use wording::status_word;
+pub use wording::{obstacle, status_word};
 
 use crate::judge::Status;
 

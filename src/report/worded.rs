@@ -92,6 +92,11 @@ impl WordedCase {
         let finding = case.finding.filter(|it| case.blocker.is_none() && (is_open || it.fault == Fault::DidNotCompile));
         let mut explanation = finding.map(Explanation::of);
         let mut mistake = finding.map(|finding| Mistake::of(finding, rule.requirement.as_deref()));
+        if let (Some(explanation), Some(said), Reader::Instructor) =
+            (&mut explanation, finding.and_then(|it| it.for_staff.as_ref()), reader)
+        {
+            explanation.message += &format!(" For the instructor: {said}");
+        }
         if let Some(blocker) = case.blocker.as_ref().filter(|_| is_open) {
             let (label, message) = wording::blocker(blocker, rule.group.as_deref().unwrap_or_default());
             explanation = Some(Explanation { mistake: label, message, ..Explanation::default() });

@@ -2,6 +2,7 @@
 
 use crate::exercise::{Construct, LoopKind, SourceRule};
 use crate::judge::{Fault, Slip, Status, WrittenTo};
+use crate::language::Obstacle;
 use crate::run::Limit;
 use crate::score::{Blocker, Note};
 
@@ -22,6 +23,9 @@ pub fn label(fault: &Fault) -> String {
     let label = match fault {
         Fault::DidNotCompile => "did not compile",
         Fault::BuildUnfinished(_) => "build did not finish",
+        Fault::Obstructed(Obstacle::MissingPackage(_)) => "package not installed",
+        Fault::Obstructed(Obstacle::NewerFeature) => "needs a newer version",
+        Fault::Obstructed(_) => "refused",
         Fault::Crashed { .. } => "crashed",
         Fault::WantedMoreInput => "wanted more input",
         Fault::Exceeded { limit: Limit::Cpu, .. } => "ran too long",
@@ -66,6 +70,7 @@ pub fn message(fault: &Fault, it: &str, name: &str) -> String {
     match fault {
         Fault::DidNotCompile => format!("{it} did not compile, so it could not be run."),
         Fault::BuildUnfinished(why) => format!("The build did not finish, which proves no error in the code: {why}"),
+        Fault::Obstructed(cause) => obstacle(cause, it),
         Fault::Crashed { signal } => format!("{it} {}.", crash(*signal)),
         Fault::WantedMoreInput => format!("{it} asked for more input than this case has."),
         Fault::Exceeded { limit, allowed, input_ended } => exceeded(it, *limit, *allowed, *input_ended),
@@ -125,6 +130,26 @@ pub fn message(fault: &Fault, it: &str, name: &str) -> String {
 impl std::fmt::Display for Fault {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.write_str(&message(self, YOUR_PROGRAM, ""))
+    }
+}
+
+/// The cause and the remedy.
+pub fn obstacle(obstacle: &Obstacle, it: &str) -> String {
+    match obstacle {
+        Obstacle::MissingPackage(name) => format!(
+            "{it} needs `{name}`, which is neither installed here nor handed in. If the course allows that package, \
+             install it and grade again."
+        ),
+        Obstacle::NewerFeature => format!(
+            "{it} seems to need a newer version of its language than this machine has. If the course allows that \
+             version, install it and grade again."
+        ),
+        Obstacle::Refused => format!(
+            "{it} was refused something that it tried. The grader lets a program use only its own folder, and no \
+             network. Change the program to keep to that, or have a person run it by hand."
+        ),
+        Obstacle::DiskFull => format!("{it} found the disk full."),
+        Obstacle::LauncherCrashed => format!("{it} was stopped by a crash in the grader."),
     }
 }
 

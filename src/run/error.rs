@@ -24,6 +24,10 @@ pub enum RunError {
     CannotStart(std::io::Error),
     #[error("this machine is too busy to run the program; try again later")]
     Starved,
+    #[error("the disk that holds temporary files is full; make room, or set TMPDIR to another")]
+    DiskFull,
+    #[error("the code with which the grader starts this program crashed")]
+    LauncherCrashed,
     #[error("the grader could not run the program: {0}")]
     Io(#[from] std::io::Error),
 }

@@ -1,18 +1,24 @@
 //! The front of this folder: what the rest of the grader calls to build and run programs.
 
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::build::{Build, Cache, Program, Toolchains};
 use super::sandbox::{Job, Layers, Sandbox};
 use super::start::Starter;
 use super::terminal::{Session, script};
 use super::warm::WarmRuntimes;
-use super::{Ending, Launch, RunError, Transcript};
-use crate::language::{BuildError, File, Language, StartSettings, Toolchain};
+use super::{Launch, RunError, Transcript};
+use crate::common::digest;
+use crate::language::{BuildError, Language, StartSettings, Toolchain};
 use crate::submission::Source;
 
 /// More input than anyone types.
 const LONGEST_TYPED: usize = 4096;
+/// With less free space than this, a compiler or a program may have failed for want of it.
+const LEAST_ROOM: u64 = 8 << 20;
+const LEAST_FILES: u64 = 64;
 
 #[derive(Debug, Clone, Default)]
 pub struct RunnerOptions {
@@ -26,8 +32,9 @@ pub struct RunnerOptions {
 /// One for the whole process, shared by all threads. Dropping it removes all that runs left.
 pub struct Runner {
     starter: Starter,
-    cache: Cache,
-    toolchains: Toolchains,
+    cache: Arc<Cache>,
+    toolchains: Arc<Toolchains>,
+    types_ahead: bool,
 }
 
 impl Runner {
@@ -35,8 +42,45 @@ impl Runner {
         let cache = Cache::new();
         let own = std::env::current_exe().into_iter().chain(cache.folder.clone());
         let sandbox = Sandbox::new(!options.no_sandbox, options.secrets.into_iter().chain(own))?;
-        let starter = Starter { runtimes: WarmRuntimes::new(options.cold), sandbox };
-        Ok(Self { starter, cache, toolchains: Toolchains::default() })
+        let starter = Starter { runtimes: WarmRuntimes::new(options.cold), sandbox: sandbox.into() };
+        Ok(Self { starter, cache: cache.into(), toolchains: Arc::default(), types_ahead: true })
+    }
+
+    /// The same runner with no shortcuts: it starts every program cold, and types a line at a time.
+    pub fn plain(&self) -> Self {
+        let starter = Starter { runtimes: WarmRuntimes::new(true), sandbox: self.starter.sandbox.clone() };
+        Self { starter, cache: self.cache.clone(), toolchains: self.toolchains.clone(), types_ahead: false }
+    }
+
+    /// Whether a warm start of this language has been tried, and has failed.
+    pub fn has_failed_to_fork(&self, language: &'static dyn Language) -> bool {
+        let installation = self.toolchains.of(language, &self.cache, &self.starter.sandbox);
+        !self.starter.runtimes.enabled || installation.is_ok_and(|it| it.cannot_fork.load(Relaxed))
+    }
+
+    pub fn check_room(&self) -> Result<(), RunError> {
+        let disk = rustix::fs::statvfs(&self.starter.sandbox.scratch.path)?;
+        // Some file systems count no blocks, or no files.
+        let lacks_space = disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < LEAST_ROOM;
+        if lacks_space || disk.f_files > 0 && disk.f_favail < LEAST_FILES { Err(RunError::DiskFull) } else { Ok(()) }
+    }
+
+    /// Does `check` unless it has passed before with this `key`, toolchain, confinement and grader.
+    pub fn unless_passed<E: From<RunError>>(
+        &self,
+        key: &str,
+        language: &'static dyn Language,
+        check: impl FnOnce() -> Result<(), E>,
+    ) -> Result<(), E> {
+        let installation = self.toolchains.of(language, &self.cache, &self.starter.sandbox)?;
+        // A cluster's machines share one cache.
+        let machine = format!("{:?}", (rustix::system::uname(), self.layers()));
+        let key = digest([key, &installation.stamp, &machine]);
+        if self.cache.find(&key).is_none() {
+            check()?;
+            self.cache.store(&key, []);
+        }
+        Ok(())
     }
 
     /// Says how many runs of the next program to be built will go at once. It only saves time.
@@ -54,52 +98,7 @@ impl Runner {
 
     /// `flags` are extra compiler arguments.
     pub fn build(&self, source: &Source, flags: &[String]) -> Result<Result<Program, BuildError>, RunError> {
-        let built = self.build_only(source, flags)?;
-        if built.is_err() {
-            self.try_toolchain(source.language)?;
-        }
-        Ok(built)
-    }
-
-    /// Types `input` a line at each wait, then end of input, and records the run to its end.
-    pub fn run(&self, program: &Program, launch: &Launch, input: &[u8]) -> Result<Transcript, RunError> {
-        let transcript = self.run_only(program, launch, input)?;
-        self.check_early_failure(program, transcript.turns.len(), Some(transcript.ending))?;
-        Ok(transcript)
-    }
-
-    /// Starts a dialogue. Returns when the program first waits for input, or has ended.
-    pub fn start<'a>(&'a self, program: &'a Program, launch: &Launch) -> Result<Session<'a>, RunError> {
-        let mut session = self.open(program, launch, false)?;
-        session.follow(&[])?;
-        self.check_early_failure(program, session.turns().len(), session.ending())?;
-        Ok(session)
-    }
-
-    /// Builds and runs a program that is known to be right, once for each language.
-    pub fn try_toolchain(&self, language: &'static dyn Language) -> Result<(), RunError> {
-        let installation = self.toolchains.of(language, &self.cache, &self.starter.sandbox)?;
-        let Some((name, text)) = language.tool().map(|tool| tool.example) else { return Ok(()) };
-        let attempt = || -> Result<(), Box<dyn std::error::Error>> {
-            let files = vec![File { path: name.into(), bytes: text.into() }];
-            let source = Source { language, files, entry: 0, rivals: Vec::new(), notes: Vec::new() };
-            let run = self.run_only(&self.build_only(&source, &[])??, &Launch::default(), &[])?;
-            let said = format!("{:?} {}", run.ending, String::from_utf8_lossy(&run.stderr()));
-            if run.ending == Ending::Exited(0) { Ok(()) } else { Err(said.into()) }
-        };
-        let fault = installation.fault.get_or_init(|| attempt().err().map(|error| error.to_string()));
-        fault.clone().map_or(Ok(()), |reason| Err(RunError::BrokenToolchain { language: language.name(), reason }))
-    }
-
-    /// When a program fails before its first read, the fault may lie in our support files, which start it.
-    fn check_early_failure(&self, program: &Program, turns: usize, ending: Option<Ending>) -> Result<(), RunError> {
-        let failed_early = turns == 1 && matches!(ending, Some(Ending::Exited(1..) | Ending::Signalled(_)));
-        if failed_early && program.support.is_some() { self.try_toolchain(program.source().language) } else { Ok(()) }
-    }
-
-    /// Like [`Self::run_only`], this does not ask whether a failure is the toolchain's.
-    fn build_only(&self, source: &Source, flags: &[String]) -> Result<Result<Program, BuildError>, RunError> {
-        let Self { starter, cache, toolchains } = self;
+        let Self { starter, cache, toolchains, .. } = self;
         let installation = toolchains.of(source.language, cache, &starter.sandbox)?;
         match Program::build(Build { starter, cache, installation: &installation, source, flags }) {
             Err(BuildError::Io(error)) => Err(error.downcast().unwrap_or_else(RunError::Io)),
@@ -107,10 +106,18 @@ impl Runner {
         }
     }
 
-    fn run_only(&self, program: &Program, launch: &Launch, input: &[u8]) -> Result<Transcript, RunError> {
+    /// Types `input` a line at each wait, then end of input, and records the run to its end.
+    pub fn run(&self, program: &Program, launch: &Launch, input: &[u8]) -> Result<Transcript, RunError> {
         let raw_input =
             input.len() > LONGEST_TYPED || input.iter().any(|byte| byte.is_ascii_control() && *byte != b'\n');
-        script::type_all(self.open(program, launch, raw_input)?, input)
+        script::type_all(self.open(program, launch, raw_input)?, input, self.types_ahead)
+    }
+
+    /// Starts a dialogue. Returns when the program first waits for input, or has ended.
+    pub fn start<'a>(&'a self, program: &'a Program, launch: &Launch) -> Result<Session<'a>, RunError> {
+        let mut session = self.open(program, launch, false)?;
+        session.follow(&[])?;
+        Ok(session)
     }
 
     fn open(&self, program: &Program, launch: &Launch, raw_input: bool) -> Result<Session<'_>, RunError> {

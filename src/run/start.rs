@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::Write;
 use std::os::fd::AsRawFd;
+use std::sync::Arc;
 
 use super::RunError;
 use super::sandbox::{HeldCell, Job, Process, Sandbox, kernel_limits};
@@ -14,12 +15,12 @@ use super::warm::WarmRuntimes;
 pub struct Starter {
     // Before the sandbox, so that their processes are gone when its folder is removed.
     pub runtimes: WarmRuntimes,
-    pub sandbox: Sandbox,
+    pub sandbox: Arc<Sandbox>,
 }
 
 impl Starter {
     pub fn start<'a>(&self, held: HeldCell<'a>, job: &Job<'_>) -> Result<Session<'a>, RunError> {
-        let (sandbox, cell, launch) = (&self.sandbox, &**held, job.launch);
+        let (sandbox, cell, launch) = (&*self.sandbox, &**held, job.launch);
         let terminal = Terminal::open(cell.owner(), launch.merge_stderr)?;
         let mut variables: Vec<_> = launch.env.iter().map(|(name, value)| (name.clone(), value.into())).collect();
         let (mut steering, mut call_file) = (None, None);

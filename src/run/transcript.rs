@@ -68,6 +68,11 @@ impl Transcript {
         self.turns.iter().flat_map(|turn| &turn.stdout).copied().collect()
     }
 
+    pub fn was_typed_ahead(&self) -> bool {
+        let is_several_lines = |text: &[u8]| text.split_last().is_some_and(|(_, rest)| rest.contains(&b'\n'));
+        self.turns.iter().any(|turn| matches!(&turn.typed, Some(Typed::Text(text)) if is_several_lines(text)))
+    }
+
     pub fn stderr(&self) -> Vec<u8> {
         self.turns.iter().flat_map(|turn| &turn.stderr).copied().collect()
     }

@@ -56,6 +56,17 @@ impl Source {
         Ok(Self { language, files, entry, rivals, notes })
     }
 
+    /// The same program without these files, unless they are code.
+    pub fn without(&self, is_unwanted: impl Fn(&Path) -> bool) -> Cow<'_, Self> {
+        let is_kept = |file: &File| file.path == self.entry().path || is_code(file) || !is_unwanted(&file.path);
+        if self.files.iter().all(is_kept) {
+            return Cow::Borrowed(self);
+        }
+        let files = self.files.iter().filter(|file| is_kept(file)).cloned().collect();
+        let entry = self.files[..self.entry].iter().filter(|file| is_kept(file)).count();
+        Cow::Owned(Self { language: self.language, files, entry, rivals: Vec::new(), notes: self.notes.clone() })
+    }
+
     pub fn entry(&self) -> &File {
         &self.files[self.entry]
     }

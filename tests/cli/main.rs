@@ -1,6 +1,7 @@
 //! Drives the real binary with real compilers. One module per subject.
 
 mod authoring;
+mod blame;
 mod bundled;
 mod case_files;
 mod class;
@@ -9,6 +10,7 @@ mod class_reruns;
 mod classroom;
 mod comparison;
 mod confinement;
+mod confirming;
 mod corpus;
 mod decisions;
 mod docs;
@@ -19,6 +21,7 @@ mod gradebooks;
 mod leftovers;
 mod limits;
 mod machines;
+mod obstacles;
 mod ordinary_programs;
 mod platforms;
 mod prompts;

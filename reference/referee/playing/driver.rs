@@ -240,7 +240,7 @@ fn is_timeout(ending: Option<Ending>) -> bool {
 
 fn wait_and_type(game: &mut Game<'_>, idle: Duration, line: &str) -> PlayResult<()> {
     if !idle.is_zero() {
-        game.session.pass_time(idle);
+        game.pass_time(idle);
     }
     game.session.type_line(line.as_bytes()).map_err(PlayError::Run)
 }

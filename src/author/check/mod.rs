@@ -115,7 +115,7 @@ impl<'a> Inspection<'a> {
         };
         let mut problems = Vec::new();
         for exercise in self.readings() {
-            let grader = self.grader(&exercise).jobs(self.jobs).shrinking(same_mistake);
+            let grader = self.grader(&exercise).jobs(self.jobs).thorough(same_mistake);
             problems.extend(first_loss(&grader.score(&grader.grade(&source)?)));
         }
         Ok(CheckResult::of(problems))
@@ -125,7 +125,7 @@ impl<'a> Inspection<'a> {
         if self.exercise.samples.is_empty() {
             return Ok(CheckResult::skipped("there are none"));
         }
-        let grader = self.grader(self.exercise);
+        let grader = self.grader(self.exercise).thorough(same_mistake);
         let wanted = Wanted { excluded: Vec::new(), ..Wanted::from(self.exercise) };
         let problems = in_parallel(self.jobs, &self.exercise.samples, |sample| {
             let verdicts = grader.grade_best(&Source::open_with(&sample.path, &wanted)?)?.1;

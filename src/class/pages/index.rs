@@ -23,6 +23,7 @@ use crate::report::{Reader, WordedGrade, safe_line};
 use crate::score::Rules;
 
 const SHOWN_MISTAKES: usize = 12;
+/// Of the reasons, and of the students under each.
 const SHOWN_IN_QUEUE: usize = 100;
 /// The sections are kept in blocks, so that opening a student parses only a few of them.
 const SECTIONS_PER_BLOCK: usize = 200;
@@ -46,7 +47,8 @@ struct Page<'a> {
     /// The final scores, lowest first.
     scores: Vec<Decimal>,
     mistakes: Vec<CommonMistake>,
-    queue: Vec<(usize, &'a Row)>,
+    /// Places among the rows, by the reason that they need a person.
+    queue: Vec<Vec<usize>>,
     table: String,
 }
 
@@ -102,7 +104,7 @@ impl<'a> Index<'a> {
         mistakes.truncate(SHOWN_MISTAKES);
         let mut scores: Vec<_> = rows.iter().filter_map(|row| row.score).collect();
         scores.sort();
-        let queue = rows.iter().enumerate().filter(|(_, row)| row.needs_a_person()).collect();
+        let queue = crate::class::queue(rows);
         let table = table_data(rules, rows, &self.sections_by_row, &mistakes);
         Page { rules, shard, rows, scores, mistakes, queue, table }.write_into(out)?;
 
@@ -133,6 +135,14 @@ fn table_data(rules: &Rules, rows: &[Row], sections: &[Vec<usize>], mistakes: &[
 }
 
 impl Page<'_> {
+    fn waiting(&self) -> usize {
+        self.queue.iter().map(Vec::len).sum()
+    }
+
+    fn reason(&self, places: &[usize]) -> String {
+        self.rows[places[0]].remarks()
+    }
+
     fn median(&self) -> Option<Decimal> {
         let count = self.scores.len();
         let middle = self.scores.get(count / 2)? + self.scores.get(count.checked_sub(1)? / 2)?;

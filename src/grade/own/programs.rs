@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::inputs::Slot;
 use crate::common::lock;
-use crate::exercise::{Check, Drawn, Exercise, ProgramRef, Trial};
-use crate::judge::referee::{Games, Play, external};
+use crate::exercise::{Check, Drawn, Exercise, Limits, ProgramRef, Trial};
+use crate::judge::referee::{GameLog, Games, Play, external};
 use crate::judge::{Answers, BuiltChecker, NoGrade, OwnProgram, Verdict, unbuilt};
 use crate::reference;
 use crate::run::{Program, Runner};
@@ -79,21 +79,32 @@ impl<'a> OwnPrograms<'a> {
     }
 
     /// The referee's verdicts on the cases with these indices, in their order.
-    pub fn referee(&self, program: &Program, cases: &[usize]) -> Result<Vec<Verdict>, NoGrade> {
+    pub fn referee(
+        &self,
+        runner: &Runner,
+        program: &Program,
+        cases: &[usize],
+        log: &GameLog,
+    ) -> Result<Vec<Verdict>, NoGrade> {
         let cases = || cases.iter().map(|&index| &self.exercise.cases[index]);
-        let (Some(referee), Some(first)) = (&self.exercise.referee, cases().next()) else { return Ok(Vec::new()) };
+        // One game may serve several cases.
+        let limits = cases().map(|case| case.limits).reduce(Limits::widest);
+        let (Some(referee), Some(limits)) = (&self.exercise.referee, limits) else { return Ok(Vec::new()) };
         let plays = cases().filter_map(|case| match &case.check {
             Check::Play(play) => Some(Play { name: &case.name, requirement: case.requirement.as_deref(), play }),
             _ => None,
         });
         let plays: Vec<_> = plays.collect();
-        let games =
-            Games { runner: self.runner, program, limits: first.limits, seed: self.seed, settings: &referee.settings };
-        if let ProgramRef::Builtin(name) = &referee.program
-            && let Some(judge) = reference::referee(name)
-        {
-            return judge(&games, &plays);
+
+        let games = Games { runner, program, limits, seed: self.seed, settings: &referee.settings, log };
+        let builtin = if let ProgramRef::Builtin(name) = &referee.program { reference::referee(name) } else { None };
+        let mut verdicts = match builtin {
+            Some(judge) => judge(&games, &plays)?,
+            None => external::judge(&self.built("referee", &referee.program)?, &games, &plays)?,
+        };
+        if let Some(finding) = log.obstructed.get() {
+            verdicts.iter_mut().filter(|it| !it.passed()).for_each(|it| *it = Verdict::review(finding.clone()));
         }
-        external::judge(&self.built("referee", &referee.program)?, &games, &plays)
+        Ok(verdicts)
     }
 }

@@ -10,7 +10,9 @@ use crate::exercise::{Case, Expected, Input, ProgramRef, Trial};
 use crate::grade::setup::{ArgumentsBy, Setup, may_be_typed};
 use crate::judge::{Attempt, Finding, NoGrade};
 use crate::reference::{self, Invocation};
-use crate::run::CallOutcome;
+use crate::run::{CallOutcome, Runner};
+
+const LONGEST_ANSWER: usize = 16 << 20;
 
 impl OwnPrograms<'_> {
     pub fn ready_input(&self, case: usize, trial: &Trial, index: usize) -> Result<Arc<ReadyInput>, NoGrade> {
@@ -75,8 +77,20 @@ impl Reference<'_> {
         self.run(&self.trial.input, |attempt| Ok(attempt.judge(expected)?.finding))
     }
 
-    /// Hands a run of the reference to `look`, unless it crashed or hit a limit.
-    fn run<T>(self, input: &Input, look: impl FnOnce(&Attempt<'_>) -> Result<T, NoGrade>) -> Result<T, NoGrade> {
+    /// Hands a run of the reference to `look`, unless it crashed or hit a limit even when run the plainest way.
+    fn run<T>(self, input: &Input, look: impl Fn(&Attempt<'_>) -> Result<T, NoGrade>) -> Result<T, NoGrade> {
+        match self.run_with(self.own.runner, input, &look) {
+            Err(NoGrade::OwnProgram { .. }) => self.run_with(&self.own.runner.plain(), input, &look),
+            result => result,
+        }
+    }
+
+    fn run_with<T>(
+        self,
+        runner: &Runner,
+        input: &Input,
+        look: impl Fn(&Attempt<'_>) -> Result<T, NoGrade>,
+    ) -> Result<T, NoGrade> {
         let Self { own, case, trial, reading } = self;
         let Some(reference) = &own.exercise.reference else {
             return Err(NoGrade::Exercise("the exercise has no `reference` to take expected output from".into()));
@@ -91,6 +105,9 @@ impl Reference<'_> {
             let mut setup = Setup::new(trial, &input, case.limits, by)?;
             setup.launch.args.splice(..0, own.exercise.readings[reading].reference_args.iter().cloned());
             setup.launch.readable.clone_from(&own.exercise.folders);
+            // Its answer is the right one, however long, and the students' limit is raised to fit it.
+            let most = &mut setup.launch.limits.output_bytes;
+            *most = LONGEST_ANSWER.max(*most);
             Ok(setup)
         };
         let mut setup = setup_for(ArgumentsBy::Typing)?;
@@ -104,14 +121,14 @@ impl Reference<'_> {
             let (program, mut called) = (&built.program, None);
             if input.call.is_some() && program.source().language.has_callable_functions() {
                 let calling = setup_for(ArgumentsBy::Call)?;
-                let transcript = own.runner.run(program, &calling.launch, &calling.stdin)?;
+                let transcript = runner.run(program, &calling.launch, &calling.stdin)?;
                 let lacks_it =
                     matches!(transcript.call, Some(CallOutcome::Missing(_) | CallOutcome::WrongArguments(_)));
                 if !lacks_it || setup.launch.call.is_some() {
                     (setup, called) = (calling, Some(transcript));
                 }
             }
-            (program.source(), called.map_or_else(|| own.runner.run(program, &setup.launch, &setup.stdin), Ok)?)
+            (program.source(), called.map_or_else(|| runner.run(program, &setup.launch, &setup.stdin), Ok)?)
         };
         let checker = own.checker(trial)?;
         let attempt = setup.attempt(source, &transcript, &own.answers, checker.as_ref());

@@ -10,8 +10,8 @@ use crate::common::{in_parallel, lock};
 use crate::exercise::{Case, Expected, Input, Limits, Trial};
 use crate::grade::own::{OwnPrograms, input_count};
 use crate::grade::setup::{ArgumentsBy, Setup};
-use crate::judge::{Fault, Finding, NoGrade, Status, Verdict};
-use crate::run::{Limit, Program};
+use crate::judge::{Fault, Finding, NoGrade, Status, Verdict, abnormal_ending};
+use crate::run::{Limit, Program, Runner, Session};
 
 /// A case that runs the program, with its index in the exercise.
 #[derive(Clone, Copy)]
@@ -44,13 +44,14 @@ pub struct Outcome {
     /// For each reading: the verdict, and the number of the input that gave it.
     pub verdicts: Vec<(Verdict, usize)>,
     pub has_read: bool,
+    pub was_typed_ahead: bool,
     /// A hash of all that it printed and returned.
     pub output: u64,
 }
 
 impl Outcome {
     pub fn of_all_readings(verdict: Verdict, readings: usize) -> Self {
-        Self { verdicts: vec![(verdict, 0); readings], has_read: false, output: 0 }
+        Self { verdicts: vec![(verdict, 0); readings], has_read: false, was_typed_ahead: false, output: 0 }
     }
 
     pub fn finding(&self) -> Option<&Finding> {
@@ -88,6 +89,7 @@ impl PartialOutcomes {
         if index == 0 {
             (so_far.has_read, so_far.output) = (outcome.has_read, outcome.output);
         }
+        so_far.was_typed_ahead |= outcome.was_typed_ahead;
         // A doubt about one input must not hide a failure on a later one.
         let rank = |(verdict, input): &(Verdict, usize)| (verdict.passed(), verdict.status == Status::Review, *input);
         for (kept, new) in so_far.verdicts.iter_mut().zip(outcome.verdicts) {
@@ -101,6 +103,7 @@ impl PartialOutcomes {
 #[derive(Clone, Copy)]
 pub struct CaseRunner<'a> {
     pub own: &'a OwnPrograms<'a>,
+    pub runner: &'a Runner,
     pub program: &'a Program,
     pub by: ArgumentsBy,
     pub jobs: usize,
@@ -156,7 +159,8 @@ impl CaseRunner<'_> {
         limit: TimeLimit,
     ) -> Result<Outcome, NoGrade> {
         let (own, source) = (self.own, self.program.source());
-        let setup = Setup::new(case.trial, input, limit.applied_to(case.case.limits), self.by)?;
+        let mut setup = Setup::new(case.trial, input, limit.applied_to(case.case.limits), self.by)?;
+        setup.make_room_for(expected)?;
         if let Some(call) = setup.launch.call.as_ref().filter(|_| !source.language.has_callable_functions()) {
             let fault = Fault::CannotCall { function: call.function.clone(), language: source.language.name().into() };
             return Ok(Outcome::of_all_readings(Verdict::review(fault), expected.len()));
@@ -164,18 +168,29 @@ impl CaseRunner<'_> {
         let checker = own.checker(case.trial)?;
         if let Some(checker) = checker.as_ref().filter(|checker| checker.settings.interactive) {
             let answer = expected.iter().find_map(|expected| expected.stdout.clone()).unwrap_or_default();
-            let session = own.runner.start(self.program, &setup.launch)?;
-            let (transcript, objection) = checker.converse([&setup.stdin, &answer.read()?], session)?;
+            let session = self.runner.start(self.program, &setup.launch)?;
+            let has_failed = |session: &Session<'_>| {
+                session
+                    .ending()
+                    .and_then(|ending| abnormal_ending(session.turns(), ending, source, &setup.launch.limits))
+                    .is_some()
+            };
+            let (transcript, objection) = checker.converse([&setup.stdin, &answer.read()?], session, has_failed)?;
             let verdict = setup.attempt(source, &transcript, &own.answers, None).judge_conversation(objection);
             return Ok(Outcome::of_all_readings(verdict, expected.len()));
         }
-        let transcript = own.runner.run(self.program, &setup.launch, &setup.stdin)?;
+        let transcript = self.runner.run(self.program, &setup.launch, &setup.stdin)?;
         let attempt = setup.attempt(source, &transcript, &own.answers, checker.as_ref());
         let verdicts = expected.iter().map(|expected| Ok((attempt.judge(expected)?, 0)));
         let mut hasher = DefaultHasher::new();
         transcript.turns.iter().for_each(|turn| hasher.write(&turn.stdout));
         transcript.call.iter().for_each(|outcome| format!("{outcome:?}").hash(&mut hasher));
         let verdicts = verdicts.collect::<Result<_, NoGrade>>()?;
-        Ok(Outcome { verdicts, has_read: attempt.has_read(), output: hasher.finish() })
+        Ok(Outcome {
+            verdicts,
+            has_read: attempt.has_read(),
+            was_typed_ahead: transcript.was_typed_ahead(),
+            output: hasher.finish(),
+        })
     }
 }

@@ -2,5 +2,6 @@
 
 pub mod cases;
 pub mod choice;
+pub mod confirm;
 mod hangs;
 pub mod shrink;

@@ -3,6 +3,7 @@
 use super::cases::{CaseRunner, Outcome, ScriptedCase, TimeLimit};
 use super::choice::ScriptedRun;
 use crate::exercise::{Input, ProgramRef};
+use crate::grade::SameMistake;
 use crate::grade::own::Reference;
 use crate::judge::{Finding, NoGrade, Status, Verdict};
 
@@ -10,9 +11,6 @@ use crate::judge::{Finding, NoGrade, Status, Verdict};
 const HANGS_PER_SHRINK: usize = 12;
 /// How many mistakes of one submission get a smallest example.
 const SHRUNK_MISTAKES: usize = 8;
-
-/// Whether a report shows two findings, each under its requirement, as one mistake.
-pub type SameMistake = fn([(&Finding, Option<&str>); 2]) -> bool;
 
 /// Shrinks the first case of each mistake. Hidden cases are counted apart, as students see none of them.
 pub fn shrink_all(run: &mut ScriptedRun<'_>, cases: &[ScriptedCase<'_>], is_same: SameMistake) -> Result<(), NoGrade> {

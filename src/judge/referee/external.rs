@@ -96,7 +96,7 @@ impl Requests<'_> {
             (Request::Type { line }, Some(game)) => Ok(game.session.type_line(line.as_bytes()).map(|()| view(game))?),
             (Request::EndInput {}, Some(game)) => Ok(game.session.end_input().map(|()| view(game))?),
             (Request::PassTime { seconds }, Some(game)) => {
-                game.session.pass_time(Duration::from_secs_f64(seconds));
+                game.pass_time(Duration::from_secs_f64(seconds));
                 Ok(view(game))
             }
             (Request::Draws {}, Some(game)) => {

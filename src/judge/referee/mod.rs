@@ -5,7 +5,9 @@
 
 pub mod external;
 mod game;
+mod log;
 mod protocol;
 
 pub use game::{Builtin, Game, Games, Play};
+pub use log::GameLog;
 pub use protocol::Request;

@@ -1,7 +1,9 @@
 //! Reads javac's errors and the JVM's stack traces.
 
-use crate::language::File;
+use super::Java;
 use crate::language::diagnosis::{Diagnosis, Place, pasting_advice};
+use crate::language::syntax_tree::Code;
+use crate::language::{File, Obstacle};
 
 /// What the commonest errors usually mean in a beginner's program. The first that fits is given.
 const MEANINGS: &[(&str, &str)] = &[
@@ -22,7 +24,7 @@ const MEANINGS: &[(&str, &str)] = &[
     ("HeadlessException", "There is no screen for windows here. Read from System.in and print to System.out."),
     (NO_MAIN, "A program starts in `public static void main(String[] args)`. Check each word of it."),
     ("cannot find symbol", "Check the name's spelling, its import, and that every file is handed in."),
-    ("does not exist", "Check the name's spelling. Only Java's own library and the files handed in can be imported."),
+    ("does not exist", "Check the name's spelling, and that every file is handed in."),
 ];
 
 const NO_MAIN: &str = "Error: Main method not found";
@@ -40,9 +42,46 @@ fn compile_error(errors: &str, files: &[File]) -> Option<Diagnosis> {
     Some(Diagnosis {
         error: symbol.map_or_else(|| error.into(), |symbol| format!("{error}: {}", symbol.trim())),
         advice: pasting_advice(files, place.as_ref()),
+        obstacle: place.as_ref().and_then(|place| obstacle(error, symbol, place, files)),
         place,
         out_of_input: false,
     })
+}
+
+/// What a beginner may meet of the names that Java 12 and later have added.
+const ADDED: &str = "IO getFirst getLast addFirst addLast removeFirst removeLast reversed toList formatted clamp \
+                     stripIndent mapMulti HexFormat RandomGenerator SequencedCollection ofVirtual";
+
+fn obstacle(error: &str, symbol: Option<&str>, place: &Place, files: &[File]) -> Option<Obstacle> {
+    if let Some(symbol) = symbol {
+        return Obstacle::of_unknown_name(symbol.split_whitespace().nth(1)?.split('(').next()?, ADDED);
+    }
+    if let Some(package) = error.strip_prefix("package ").and_then(|rest| rest.strip_suffix(" does not exist")) {
+        let is_library = place.text.starts_with("import ") && !package.to_lowercase().starts_with("java.");
+        let is_own = files.iter().any(|file| file.text().contains(&format!("package {package};")));
+        return Obstacle::of_missing_package(package, files, &[]).filter(|_| is_library && !is_own);
+    }
+    if error.contains("preview feature") || error.contains("not supported in -source") {
+        return Some(Obstacle::NewerFeature);
+    }
+    let is_unparsed = ["expected", "illegal start", "keyword", "unclosed"].iter().any(|words| error.contains(words));
+    let is_module_import = place.text.starts_with("import module ").then_some(Obstacle::NewerFeature);
+    is_module_import.or_else(|| Obstacle::of_rejected_syntax(&Java, files, place, is_recent)).filter(|_| is_unparsed)
+}
+
+fn is_recent(code: Code<'_>) -> bool {
+    match code.kind() {
+        "record_declaration" | "record_pattern" | "type_pattern" | "underscore_pattern" | "guard" | "switch_rule" => {
+            true
+        }
+        "string_literal" => code.text().starts_with("\"\"\""),
+        "instanceof_expression" => code.field("name").is_some(),
+        // A file whose `main` is in no class.
+        _ => code.parent().filter(|parent| parent.kind() == "program").is_some_and(|program| {
+            let members = Code { node: program, ..code }.parts();
+            members.iter().any(|member| member.field("name").is_some_and(|name| name.text() == "main"))
+        }),
+    }
 }
 
 fn crash(errors: &str, files: &[File]) -> Option<Diagnosis> {
@@ -63,7 +102,10 @@ fn crash(errors: &str, files: &[File]) -> Option<Diagnosis> {
         && (error.contains("readLine(") || files.iter().any(|file| file.text().contains("readLine(")));
     let out_of_input = in_scanner && error.starts_with("NoSuchElementException") || read_null;
     let advice = scanner_advice(&error, files).filter(|_| in_scanner || error.contains("Stream closed"));
-    Some(Diagnosis { error, place, advice: advice.into_iter().map(String::from).collect(), out_of_input })
+    let is_ours = place.is_none() && frames().any(|frame| frame.starts_with("grader.runtime."));
+    let (advice, obstacle) =
+        (advice.into_iter().map(String::from).collect(), is_ours.then_some(Obstacle::LauncherCrashed));
+    Some(Diagnosis { error, place, advice, out_of_input, obstacle })
 }
 
 /// A frame reads `shop.Till.total(Till.java:12)`. The library's frames start with their module and a slash.

@@ -73,7 +73,7 @@ const FACTS: LanguageFacts = LanguageFacts {
         probe: &["-J-XshowSettings:properties", "-J-XX:TieredStopAtLevel=1", "-J-version"],
         read_probe,
         install: "install a JDK, version 11 or later, for example with `sudo apt install default-jdk-headless`",
-        example: ("Main.java", "class Main { public static void main(String[] args) {} }"),
+        example: ("Example.java", include_str!("../examples/Example.java")),
     }),
     signs: &[
         (Sign::BuildProduct, &["class"]),
@@ -125,6 +125,10 @@ impl Language for Java {
 
     fn explain(&self, errors: &str, files: &[File]) -> Option<Diagnosis> {
         explain::explain(errors, files)
+    }
+
+    fn starts_warm(&self) -> bool {
+        true
     }
 
     fn has_callable_functions(&self) -> bool {

@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::language::File;
+use super::JavaScript;
 use crate::language::diagnosis::{Diagnosis, Place, pasting_advice};
+use crate::language::{File, Obstacle};
 
 const BROWSER_ONLY: &str = "That exists only in a web browser. Read with Node's readline, and print with console.log.";
 const OUT_OF_MEMORY: &str = "JavaScript heap out of memory";
@@ -26,7 +27,7 @@ const MEANINGS: &[(&str, &str)] = &[
     ("properties of undefined", "A value is missing. Check for an index past the end, or a path that returns nothing."),
     ("Cannot find module '.", "If that module is a file of yours, hand in the whole folder, not one file."),
     ("Cannot find module '/", "If that module is a file of yours, hand in the whole folder, not one file."),
-    ("Cannot find ", "No npm packages are installed here. Use Node's own modules, such as readline for input."),
+    ("Cannot find ", "Check how the module's name is spelt. The name of a file of yours starts with `./`."),
     ("ENOENT", "If that file is one of yours, hand in the whole folder, not one file."),
 ];
 
@@ -45,7 +46,39 @@ pub fn explain(errors: &str, files: &[File]) -> Option<Diagnosis> {
     let advice = pasting_advice(files, unparsed);
     let out_of_input = ["ERR_USE_AFTER_CLOSE", "Aborted with Ctrl+D", "unsettled top-level await"];
     let out_of_input = out_of_input.iter().any(|sign| error.contains(sign));
-    Some(Diagnosis { error: error.into(), place, advice, out_of_input }.or_meaning(MEANINGS))
+    let obstacle = obstacle(error, place.as_ref(), below, files);
+    Some(Diagnosis { error: error.into(), place, advice, out_of_input, obstacle }.or_meaning(MEANINGS))
+}
+
+/// What a beginner may meet of the names that Node 20 and later have added.
+const ADDED: &str = "toSorted toReversed toSpliced groupBy fromAsync withResolvers union intersection difference \
+                     symmetricDifference isSubsetOf isSupersetOf isDisjointFrom toArray styleText sumPrecise Temporal";
+
+fn obstacle(error: &str, place: Option<&Place>, stack: &str, files: &[File]) -> Option<Obstacle> {
+    static MISSING: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"Cannot find (?:module|package) '((?:@[^/']+/)?[^./'][^/']*)").expect("valid"));
+    static OUR_FRAME: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"/grader-\w+/\w+/\w+\.cjs:").expect("valid"));
+    if let Some(missing) = MISSING.captures(error) {
+        return Obstacle::of_missing_package(missing[1].trim_end_matches(".js"), files, &["readline"]);
+    }
+    match place {
+        _ if error.contains("ERR_UNKNOWN_BUILTIN_MODULE") || error.contains("ERR_REQUIRE_ESM") => {
+            Some(Obstacle::NewerFeature)
+        }
+        Some(place) if error.starts_with("SyntaxError") => {
+            Obstacle::of_rejected_syntax(&JavaScript, files, place, |code| {
+                matches!(code.kind(), "using_declaration" | "import_attribute")
+            })
+        }
+        Some(_) => {
+            let unknown = error.strip_suffix(" is not a function").or(error.strip_suffix(" is not defined"))?;
+            Obstacle::of_unknown_name(unknown.rsplit(['.', ' ']).next()?, ADDED)
+        }
+        // Node's own code may throw for a student's mistake, far from any of the student's lines.
+        None => OUR_FRAME
+            .is_match(stack.lines().find(|line| line.starts_with("    at "))?)
+            .then_some(Obstacle::LauncherCrashed),
+    }
 }
 
 /// From `main.js:3`, or from `    at name (file:///folder/main.js:3:7)`.

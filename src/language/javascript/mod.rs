@@ -32,7 +32,7 @@ const FACTS: LanguageFacts = LanguageFacts {
         probe: &["-p", "process.versions.node + '\\n' + process.execPath"],
         read_probe,
         install: "install Node.js, version 18 or later, for example with `sudo apt install nodejs`",
-        example: ("main.js", "require('readline');"),
+        example: ("example.js", include_str!("../examples/example.js")),
     }),
     signs: &[
         (Sign::Interpreter, &["node", "nodejs"]),
@@ -94,6 +94,10 @@ impl Language for JavaScript {
 
     fn explain(&self, errors: &str, files: &[File]) -> Option<Diagnosis> {
         explain::explain(errors, files)
+    }
+
+    fn starts_warm(&self) -> bool {
+        true
     }
 
     fn has_callable_functions(&self) -> bool {

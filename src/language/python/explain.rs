@@ -1,7 +1,9 @@
 //! Reads Python's tracebacks and syntax errors.
 
-use crate::language::File;
+use super::Python;
 use crate::language::diagnosis::{Diagnosis, Place, pasting_advice};
+use crate::language::syntax_tree::{Code, descendants};
+use crate::language::{File, Obstacle};
 
 /// What the commonest errors usually mean in a beginner's program.
 const MEANINGS: &[(&str, &str)] = &[
@@ -10,11 +12,7 @@ const MEANINGS: &[(&str, &str)] = &[
     ("UnboundLocalError", "A variable is used before it has a value. Check that every path sets it."),
     ("RecursionError", "A function keeps calling itself. Check that the recursion has a way to stop."),
     ("MemoryError", "The program asked for more memory than it may use."),
-    (
-        "ModuleNotFoundError",
-        "Only Python's standard library is available, and any packages in the grader's virtual environment. \
-         If that module is a file of yours, hand in the whole folder, not one file.",
-    ),
+    ("ModuleNotFoundError", "Check how the module's name is spelt, and which folder it is in."),
     ("FileNotFoundError", "If that file is one of yours, hand in the whole folder, not one file."),
     ("IndentationError", "The lines of one block must all start with the same indentation."),
     ("TabError", "The file mixes tabs and spaces. Indent with spaces only."),
@@ -44,10 +42,61 @@ pub fn explain(errors: &str, files: &[File]) -> Option<Diagnosis> {
         advice.push("The file is not saved as UTF-8. Save it again, choosing that encoding.".into());
     }
     advice.extend(hidden_module(error, files));
-    if advice.is_empty() {
+    let obstacle = match &place {
+        Some(place) => obstacle(error, place, files).filter(|_| advice.is_empty()),
+        None => lines
+            .iter()
+            .filter_map(|line| frame(line))
+            .any(|(path, _)| path.contains("/grader_"))
+            .then_some(Obstacle::LauncherCrashed),
+    };
+    if advice.is_empty() && obstacle.is_none() {
         advice.extend(MEANINGS.iter().find(|(name, _)| *name == kind).map(|(_, meaning)| meaning.to_string()));
     }
-    Some(Diagnosis { error: error.trim().into(), place, advice, out_of_input: kind == "EOFError" })
+    Some(Diagnosis { error: error.trim().into(), place, advice, out_of_input: kind == "EOFError", obstacle })
+}
+
+/// What a beginner may meet of the names that Python 3.9 and later have added.
+const ADDED: &str = "removeprefix removesuffix lcm cbrt exp2 nextafter sumprod fma bit_count pairwise batched cache \
+                     zoneinfo tomllib graphlib StrEnum Self TypeAlias override UTC binomialvariate aiter anext \
+                     ExceptionGroup TaskGroup correlation covariance linear_regression heapify_max heappush_max \
+                     heappop_max";
+
+fn obstacle(error: &str, place: &Place, files: &[File]) -> Option<Obstacle> {
+    let (kind, message) = error.split_once(": ")?;
+    let quoted: Vec<_> = message.split('\'').skip(1).step_by(2).collect();
+    let added = || quoted.iter().find_map(|name| Obstacle::of_unknown_name(name, ADDED));
+    match kind {
+        "ModuleNotFoundError" => {
+            added().or_else(|| Obstacle::of_missing_package(quoted.first()?.split('.').next()?, files, STANDARD))
+        }
+        "ImportError" | "AttributeError" => added(),
+        "SyntaxError" => Obstacle::of_rejected_syntax(&Python, files, place, is_recent),
+        // As in `list[int]`, `int | None` and `zip(one, other, strict=True)`.
+        "TypeError" => {
+            let is_annotation = message.contains("for |: 'type'")
+                || message.starts_with("'type' object is not subscript") && place.text.contains([':', '>']);
+            (is_annotation || message.starts_with("zip() takes no keyword")).then_some(Obstacle::NewerFeature)
+        }
+        _ => None,
+    }
+}
+
+fn is_recent(code: Code<'_>) -> bool {
+    let has = |kind| code.children(&mut code.walk()).any(|child| child.kind() == kind);
+    match code.kind() {
+        "match_statement" | "type_alias_statement" | "type_parameter" | "except_group_clause" => true,
+        "except_clause" => has("*") || has(","),
+        "string_start" => code.text().starts_with(['t', 'T']),
+        // An f-string's field could once hold no backslash, no line break, and not the string's own quote.
+        "interpolation" => {
+            let quote = code.parent().and_then(|string| code.file.get(string.end_byte() - 1)).copied();
+            let nested = descendants(code.node).filter(|node| node.kind() == "string");
+            code.text().contains(['\\', '\n'])
+                || nested.into_iter().any(|node| code.file.get(node.end_byte() - 1).copied() == quote)
+        }
+        _ => false,
+    }
 }
 
 fn frame(line: &str) -> Option<(&str, usize)> {

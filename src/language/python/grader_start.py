@@ -68,9 +68,11 @@ def report(error: BaseException) -> None:
     while frame:
         frames.append(frame)
         frame = frame.tb_next
-    for frame in reversed(frames):
-        if not frame.tb_frame.f_code.co_filename.startswith(SUPPORT_FOLDER):
-            frame.tb_next, error.__traceback__ = error.__traceback__, frame
+    shown = [frame for frame in frames if not frame.tb_frame.f_code.co_filename.startswith(SUPPORT_FOLDER)]
+    # With no other frames, these show the grader that the fault is its own.
+    is_ours = not shown and not isinstance(error, (SyntaxError, MemoryError, RecursionError))
+    for frame in reversed(frames if is_ours else shown):
+        frame.tb_next, error.__traceback__ = error.__traceback__, frame
     sys.excepthook(type(error), error, error.__traceback__)
 
 

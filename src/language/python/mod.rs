@@ -49,7 +49,7 @@ const FACTS: LanguageFacts = LanguageFacts {
         probe: &["-I", "-c", DESCRIBE],
         read_probe,
         install: "install Python 3, for example with `sudo apt install python3`",
-        example: ("main.py", "import random"),
+        example: ("example.py", include_str!("../examples/example.py")),
     }),
     signs: &[
         (Sign::Interpreter, &["python", "pypy"]),
@@ -93,6 +93,10 @@ impl Language for Python {
 
     fn explain(&self, errors: &str, files: &[File]) -> Option<Diagnosis> {
         explain::explain(errors, files)
+    }
+
+    fn starts_warm(&self) -> bool {
+        true
     }
 
     fn has_callable_functions(&self) -> bool {

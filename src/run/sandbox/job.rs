@@ -1,7 +1,7 @@
 //! What the sandbox is asked to run.
 
 use std::path::Path;
-use std::sync::OnceLock;
+
 use std::sync::atomic::AtomicBool;
 
 use super::files::Grant;
@@ -33,6 +33,4 @@ pub struct Installation {
     pub is_private: bool,
     /// A new runtime of this language has failed to fork, so no more are tried.
     pub cannot_fork: AtomicBool,
-    /// What went wrong with its example program, once that has been tried.
-    pub fault: OnceLock<Option<String>>,
 }

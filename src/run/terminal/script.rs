@@ -12,13 +12,17 @@ const MOST_TURNS: usize = 100_000;
 /// A program may read again after the end of its input, but not for ever.
 const ENDS_OF_INPUT: usize = 20;
 
-pub fn type_all(mut session: Session<'_>, mut input: &[u8]) -> Result<Transcript, RunError> {
+/// With `may_type_ahead`, a long input is sent all at once unless the program prompts for it.
+pub fn type_all(mut session: Session<'_>, mut input: &[u8], may_type_ahead: bool) -> Result<Transcript, RunError> {
     session.follow(&[])?;
     while session.ending.is_none()
         && let Some(line) = input.lines_with_terminator().next()
     {
         let due = session.turns.len().is_multiple_of(LINES_BY_HAND) && line.len() < input.len();
-        if due && (!prompts(&session) || session.turns.len() >= MOST_TURNS) && session.type_ahead(input)? {
+        if due
+            && (may_type_ahead && !prompts(&session) || session.turns.len() >= MOST_TURNS)
+            && session.type_ahead(input)?
+        {
             break;
         }
         session.type_text(line)?;

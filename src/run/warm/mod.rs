@@ -22,7 +22,7 @@ const RUNTIMES_KEPT: usize = 6;
 
 #[derive(Default)]
 pub struct WarmRuntimes {
-    enabled: bool,
+    pub enabled: bool,
     /// By the number of their cell. The most recently used comes last.
     kept: Mutex<HashMap<usize, Vec<Arc<WarmRuntime>>>>,
     expected_at_once: AtomicUsize,

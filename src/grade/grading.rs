@@ -1,0 +1,95 @@
+//! Grades one program with one runner, and confirms its failures with another.
+
+use super::SameMistake;
+use super::own::OwnPrograms;
+use super::scripted::cases::{CaseRunner, ScriptedCase};
+use super::scripted::choice::best_run;
+use super::scripted::confirm::are_confirmed;
+use super::scripted::shrink::shrink_all;
+use super::setup::ArgumentsBy;
+use crate::exercise::{Case, Check};
+use crate::judge::referee::GameLog;
+use crate::judge::{NoGrade, Outline, Status, unbuilt};
+use crate::language::BuildError;
+use crate::run::Runner;
+use crate::score::{Rules, Verdicts};
+use crate::submission::Source;
+
+/// One attempt at grading one program.
+#[derive(Clone, Copy)]
+pub struct Grading<'a> {
+    pub own: &'a OwnPrograms<'a>,
+    pub rules: &'a Rules,
+    pub source: &'a Source,
+    /// Those to be graded, with their indices.
+    pub cases: &'a [(usize, &'a Case)],
+    pub jobs: usize,
+    /// With this, each mistake gets a smallest failing input.
+    pub is_same: Option<SameMistake>,
+}
+
+impl Grading<'_> {
+    /// Adds to `verdicts`. Gives `None` if some failure did not come about again with the `plain` runner.
+    pub fn run(
+        self,
+        runner: &Runner,
+        plain: Option<&Runner>,
+        mut verdicts: Verdicts,
+    ) -> Result<Option<Verdicts>, NoGrade> {
+        let Self { own, rules, source, cases, jobs, is_same } = self;
+        // A native program is always started cold, and a referee always types a line at a time.
+        let cold = plain.filter(|_| source.language.starts_warm());
+        let build = |runner: &Runner| runner.build(source, own.exercise.flags_for(source.language.name()));
+        runner.expect_at_once(jobs.min(cases.iter().filter_map(|(_, case)| case.trial()).count()));
+        let program = match build(runner)? {
+            Ok(program) => program,
+            Err(BuildError::Rejected(_)) if cold.map(build).transpose()?.is_some_and(|built| built.is_ok()) => {
+                return Ok(None);
+            }
+            Err(failure) => {
+                let verdict = unbuilt(&failure, source);
+                cases.iter().for_each(|&(index, _)| verdicts.cases[index] = Some(verdict.clone()));
+                return Ok(Some(verdicts));
+            }
+        };
+        let (mut scripted, mut plays, mut outline) = (Vec::new(), Vec::new(), None);
+        for &(index, case) in cases {
+            match &case.check {
+                Check::Run(trial) => scripted.push(ScriptedCase { index, case, trial }),
+                Check::Play(_) => plays.push(index),
+                Check::Source(rules) => {
+                    let outline = outline.get_or_insert_with(|| Outline::of(source));
+                    verdicts.cases[index] = outline.as_ref().map(|outline| outline.judge(rules));
+                }
+            }
+        }
+        let log = GameLog::default();
+        let played = own.referee(runner, &program, &plays, &log)?;
+        let failures = played.iter().filter(|it| it.status == Status::Fail || it.obstacle().is_some());
+        if let Some(cold) = cold
+            && !log.repeats(failures.filter_map(|verdict| verdict.finding.as_deref()), cold, &program)?
+        {
+            let again = own.referee(cold, &program, &plays, &GameLog::default())?;
+            if played.iter().zip(&again).any(|(one, other)| one.status != other.status) {
+                return Ok(None);
+            }
+        }
+        for (&index, verdict) in plays.iter().zip(played) {
+            verdicts.cases[index] = Some(verdict);
+        }
+        let runner = CaseRunner { own, runner, program: &program, by: ArgumentsBy::Typing, jobs };
+        let mut run = best_run(runner, &scripted, rules, &verdicts)?;
+        if let Some(is_same) = is_same {
+            if !plain.map_or(Ok(true), |plain| are_confirmed(&run, &scripted, plain, is_same))? {
+                return Ok(None);
+            }
+            shrink_all(&mut run, &scripted, is_same)?;
+        }
+        for (case, mut outcome) in scripted.iter().zip(run.outcomes) {
+            verdicts.cases[case.index] = Some(outcome.verdicts.swap_remove(run.reading).0);
+        }
+        verdicts.notes.extend(run.notes);
+        verdicts.reading.clone_from(&own.exercise.readings[run.reading].name);
+        Ok(Some(verdicts))
+    }
+}
