@@ -146,7 +146,7 @@ pub fn obstacle(obstacle: &Obstacle, it: &str) -> String {
         ),
         Obstacle::Refused => format!(
             "{it} was refused something that it tried. The grader lets a program use only its own folder, and no \
-             network. Change the program to keep to that, or have a person run it by hand."
+             network. A person has to judge it, unless it is changed to keep to that."
         ),
         Obstacle::DiskFull => format!("{it} found the disk full."),
         Obstacle::LauncherCrashed => format!("{it} was stopped by a crash in the grader."),

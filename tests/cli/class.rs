@@ -35,7 +35,7 @@ fn a_plain_folder_has_a_student_for_each_file_folder_and_zip() {
         ("__MACOSX/._a.py", b"\0"),
     ]);
     assert_eq!(folder.scores(), ["a=4", "b=1", "c=4", "d=", "e=1", "e.py=4", "f_1_2_a=4"]);
-    assert!(folder.read("out/grades.csv").starts_with("student,score,max_score,"));
+    assert!(folder.read("out/grades.csv").starts_with("\u{feff}student,score,max_score,"));
     assert!(folder.row("d")["reason"].contains("a PDF"));
     assert_eq!((&*folder.row("b")["small"], &*folder.row("b")["large"]), ("1", "0"));
     folder.class("class", &[]).exits(3).says("6 of 7 students have a grade");
