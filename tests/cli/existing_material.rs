@@ -105,3 +105,29 @@ fn a_kind_of_kattis_problem_that_cannot_be_graded_is_refused() {
         .says("`multi-pass` problems are not supported");
     package("validator_flags: loose\n").grader(&["check", "exercise"]).exits(2).says("no flag `loose`");
 }
+
+#[test]
+fn a_part_of_a_kattis_package_that_would_be_ignored_is_refused() {
+    let new = "problem_format_version: 2025-09\nconstants:\n  most: 5\n";
+    for (file, contents, message) in [
+        ("include/python3/main.py", "", "files included with submissions are not supported"),
+        ("static_validator/check.py", "", "static validators are not supported"),
+        ("output_validator/check.py", "MOST = {{most}}", "`constants` are not filled in"),
+        ("data/secret/odd/test_group.yaml", "max_score: 5", "`max_score` has no meaning in a pass-fail problem"),
+        ("problem.yaml", "type: Scoring", "change it to `scoring`"),
+    ] {
+        let folder = package(new);
+        folder.write(format!("exercise/{file}"), contents);
+        folder.report("a.py", HALVE).exits(2).says(message);
+    }
+}
+
+#[test]
+fn a_kattis_validator_and_its_flags_are_found_in_their_older_places() {
+    needs!("python3");
+    let folder = package("problem_format_version: 2023-07-draft\n");
+    folder
+        .write("exercise/output_validators/check.py", "import sys\nsys.exit(42 if sys.argv[4:] == ['easy'] else 43)\n");
+    folder.write("exercise/data/secret/testdata.yaml", "output_validator_flags: {name: check, flags: easy}\n");
+    assert_eq!(folder.grade("a.py", HALVE).statuses(), ["fail", "pass"]);
+}
