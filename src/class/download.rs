@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::BufReader;
+use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -54,6 +54,22 @@ pub fn items(path: &Path, ignored: &[PathBuf]) -> Result<Vec<Item>, ClassError> 
 }
 
 impl Item {
+    /// The first line of a file, if it is short.
+    pub fn first_line(&self) -> Option<String> {
+        const MOST: u64 = 1024;
+        let mut start = Vec::new();
+        match &self.place {
+            Storage::Disk(path) if path.is_file() => {
+                fs::File::open(path).ok()?.take(MOST).read_to_end(&mut start).ok()?
+            }
+            Storage::Zip(zip, files) => {
+                lock(zip).by_index(files.first()?.0).ok()?.take(MOST).read_to_end(&mut start).ok()?
+            }
+            _ => return None,
+        };
+        String::from_utf8_lossy(&start).lines().next().map(String::from)
+    }
+
     /// Adds a folder's contents to the upload, or a file under `file_name`.
     pub fn read(&self, file_name: &str, excluded: &[PathBuf], upload: &mut Upload) -> Result<(), Problem> {
         match &self.place {
@@ -86,7 +102,7 @@ fn folder_items(folder: &Path, ignored: &[PathBuf]) -> Result<Vec<Item>, ClassEr
     }
     // A platform's zip that was unpacked into a folder of its own.
     if let [Item { name, is_folder: true, place: Storage::Disk(only) }] = &items[..]
-        && lms::parse(name).is_none_or(|name| name.platform == lms::Platform::Canvas)
+        && !is_students_folder(name)
     {
         let inner = folder_items(only, ignored)?;
         if inner.iter().any(|item| lms::parse(&item.name).is_some()) {
@@ -144,10 +160,15 @@ fn inside_wrapper<'a>(entries: &[(usize, &'a str)]) -> Option<Vec<(usize, &'a st
     let mut inner: Vec<_> = entries.iter().map(inside).collect::<Option<_>>()?;
     inner.retain(|(_, name)| !name.is_empty());
     let holds_a_download = inner.iter().any(|(_, name)| lms::parse(top_of(name).0).is_some());
-    let is_students = lms::parse(wrapper).is_some_and(|name| name.platform != lms::Platform::Canvas)
+    let is_students = is_students_folder(wrapper)
         || !holds_a_download
             && (inner.len() < 2 || inner.iter().any(|(_, name)| name.to_lowercase().starts_with("main.")));
     (!is_students).then_some(inner)
+}
+
+/// Canvas and Blackboard make no folders, and Blackboard names its zip much as it does a student's files.
+fn is_students_folder(name: &str) -> bool {
+    [lms::Platform::Moodle, lms::Platform::Brightspace].iter().any(|platform| platform.parse(name).is_some())
 }
 
 fn composed(name: &str) -> String {

@@ -14,8 +14,8 @@ pub enum Platform {
     Brightspace,
 }
 
-/// Year, month, day, hour, minute and second, which sort as time does.
-pub type Moment = [u32; 6];
+/// Stands for the student's name in an anonymous download from Canvas.
+pub const ANONYMOUS: &str = "anon";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Name<'a> {
@@ -24,22 +24,28 @@ pub struct Name<'a> {
     pub student: &'a str,
     pub id: &'a str,
     pub late: bool,
-    pub attempt: AttemptTime<'a>,
+    /// When it was handed in, as the platform wrote it. Empty where only the latest attempt is handed over.
+    pub attempt: &'a str,
     /// The student's own name for the file. Empty for a folder or a receipt.
     pub file: &'a str,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum AttemptTime<'a> {
-    /// The platform hands over only the latest.
-    Latest,
-    At(Moment),
-    /// A date in a form that is not understood.
-    Undated(&'a str),
+impl Platform {
+    /// From the form that is the least likely to arise by chance.
+    pub const ALL: [Self; 4] = [Self::Moodle, Self::Blackboard, Self::Brightspace, Self::Canvas];
+
+    pub fn parse(self, name: &str) -> Option<Name<'_>> {
+        match self {
+            Self::Canvas => canvas(name),
+            Self::Moodle => moodle(name),
+            Self::Blackboard => blackboard(name),
+            Self::Brightspace => brightspace(name),
+        }
+    }
 }
 
 pub fn parse(name: &str) -> Option<Name<'_>> {
-    moodle(name).or_else(|| blackboard(name)).or_else(|| brightspace(name)).or_else(|| canvas(name))
+    Platform::ALL.iter().find_map(|platform| platform.parse(name))
 }
 
 fn is_number(text: &str) -> bool {
@@ -51,18 +57,26 @@ fn moodle(name: &str) -> Option<Name<'_>> {
     let (owner, rest) = name.split_once("_assignsubmission_")?;
     let (student, id) = owner.rsplit_once('_').filter(|(_, id)| is_number(id)).unwrap_or((owner, owner));
     let file = rest.split_once('_').map_or("", |(_, file)| file);
-    Some(Name { platform: Platform::Moodle, student, id, late: false, attempt: AttemptTime::Latest, file })
+    Some(Name { platform: Platform::Moodle, student, id, late: false, attempt: "", file })
 }
 
 /// `<assignment>_<user name>_attempt_<time>_<file>`, and a receipt that ends `<time>.txt`.
 fn blackboard(name: &str) -> Option<Name<'_>> {
-    name.match_indices("_attempt_").find_map(|(start, marker)| {
-        let (time, rest) = name[start + marker.len()..].split_at_checked("2027-01-31-23-59-59".len())?;
-        let moment: Vec<u32> = time.split('-').map(|part| part.parse().ok()).collect::<Option<_>>()?;
-        let file = if rest.is_empty() || rest == ".txt" { "" } else { rest.strip_prefix('_')? };
-        let (student, attempt) = (&name[..start], AttemptTime::At(moment.try_into().ok()?));
-        Some(Name { platform: Platform::Blackboard, student, id: student, late: false, attempt, file })
-    })
+    let found = BLACKBOARD.captures(name)?;
+    let part = |name| found.name(name).map_or("", |part| part.as_str());
+    let (student, attempt, file) = (part("owner"), part("time"), part("file"));
+    Some(Name { platform: Platform::Blackboard, student, id: student, late: false, attempt, file })
+}
+
+static BLACKBOARD: LazyLock<Regex> = LazyLock::new(|| {
+    let time = "[0-9]{4}(?:-[0-9]{2}){5}";
+    Regex::new(&format!(r"(?s)^(?<owner>.+?)_(?<word>[^_0-9]+)_(?<time>{time})(?:\.txt|_(?<file>.*))?$"))
+        .expect("the pattern is valid")
+});
+
+/// Blackboard translates the word `attempt`, so all that marks it is that it is the same in a whole download.
+pub fn word_for_attempt(name: &str) -> Option<&str> {
+    Some(BLACKBOARD.captures(name)?.name("word")?.as_str())
 }
 
 /// `<user>-<folder> - <name> - <date>[ - <file>]`
@@ -72,34 +86,19 @@ fn brightspace(name: &str) -> Option<Name<'_>> {
     let (id, _) = numbers.split_once('-').filter(|(user, folder)| is_number(user) && is_number(folder))?;
     rest.match_indices(GAP).find_map(|(start, _)| {
         let after = &rest[start + GAP.len()..];
-        let (date, file) = after.split_once(GAP).unwrap_or((after, ""));
-        let mut numbers = date.split(|c: char| !c.is_ascii_digit());
-        numbers.any(|number| number.len() == 4 && number.starts_with("20")).then(|| {
-            let attempt = written_moment(date).map_or(AttemptTime::Undated(date), AttemptTime::At);
-            Name { platform: Platform::Brightspace, student: &rest[..start], id, late: false, attempt, file }
+        let (attempt, file) = after.split_once(GAP).unwrap_or((after, ""));
+        let numbers: Vec<_> = attempt.split(|c: char| !c.is_ascii_digit()).filter(|part| !part.is_empty()).collect();
+        // A login may hold a year too, but no day beside it.
+        let is_date = numbers.len() > 1 && numbers.iter().any(|number| number.len() == 4 && number.starts_with("20"));
+        is_date.then_some(Name {
+            platform: Platform::Brightspace,
+            student: &rest[..start],
+            id,
+            late: false,
+            attempt,
+            file,
         })
     })
-}
-
-/// `Sep 7, 2026 237 PM` or `7 September 2026 14:37`.
-fn written_moment(date: &str) -> Option<Moment> {
-    const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
-    let date = date.to_lowercase();
-    let words: Vec<_> = date.split(|c: char| !c.is_alphabetic()).collect();
-    let month = (1..).zip(MONTHS).find(|(_, month)| words.iter().any(|word| word.starts_with(month)))?.0;
-    let numbers: Vec<u32> =
-        date.split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse().ok()).collect();
-    let (day, year, hour, minute) = match numbers[..] {
-        [day, year, time] => (day, year, time / 100, time % 100),
-        [day, year, hour, minute] => (day, year, hour, minute),
-        _ => return None,
-    };
-    let hour = match (words.contains(&"am"), words.contains(&"pm")) {
-        (true, _) => hour % 12,
-        (_, true) => hour % 12 + 12,
-        _ => hour,
-    };
-    (day <= 31 && year > 31).then_some([year, month, day, hour, minute, 0])
 }
 
 /// `<name>[_LATE]_<user>_<attachment>_<file>`, or `[LATE_]anon_<id>_<attachment>_<file>`.
@@ -114,14 +113,15 @@ fn canvas(name: &str) -> Option<Name<'_>> {
     let found = PATTERN.captures(name)?;
     let either = |one, other| found.get(one).or(found.get(other)).map(|part| part.as_str());
     let (student, id, file) = (either(2, 4)?, either(3, 6)?, either(7, 8)?);
-    Some(Name {
-        platform: Platform::Canvas,
-        student,
-        id,
-        late: either(1, 5).is_some(),
-        attempt: AttemptTime::Latest,
-        file,
-    })
+    Some(Name { platform: Platform::Canvas, student, id, late: either(1, 5).is_some(), attempt: "", file })
+}
+
+/// The other way to read a Canvas name such as `team_1_12_345_a.py`: the first number ends a group's name.
+pub fn as_numbered_group(name: &str) -> Option<Name<'_>> {
+    let first = canvas(name).filter(|first| !first.late && first.student != ANONYMOUS)?;
+    let student = &name[..first.student.len() + 1 + first.id.len()];
+    let rest = canvas(&name[student.len()..]).filter(|rest| rest.student.is_empty())?;
+    Some(Name { student, ..rest })
 }
 
 #[cfg(test)]
@@ -146,18 +146,6 @@ mod tests {
             assert_eq!((parsed.student, parsed.id, parsed.file), (student, id, file));
         }
         assert_eq!(parse("student_01.py"), None);
-    }
-
-    #[test]
-    fn written_dates_sort_as_time_does() {
-        let dates = [
-            "Sep 7, 2026 1205 AM",
-            "Sep 7, 2026 959 AM",
-            "Sep 7, 2026 12_01 PM",
-            "7 September 2026 1437",
-            "Oct 1, 2026 100 AM",
-        ];
-        assert!(dates.map(|date| written_moment(date).unwrap()).is_sorted_by(|one, next| one < next));
     }
 
     proptest! {

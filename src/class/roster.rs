@@ -1,11 +1,11 @@
 //! Works out who handed in what.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::download::{self, Item};
-use super::lms::{self, AttemptTime, Platform};
-use super::{ClassError, Student};
+use super::{ClassError, Student, dates, naming};
 use crate::submission::{Problem, Source, Upload, Wanted};
 
 /// A student, with what they handed in.
@@ -13,7 +13,7 @@ pub struct Entrant {
     pub student: Student,
     /// Oldest first. Each lists items, with the student's own name for each that is a file.
     attempts: Vec<Vec<(Item, String)>>,
-    /// Some attempt's date could not be read.
+    /// The dates do not show which attempt is the latest.
     unordered: bool,
 }
 
@@ -26,8 +26,11 @@ pub fn open(path: &Path, ignored: &[PathBuf]) -> Result<Vec<Entrant>, ClassError
 impl Entrant {
     /// The latest attempt that holds a program, or else why there is none.
     pub fn source(&self, wanted: &Wanted) -> Result<Source, String> {
-        if self.unordered && self.attempts.len() > 1 {
-            return Err("There are several attempts, and their dates do not show which is the latest.".into());
+        if self.unordered {
+            return Err(
+                "There are several attempts, and their dates do not show which is the latest: remove the others."
+                    .into(),
+            );
         }
         let refusal = |problem| format!("The submission {problem}.");
         let mut attempts = self.attempts.iter().rev().map(|attempt| read(attempt, wanted));
@@ -55,14 +58,14 @@ fn read(attempt: &[(Item, String)], wanted: &Wanted) -> Result<Source, Problem> 
 }
 
 fn entrants(items: &[Item]) -> Vec<Entrant> {
-    let names = platform_names(items);
+    let names = naming::read(items);
     let from_platform = names.iter().any(Option::is_some);
     let mut entrants = Vec::new();
     let mut owners = BTreeMap::new();
     for (item, name) in items.iter().zip(names) {
         let Some(name) = name else {
             let is_listing = from_platform && item.name == "index.html";
-            if !is_listing && !item.name.to_lowercase().starts_with("readme") {
+            if !is_listing && !is_readme(&item.name) {
                 let student = Student { name: plain_name(item).into(), ..Student::default() };
                 let attempts = vec![vec![(item.clone(), item.name.clone())]];
                 entrants.push((Entrant { student, attempts, unordered: false }, item.name.clone()));
@@ -82,39 +85,20 @@ fn entrants(items: &[Item]) -> Vec<Entrant> {
     for (student, mut attempts) in owners.into_values() {
         // Of two files with one name, the later has the higher number, and replaces the other.
         attempts.values_mut().for_each(|files| files.sort_by_key(|(item, _)| item.name.len()));
-        let unordered = attempts.keys().any(|attempt| matches!(attempt, AttemptTime::Undated(_)));
+        let times: Vec<_> = attempts.keys().copied().collect();
+        let earlier = |time| times.iter().filter(|other| dates::order(other, time) == Some(Ordering::Less)).count();
+        let mut attempts: Vec<_> = attempts.into_iter().map(|(time, files)| (earlier(time), files)).collect();
+        attempts.sort_by_key(|(earlier, _)| *earlier);
+        let unordered = attempts.last().is_some_and(|(earlier, _)| earlier + 1 < times.len());
+        let attempts = attempts.into_iter().map(|(_, files)| files).collect();
         let fuller_label = format!("{} ({})", student.name, student.id);
-        entrants.push((Entrant { student, attempts: attempts.into_values().collect(), unordered }, fuller_label));
+        entrants.push((Entrant { student, attempts, unordered }, fuller_label));
     }
     labelled(entrants)
 }
 
-fn platform_names(items: &[Item]) -> Vec<Option<lms::Name<'_>>> {
-    let mut names: Vec<_> = items.iter().map(|item| lms::parse(&item.name)).collect();
-    let is_from = |name: &lms::Name<'_>, platform| name.platform == platform;
-
-    // Any name with two numbers in it looks like Canvas's. In a real download most do, and an id has one name.
-    let mut owners = HashMap::new();
-    let canvas = items.iter().zip(&names).filter_map(|(item, name)| name.as_ref().filter(|_| !item.is_folder));
-    let canvas: Vec<_> = canvas.filter(|name| is_from(name, Platform::Canvas)).collect();
-    let is_canvas = canvas.len() * 2 >= items.len()
-        && canvas.iter().all(|name| *owners.entry(name.id).or_insert(name.student) == name.student);
-    for (item, name) in items.iter().zip(&mut names) {
-        name.take_if(|name| is_from(name, Platform::Canvas) && (item.is_folder || !is_canvas));
-    }
-
-    // Blackboard's assignment title is what all the names start with.
-    let mut blackboard: Vec<_> =
-        names.iter_mut().flatten().filter(|name| is_from(name, Platform::Blackboard)).collect();
-    let first = blackboard.first().map_or("", |name| name.student);
-    let mut titles = first.rmatch_indices('_').map(|(end, _)| &first[..=end]);
-    if let Some(title) = titles.find(|title| blackboard.iter().all(|name| name.student.starts_with(title))) {
-        for name in &mut blackboard {
-            name.student = &name.student[title.len()..];
-            name.id = name.student;
-        }
-    }
-    names
+fn is_readme(name: &str) -> bool {
+    name.to_lowercase().strip_prefix("readme").is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
 }
 
 /// A folder's name, or a file's without its extension.

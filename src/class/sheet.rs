@@ -1,12 +1,13 @@
 //! A CSV file as a spreadsheet saves it, in which single cells can be replaced with no other byte changed.
 
+use std::borrow::Cow;
 use std::fs;
 use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, WINDOWS_1252};
 use rust_decimal::Decimal;
 use unicode_normalization::UnicodeNormalization;
 
@@ -43,6 +44,15 @@ impl Line {
 impl Sheet {
     /// The header is the first line that `is_header` accepts, with any of the usual separators.
     pub fn open(path: &Path, is_header: impl Fn(&[String]) -> bool, expected: &str) -> Result<Self, ClassError> {
+        Self::open_by(path, |cells, _| is_header(cells), expected)
+    }
+
+    /// The same, for an `is_header` that also sees the cells of the line below.
+    pub fn open_by(
+        path: &Path,
+        is_header: impl Fn(&[String], &[String]) -> bool,
+        expected: &str,
+    ) -> Result<Self, ClassError> {
         let mut bytes = Vec::new();
         let read = fs::File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
         let refusal = |problem| ClassError::Sheet { path: path.to_owned(), line: None, problem };
@@ -59,9 +69,10 @@ impl Sheet {
         let mut sheet = Self { path: path.to_owned(), bytes, separator: b',', header: Vec::new(), body };
         for separator in *b",;\t|" {
             sheet.separator = separator;
-            let mut lines = sheet.lines().take(MAX_TITLE_LINES).map_while(Result::ok);
-            let header = lines.find(|line| is_header(&line.cells));
-            drop(lines);
+            let mut lines: Vec<_> = sheet.lines().take(MAX_TITLE_LINES).map_while(Result::ok).collect();
+            let below = |index: usize| lines.get(index + 1).map_or(&[][..], |line| &line.cells);
+            let header = (0..lines.len()).find(|&index| is_header(&lines[index].cells, below(index)));
+            let header = header.map(|index| lines.swap_remove(index));
             if let Some(header) = header {
                 let body = header.spans.last().map_or(body, |span| span.end);
                 return Ok(Self { header: header.cells, body, ..sheet });
@@ -135,7 +146,8 @@ impl Sheet {
 }
 
 fn unquoted(cell: &[u8]) -> String {
-    let cell = cell.to_str_lossy();
+    // Excel's plain CSV is in this encoding, in western Europe and the Americas.
+    let cell = cell.to_str().map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(cell).0, Cow::Borrowed);
     let inside = cell.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
     inside.map_or(cell.to_string(), |inside| inside.replace("\"\"", "\"")).trim().nfc().collect()
 }

@@ -80,6 +80,45 @@ fn a_blackboard_download_gives_each_students_latest_program() {
 }
 
 #[test]
+fn a_blackboard_download_is_read_in_any_language() {
+    for word in ["poging", "Tentative", "尝试"] {
+        let name = |user: &str, rest: &str| format!("Lab_1_{user}_{word}_2026-09-07-09-00-00{rest}");
+        let files = [
+            (name("s_one", ".txt"), "Naam: Student One (s_one)\r\n"),
+            (name("s_one", "_main.py"), "import util\n"),
+            (name("s_one", "_util.py"), RIGHT),
+            (name("s_two", "_lab.py"), SQUARES),
+        ];
+        let folder = download(&files.each_ref().map(|(name, text)| (name.as_str(), text.as_bytes())));
+        assert_eq!(folder.scores(), ["s_one=4", "s_two=1"]);
+    }
+}
+
+#[test]
+fn a_time_in_a_name_does_not_make_it_blackboards() {
+    let folder = doubling();
+    folder.write("unpacked/gradebook_CS1_Lab_2026-09-08-09-00-00/Lab_one_attempt_2026-09-07-09-00-00_a.py", RIGHT);
+    folder.class("unpacked", &[]).exits(0);
+    assert_eq!(folder.scores(), ["one=4"]);
+
+    let [right, squares] = [RIGHT, SQUARES].map(str::as_bytes);
+    let plain = download(&[("cs_one_2026-09-07-09-00-00_a.py", right), ("cs_two_2026-09-07-09-00-00_a.py", squares)]);
+    assert_eq!(plain.scores(), ["cs_one_2026-09-07-09-00-00_a=4", "cs_two_2026-09-07-09-00-00_a=1"]);
+    let canvas = download(&[("one_11_901_lab_2026-09-07-09-00-00_a.py", right), ("two_12_902_a.py", squares)]);
+    assert_eq!(canvas.scores(), ["one=4", "two=1"]);
+}
+
+#[test]
+fn a_number_that_ends_a_canvas_groups_name_is_no_id() {
+    let folder = download(&[
+        ("team_1_12_901_a.py", RIGHT.as_bytes()),
+        ("team_2_1_902_a.py", SQUARES.as_bytes()),
+        ("doesam_13_903_2026_lab.py", RIGHT.as_bytes()),
+    ]);
+    assert_eq!(["team_1", "team_2", "doesam"].map(|name| folder.row(name)["id"].clone()), ["12", "1", "13"]);
+}
+
+#[test]
 fn a_brightspace_download_is_ordered_by_date_and_not_by_name() {
     let folder = download(&[
         ("31-7 - Student One - Sep 7, 2026 959 AM - lab.py", SQUARES.as_bytes()),
@@ -87,10 +126,17 @@ fn a_brightspace_download_is_ordered_by_date_and_not_by_name() {
         ("32-7 - Student Two - Sep 7, 2026 237 PM/lab/main.py", SQUARES.as_bytes()),
         ("33-7 - Student Three - 7 août 2026 1437 - lab.py", RIGHT.as_bytes()),
         ("33-7 - Student Three - 9 août 2026 1437 - lab.py", SQUARES.as_bytes()),
+        ("34-7 - Student Four - 31 janv. 2026 1437 - lab.py", RIGHT.as_bytes()),
+        ("34-7 - Student Four - 1 févr. 2026 1437 - lab.py", SQUARES.as_bytes()),
+        ("35-7 - Student Five - 7 de sep de 2026 959 a. m. - lab.py", SQUARES.as_bytes()),
+        ("35-7 - Student Five - 7 de sep de 2026 237 p. m. - lab.py", RIGHT.as_bytes()),
         ("index.html", b"<html>"),
     ]);
-    assert_eq!(folder.scores(), ["Student One=4", "Student Three=", "Student Two=1"]);
-    assert!(folder.row("Student Three")["reason"].contains("which is the latest"));
+    assert_eq!(
+        folder.scores(),
+        ["Student Five=4", "Student Four=", "Student One=4", "Student Three=1", "Student Two=1"]
+    );
+    assert!(folder.row("Student Four")["reason"].contains("which is the latest"));
 }
 
 #[test]

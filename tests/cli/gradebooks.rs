@@ -94,9 +94,11 @@ fn a_moodle_worksheet_is_filled_in_any_language() {
     let english = "Identifier,\"Full name\",Status,Grade,\"Maximum Grade\",\"Last modified (grade)\"
 \"Participant 21\",One,\"Submitted\nlate\",@,10.00,-\n\"Participant 22\",Two,Submitted,\"@\",10.00,-\n";
     let german = "ID,Name,Bewertung,Bestwertung\nTeilnehmer/in21,One,@,\"10,00\"\nTeilnehmer/in22,Two,@,\"10,00\"\n";
-    for (book, options, scores) in
-        [(english, &[][..], ["10", "2.5"]), (german, &["--column", "Bewertung"], ["10", "\"2,5\""])]
-    {
+    for (book, options, scores) in [
+        (english, &[][..], ["10", "2.5"]),
+        (german, &[], ["10", "\"2,5\""]),
+        (german, &["--column", "Bewertung"], ["10", "\"2,5\""]),
+    ] {
         folder.write("book.csv", filled(book, ["", ""]));
         folder.class("class", &[&["--gradebook", "book.csv"], options].concat()).exits(0);
         assert_eq!(gradebook(&folder), filled(book, scores).as_bytes());
@@ -188,4 +190,69 @@ fn adding_to_no_grade_is_pointed_to_score() {
     folder.write("mine.csv", "student,case,score,add,comment\n13,,,2,\n");
     folder.class("class", &["--adjustments", "mine.csv"]).exits(3).says("no grade to add to: use `score`");
     assert_eq!(folder.row("threeélève")["score"], "");
+}
+
+#[test]
+fn a_scaled_score_below_full_stays_below_full() {
+    let folder = canvas_class();
+    let book = CANVAS.replace("4.00", "1").replace("Points Possible", "Mögliche Punkte");
+    folder.write("book.csv", filled(&book, ["", ""]));
+    folder.write("mine.csv", "student,score\n12,3.99\n");
+    folder.class("class", &["--gradebook", "book.csv", "--adjustments", "mine.csv"]).exits(3);
+    assert_eq!(gradebook(&folder), filled(&book, ["1", "0.99"]).as_bytes());
+}
+
+#[test]
+fn a_bonus_is_cut_to_what_moodle_takes() {
+    let folder = doubling();
+    folder.write("class/One_21_assignsubmission_file/a.py", RIGHT);
+    folder.write("book.csv", "Identifier,Full name,Grade,Maximum Grade\nParticipant 21,One,,10\n");
+    folder.write("mine.csv", "student,add\nOne,1\n");
+    folder
+        .class("class", &["--gradebook", "book.csv", "--adjustments", "mine.csv"])
+        .exits(0)
+        .says("cut to the maximum");
+    assert!(gradebook(&folder).ends_with(b"One,10,10\n"));
+}
+
+#[test]
+fn a_whole_courses_export_is_read_by_its_structure() {
+    let folder = doubling();
+    folder.write_all("class", &[("sdoe.py", RIGHT), ("Ann Roe.py", SQUARES)]);
+    let blackboard =
+        "Achternaam,Voornaam,Gebruikersnaam,Quiz [Totaal punten: 5 Score] |8,Test [Totaal punten: 100 Score] |9
+Doe,Sam,sdoe,5,@\nRoe,Ann,aroe,,@\nTotaal,,,5,\n";
+    let brightspace =
+        "OrgDefinedId,Username,Nom,Prénom,Test Points Grade <Numeric MaxPoints:20 Weight:5>,End-of-Line Indicator
+#1,#sdoe,Doe,Sam,@,#\n#2,#aroe,Roe,Ann,@,#\n";
+    let moodle = "Vorname,Nachname,ID-Nummer,Institution,Login,Aufgabe: Quiz (Punkte),Aufgabe: Test (Punkte)
+Sam,Doe,1,,sdoe,-,@\nAnn,Roe,2,,aroe,-,@\n";
+    for (book, scores) in [(blackboard, ["100", "25"]), (brightspace, ["20", "5"]), (moodle, ["4", "1"])] {
+        folder.write("book.csv", filled(book, ["", ""]));
+        let run = folder.class("class", &["--gradebook", "book.csv"]);
+        assert_eq!(run.exits(0).stdout.contains("states no maximum"), book == moodle);
+        assert_eq!(gradebook(&folder), filled(book, scores).as_bytes());
+    }
+    folder.write("book.csv", filled(moodle, ["", "80"]));
+    folder.class("class", &["--gradebook", "book.csv"]).exits(2).says("line 3: the file states no maximum");
+    folder.write("book.csv", filled(moodle, ["", "2 %"]));
+    folder.class("class", &["--gradebook", "book.csv"]).exits(2).says("shows percentages");
+}
+
+#[test]
+fn a_sheet_of_no_known_layout_is_refused() {
+    let folder = doubling();
+    folder.write_all("class", &[("1.py", RIGHT), ("2.py", SQUARES)]);
+    for book in ["Who,Room,Lab 1,Lab 2\nSam,B1,,10\nAnn,B2,,10\n", "Login,Who,Lab 1,Lab 2\ns1,Sam,,10\ns2,Ann,,10\n"] {
+        folder.write("book.csv", book);
+        folder.class("class", &["--gradebook", "book.csv", "--column", "Lab 1"]).exits(2).says("book.csv: it");
+    }
+}
+
+#[test]
+fn accents_survive_excels_plain_csv() {
+    let folder = canvas_class();
+    folder.write("mine.csv", b"student,score,comment\nthree\xe9l\xe8ve,3,Tr\xe8s bien\n");
+    folder.class("class", &["--adjustments", "mine.csv"]).exits(0);
+    assert!(folder.row("threeélève")["reason"].contains("Très bien"));
 }

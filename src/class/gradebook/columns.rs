@@ -1,13 +1,22 @@
-//! Which column of a gradebook holds what.
+//! Which column of a gradebook holds what. Where a platform translates its titles, the cells below them tell.
 
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::titles::{assignment, grade_column};
 use crate::class::lms::Platform;
-use crate::class::sheet::Sheet;
+use crate::class::sheet::{Line, Sheet, points};
+use crate::class::{ClassError, Student};
 use crate::common::letters;
 use crate::score::Rules;
 
+pub const EXPECTED: &str = "give a gradebook as Canvas, Moodle, Blackboard or Brightspace exports it";
 /// Besides the name and the platform's own id, what a plain folder of submissions may be named by.
 const ALIASES: [&str; 6] = ["SIS User ID", "SIS Login ID", "Integration ID", "ID number", "Email address", "Username"];
+/// How many lines are looked at to tell what a column holds.
+const SAMPLE: usize = 1000;
 
+#[derive(Default)]
 pub struct Layout {
     /// Whose ids the `id` column holds.
     pub platform: Option<Platform>,
@@ -15,71 +24,136 @@ pub struct Layout {
     /// Together they hold the name.
     pub names: Vec<usize>,
     pub aliases: Vec<usize>,
-    pub group: Option<usize>,
+    /// In a worksheet for teams, one of these names each student's.
+    pub teams: Range<usize>,
     pub grade: usize,
-    /// Moodle gives the maximum on every line.
+    /// Moodle's worksheet gives the maximum on every line.
     pub maximum: Option<usize>,
 }
 
-pub fn is_header(cells: &[String], grade_title: Option<&str>) -> bool {
+pub fn is_header(cells: &[String], below: &[String], grade_title: Option<&str>) -> bool {
     let has = |title: &str| cells.iter().any(|cell| letters(cell) == letters(title));
-    cells.len() > 1 && (has("Student") || has("Identifier") || has("First name") || grade_title.is_some_and(has))
+    let titles = cells.iter().filter(|cell| !cell.is_empty()).count();
+    let starts_with_participant =
+        |cells: &[String]| cells.first().is_some_and(|cell| word_before_number(cell).is_some());
+    titles > 1 && (has("Student") || has("Identifier") || has("First name") || grade_title.is_some_and(has))
+        || titles > 2 && cells.iter().any(|cell| assignment(cell).is_some())
+        || titles > 3 && !starts_with_participant(cells) && starts_with_participant(below)
+}
+
+/// `participant` from `Participant 21`, and `teilnehmerin` from `Teilnehmer/in21`.
+pub fn word_before_number(cell: &str) -> Option<String> {
+    let word = cell.trim_end_matches(|c: char| c.is_ascii_digit());
+    (word != cell && !word.contains(|c: char| c.is_ascii_digit())).then(|| letters(word))
 }
 
 impl Layout {
-    pub fn of(sheet: &Sheet, grade_title: Option<&str>, rules: &Rules) -> Result<Self, String> {
-        let columns = |titles: &[&str]| titles.iter().filter_map(|title| sheet.column(title)).collect::<Vec<_>>();
-        let grade = grade_column(sheet, grade_title, rules)?;
-        let (aliases, group) = (columns(&ALIASES), sheet.column("Group"));
-        let layout = |platform, id, names, maximum| Self { platform, id, names, aliases, group, grade, maximum };
-        Ok(if let Some(name) = sheet.column("Student") {
+    pub fn of(sheet: &Sheet, title: Option<&str>, students: &[&Student], rules: &Rules) -> Result<Self, ClassError> {
+        let table = Table { sheet, lines: sheet.lines().take(SAMPLE).collect::<Result<_, _>>()? };
+        table.layout(title, students, rules).map_err(|problem| sheet.error(None, problem))
+    }
+}
+
+struct Table<'a> {
+    sheet: &'a Sheet,
+    lines: Vec<Line>,
+}
+
+impl Table<'_> {
+    fn layout(&self, title: Option<&str>, students: &[&Student], rules: &Rules) -> Result<Layout, String> {
+        let (sheet, grade) = (self.sheet, || grade_column(self.sheet, title, rules));
+        let first_assignment = sheet.header.iter().position(|cell| assignment(cell).is_some());
+        let layout = Layout { aliases: self.titled(&ALIASES), ..Layout::default() };
+        let moodle = Some(Platform::Moodle);
+        // Canvas never translates these titles.
+        if sheet.column("Student").is_some() || sheet.column("FirstName").and(sheet.column("ID")).is_some() {
             let id = sheet.column("ID").ok_or("it has no `ID` column, by which Canvas knows each student")?;
-            layout(Some(Platform::Canvas), Some(id), vec![name], None)
+            let names =
+                sheet.column("Student").map_or_else(|| self.titled(&["LastName", "FirstName"]), |one| vec![one]);
+            Ok(Layout { platform: Some(Platform::Canvas), id: Some(id), names, grade: grade()?, ..layout })
         } else if let Some(id) = sheet.column("Identifier") {
             let maximum =
                 sheet.column("Maximum Grade").ok_or("it has no `Maximum Grade` column: is the grade in points?")?;
-            layout(Some(Platform::Moodle), Some(id), columns(&["Full name"]), Some(maximum))
-        } else if sheet.column("First name").is_some() {
-            layout(None, None, columns(&["First name", "Last name", "Surname"]), None)
+            let teams = sheet.column("Group").map_or(0..0, |group| group..group + 1);
+            let names = vec![sheet.column("Full name").unwrap_or(id)];
+            Ok(Layout {
+                platform: moodle,
+                id: Some(id),
+                names,
+                teams,
+                grade: grade()?,
+                maximum: Some(maximum),
+                ..layout
+            })
+        } else if first_assignment.is_some() || sheet.column("First name").is_some() {
+            Ok(self.list(first_assignment.unwrap_or(0), Layout { grade: grade()?, ..layout }))
         } else {
-            // Moodle translates the worksheet's titles, and keeps their order.
-            layout(Some(Platform::Moodle), Some(0), vec![1], Some(grade + 1))
+            self.translated_worksheet(title.map(|_| grade()).transpose()?, students)
+        }
+    }
+
+    /// A whole course's grades, in which what is known of each student comes before the assignments.
+    fn list(&self, first_assignment: usize, mut layout: Layout) -> Layout {
+        layout.names = self.titled(&["First name", "Last name", "Surname"]);
+        if layout.names.is_empty() {
+            let is_name = |cell: &str| !cell.is_empty() && !cell.contains(|c: char| c.is_numeric() || "@#".contains(c));
+            let holds_names =
+                |&column: &usize| self.cells(column).filter(|cell| is_name(cell)).count() * 2 > self.lines.len();
+            layout.names = (0..first_assignment).filter(holds_names).take(2).collect();
+        }
+        layout
+            .aliases
+            .extend((0..first_assignment).filter(|column| !layout.names.contains(column) && self.is_key(*column)));
+        layout
+    }
+
+    /// Moodle keeps the order: the participant, the name, more about them, the status, any team, the grade, its
+    /// maximum, and whether it may be changed.
+    fn translated_worksheet(&self, grade: Option<usize>, students: &[&Student]) -> Result<Layout, String> {
+        let words: HashSet<_> = self.cells(0).map(word_before_number).collect();
+        let [Some(participant)] = &Vec::from_iter(words)[..] else {
+            return Err(format!("its layout is not one that the grader knows: {EXPECTED}"));
+        };
+        let is_from_moodle = students.iter().any(|student| student.platform == Some(Platform::Moodle));
+        let is_grade = |&column: &usize| {
+            let maxima: HashSet<_> = self.cells(column + 1).map(points).collect();
+            self.cells(column).all(|cell| cell.is_empty() || points(cell).is_some())
+                && maxima.len() == 1
+                && !maxima.contains(&None)
+                && (is_from_moodle || self.cells(column + 2).all(|cell| cell.starts_with(char::is_alphabetic)))
+        };
+        let choices = grade.map_or(2..self.sheet.header.len(), |grade| grade..grade + 1);
+        let grade = match choices.filter(is_grade).collect::<Vec<_>>()[..] {
+            [only] => only,
+            [] => return Err("it has no column for a grade in points, with the maximum beside it".into()),
+            _ => return Err("more than one column could be the grade's: name it with --column".into()),
+        };
+        // With blind marking there is no name, and the status stands in its place.
+        let is_blind = students.iter().any(|student| letters(&student.name) == *participant)
+            || self.cells(1).collect::<HashSet<_>>().len() * 2 < self.lines.len();
+        Ok(Layout {
+            platform: Some(Platform::Moodle),
+            id: Some(0),
+            names: vec![if is_blind { 0 } else { 1 }],
+            // The column just before the grade is the status, the team or the marker.
+            aliases: (2..grade.saturating_sub(1)).filter(|&column| self.is_key(column)).collect(),
+            teams: 2..grade,
+            grade,
+            maximum: Some(grade + 1),
         })
     }
-}
 
-fn grade_column(sheet: &Sheet, title: Option<&str>, rules: &Rules) -> Result<usize, String> {
-    let all = || sheet.header.iter().enumerate();
-    let assignments: Vec<_> = all().filter_map(|(index, cell)| Some((index, assignment_title(cell)?))).collect();
-    let called = |title: &str| -> Vec<_> {
-        let is_it = |other: &str| letters(other) == letters(title);
-        let whole = all().filter(|(_, cell)| is_it(cell)).map(|(index, _)| index);
-        whole.chain(assignments.iter().filter(|(_, bare)| is_it(bare)).map(|&(index, _)| index)).collect()
-    };
-    let found = match title {
-        Some(title) => called(title),
-        // A lone column of another name may well be last week's.
-        None => ["Grade", &rules.title, &rules.name]
-            .map(called)
-            .into_iter()
-            .find(|found| !found.is_empty())
-            .unwrap_or_default(),
-    };
-    if let [only] = found[..] {
-        return Ok(only);
+    fn titled(&self, titles: &[&str]) -> Vec<usize> {
+        titles.iter().filter_map(|title| self.sheet.column(title)).collect()
     }
-    let choices: Vec<_> =
-        all().filter(|(_, cell)| assignments.is_empty() || assignment_title(cell).is_some()).collect();
-    let choices: Vec<_> = choices.iter().map(|(_, cell)| format!("`{cell}`")).collect();
-    let (count, title) = (if found.is_empty() { "no" } else { "more than one" }, title.unwrap_or(&rules.title));
-    Err(format!("{count} column is called `{title}`: choose with --column among {}", choices.join(", ")))
-}
 
-/// `Lab 1` from Canvas's `Lab 1 (4711)` or Moodle's `Assignment: Lab 1 (Real)`.
-fn assignment_title(cell: &str) -> Option<&str> {
-    let (title, tag) = cell.strip_suffix([')', '）'])?.rsplit_once(['(', '（'])?;
-    match tag {
-        "Real" => title.split_once(':').map(|(_, title)| title),
-        _ => tag.parse::<u64>().is_ok().then_some(title),
+    fn cells(&self, column: usize) -> impl Iterator<Item = &str> {
+        self.lines.iter().map(move |line| line.cell(Some(column)))
+    }
+
+    /// No two students share a value, as with a login or an e-mail address.
+    fn is_key(&self, column: usize) -> bool {
+        let mut seen = HashSet::new();
+        self.cells(column).all(|cell| cell.is_empty() || seen.insert(cell))
     }
 }

@@ -1,14 +1,20 @@
-//! Fills in the instructor's own Canvas or Moodle file. Only final scores go in, and no other cell changes.
+//! Fills in the instructor's own gradebook. Only final scores go in, and no other cell changes.
 
 mod columns;
+mod matching;
 mod people;
+mod placing;
+mod titles;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use rust_decimal::{Decimal, RoundingStrategy};
 
+use self::columns::Layout;
 use self::people::Person;
+use self::placing::{Claim, Placing};
+use super::lms::Platform;
 use super::row::Row;
 use super::sheet::{Line, Sheet, points};
 use super::{ClassError, Student};
@@ -17,19 +23,23 @@ use crate::score::Rules;
 
 pub struct Gradebook {
     sheet: Sheet,
-    column: usize,
+    layout: Layout,
     places: Vec<StudentLine>,
     decimal_comma: bool,
-    /// Those who handed in nothing.
+    placing: Placing,
+    /// Those who have no submission under their own name. An adjustment may yet give them a score.
     pub absent: Vec<Student>,
+    /// The labels of those among them who may have a part in some submission.
+    unsure: HashSet<String>,
 }
 
 struct StudentLine {
     /// Only where its cells lie. Their text is dropped, to save memory.
     line: Line,
-    /// The label of the submission that is this student's.
+    /// The label of the row that is this student's.
     label: Option<String>,
-    is_excused: bool,
+    /// The grade's cell, as it was given.
+    grade: String,
     out_of: Option<Decimal>,
 }
 
@@ -40,76 +50,140 @@ pub struct Filling {
     pub filled: usize,
     /// The column's maximum, where it is not the exercise's.
     pub scaled_to: Option<Decimal>,
-    /// The labels of submissions that fit no line, or several.
+    pub notes: Vec<String>,
+    /// The submissions that fit no line for certain, each with the reason.
     pub unplaced: Vec<String>,
+    /// Some submission has no line, or some line may lack a grade that it is due.
+    pub needs_a_person: bool,
 }
 
 impl Gradebook {
     pub fn open(path: &Path, title: Option<&str>, students: &[&Student], rules: &Rules) -> Result<Self, ClassError> {
-        let expected = "a Canvas gradebook has `Student` and `ID`, and a Moodle worksheet `Identifier` and `Grade`; \
-                        for one in another language, name the column for the grade with --column";
-        let sheet = Sheet::open(path, |cells| columns::is_header(cells, title), expected)?;
-        let layout = columns::Layout::of(&sheet, title, rules).map_err(|problem| sheet.error(None, problem))?;
-        let (mut places, mut people, mut out_of_all, mut decimal_comma) = (Vec::new(), Vec::new(), None, false);
+        let sheet = Sheet::open_by(path, |cells, below| columns::is_header(cells, below, title), columns::EXPECTED)?;
+        let layout = Layout::of(&sheet, title, students, rules)?;
+        let maximum = |cell: &str, line: Option<&Line>| match cell {
+            "" => Ok(None),
+            _ => points(cell).filter(|most| !most.is_sign_negative()).map(Some).ok_or_else(|| {
+                sheet.error(line, format!("the column's maximum, `{cell}`, is not a number such as 10 or 12.5"))
+            }),
+        };
+        let in_title = titles::assignment(&sheet.header[layout.grade]).and_then(|column| column.maximum);
+        let mut out_of_all = maximum(in_title.unwrap_or_default(), None)?;
+        let (mut places, mut people, mut decimal_comma) = (Vec::new(), Vec::new(), false);
         for line in sheet.lines() {
             let mut line = line?;
-            let maximum = |column| match line.cell(column) {
-                "" => Ok(None),
-                cell => points(cell).filter(|most| !most.is_sign_negative()).map(Some).ok_or_else(|| {
-                    let problem = format!("the column's maximum, `{cell}`, is not a number such as 10 or 12.5");
-                    sheet.error(Some(&line), problem)
-                }),
-            };
+            let grade = line.cell(Some(layout.grade)).to_owned();
             decimal_comma |= line.cells.iter().any(|cell| cell.contains(',') && points(cell).is_some());
-            if line.cells.iter().any(|cell| letters(cell) == "pointspossible") {
-                out_of_all = maximum(Some(layout.grade))?;
-            } else if let Some(person) = Person::on(&line, &layout) {
-                let (out_of, is_excused) = (maximum(layout.maximum)?, letters(line.cell(Some(layout.grade))) == "ex");
+            // Canvas's line of maxima is the one above the students that has numbers and no id.
+            let is_above_students = layout.id.is_some() && line.cell(layout.id).is_empty() && people.is_empty();
+            if is_above_students && points(&grade).is_some()
+                || line.cells.iter().any(|cell| letters(cell) == "pointspossible")
+            {
+                out_of_all = maximum(&grade, Some(&line))?;
+            } else if let Some(person) =
+                Person::on(&line, &layout).map_err(|problem| sheet.error(Some(&line), problem))?
+            {
+                let out_of = maximum(line.cell(layout.maximum), Some(&line))?;
                 line.cells = Vec::new();
-                places.push(StudentLine { line, label: None, is_excused, out_of });
+                places.push(StudentLine { line, label: None, grade, out_of });
                 people.push(person);
             }
         }
-        let owners = people::owners(&people, students, layout.platform);
-        if owners.iter().all(Option::is_none) {
-            let problem = "none of its students has a submission: is it from the same course and assignment?";
-            return Err(sheet.error(None, problem.into()));
-        }
-        let expected =
-            people.iter().zip(&owners).zip(&places).filter(|((_, owner), place)| owner.is_none() && !place.is_excused);
-        let absent = people::absent(expected.map(|((person, _), _)| person), students, layout.platform);
-        // An absent student may yet be given a score by an adjustment.
-        let absent_labels: HashMap<_, _> =
-            absent.iter().map(|student| ((&student.name, &student.id), &student.label)).collect();
-        for ((place, person), owner) in places.iter_mut().zip(&people).zip(owners) {
-            place.label =
-                owner.or_else(|| absent_labels.get(&(&person.name, &person.id)).map(|label| label.to_string()));
+
+        let placing = Placing::of(&people, students, layout.platform).map_err(|problem| sheet.error(None, problem))?;
+        let mut taken: HashSet<_> = students.iter().map(|student| student.label.clone()).collect();
+        let (mut absent, mut unsure, most) = (Vec::new(), HashSet::new(), rules.points(None));
+        for ((place, person), claim) in places.iter_mut().zip(&people).zip(&placing.claims) {
             place.out_of = place.out_of.or(out_of_all);
+            if place.out_of.is_none() && place.grade.ends_with('%') {
+                return Err(sheet.error(Some(&place.line), "the column shows percentages: export it in points".into()));
+            }
+            if place.out_of.is_none() && points(&place.grade).is_some_and(|grade| grade > most) {
+                let problem = format!(
+                    "the file states no maximum, and the grade {} shows that it is not the exercise's {most}: \
+                     give the exercise the same `total_points`, or empty this cell if it holds a bonus",
+                    place.grade
+                );
+                return Err(sheet.error(Some(&place.line), problem));
+            }
+            place.label = match claim {
+                Claim::By(label) => Some(label.clone()),
+                Claim::NotAStudent => None,
+                // Canvas writes `N/A` for those who were not given the assignment.
+                _ if place.is_excused() || place.grade == "N/A" => None,
+                Claim::None | Claim::Unsure => {
+                    let student = person.as_absent(layout.platform, &mut taken);
+                    let label = student.label.clone();
+                    unsure.extend(matches!(claim, Claim::Unsure).then(|| label.clone()));
+                    absent.push(student);
+                    Some(label)
+                }
+            };
         }
-        Ok(Self { sheet, column: layout.grade, places, decimal_comma, absent })
+        Ok(Self { sheet, layout, places, decimal_comma, placing, absent, unsure })
+    }
+
+    /// Whether it is certain that this absent student handed in nothing.
+    pub fn is_missing(&self, student: &Student) -> bool {
+        !self.unsure.contains(&student.label)
     }
 
     pub fn fill(&self, rows: &[Row], max_score: Decimal) -> (Vec<u8>, Filling) {
-        let mut scores: HashMap<_, _> = rows.iter().map(|row| (&row.student.label, (row.score, false))).collect();
-        let (mut edits, mut scaled_to) = (Vec::new(), None);
-        for place in &self.places {
-            let Some((score, is_placed)) = place.label.as_ref().and_then(|label| scores.get_mut(label)) else {
-                continue;
-            };
-            *is_placed = true;
-            let Some(mut score) = score.filter(|_| !place.is_excused) else { continue };
-            if let Some(out_of) = place.out_of.filter(|&out_of| out_of != max_score && !out_of.is_zero())
-                && let Some(scaled) = score.checked_mul(out_of).and_then(|product| product.checked_div(max_score))
-            {
-                score = scaled.round_dp_with_strategy(2, RoundingStrategy::MidpointAwayFromZero);
-                scaled_to = Some(out_of);
+        let scores: HashMap<_, _> = rows.iter().filter_map(|row| Some((&row.student.label, row.score?))).collect();
+        let (mut edits, mut scaled_to, mut capped) = (Vec::new(), None, 0);
+        for place in self.places.iter().filter(|place| !place.is_excused()) {
+            let Some(mut score) = place.label.as_ref().and_then(|label| scores.get(label)).copied() else { continue };
+            if let Some(out_of) = place.out_of.filter(|out_of| !out_of.is_zero()) {
+                if out_of != max_score {
+                    (score, scaled_to) = (scaled(score, max_score, out_of), Some(out_of));
+                }
+                if score > out_of && self.layout.platform == Some(Platform::Moodle) {
+                    (score, capped) = (out_of, capped + 1);
+                }
             }
             let number = score.normalize().to_string().replace('.', if self.decimal_comma { "," } else { "." });
             edits.push((&place.line, number));
         }
-        let unplaced = rows.iter().map(|row| &row.student.label).filter(|label| !scores[label].1).cloned().collect();
-        let report =
-            Filling { column: self.sheet.header[self.column].clone(), filled: edits.len(), scaled_to, unplaced };
-        (self.sheet.edited(self.column, &edits), report)
+
+        let open = self.unsure.iter().filter(|label| !scores.contains_key(label)).count();
+        let notes = [
+            self.places.iter().any(|place| place.out_of.is_none()).then(|| {
+                format!("The file states no maximum. Before you upload it, see that the column's is {max_score}.")
+            }),
+            (capped > 0).then(|| format!("Scores cut to the maximum, as Moodle drops a higher one: {capped}.")),
+            self.placing.group.as_ref().filter(|_| open > 0).map(|group| {
+                format!(
+                    "`{group}` is not its sender's name, so this seems to be group work. Each group's score is on one \
+                     member's line, and Canvas gives it to the others at the upload. The file does not say who they \
+                     are, so check in Canvas afterwards. Lines left as they were: {open}."
+                )
+            }),
+        ];
+        let report = Filling {
+            column: self.sheet.header[self.layout.grade].clone(),
+            filled: edits.len(),
+            scaled_to,
+            notes: notes.into_iter().flatten().collect(),
+            unplaced: self.placing.unplaced.clone(),
+            needs_a_person: open > 0 || !self.placing.unplaced.is_empty(),
+        };
+        (self.sheet.edited(self.layout.grade, &edits), report)
+    }
+}
+
+impl StudentLine {
+    fn is_excused(&self) -> bool {
+        letters(&self.grade) == "ex"
+    }
+}
+
+/// To two decimals. Rounding neither gives full marks nor takes them away.
+fn scaled(score: Decimal, max_score: Decimal, out_of: Decimal) -> Decimal {
+    let exact = score.checked_mul(out_of).and_then(|product| product.checked_div(max_score)).unwrap_or(score);
+    let rounded = exact.round_dp_with_strategy(2, RoundingStrategy::MidpointAwayFromZero);
+    match score.cmp(&max_score) {
+        std::cmp::Ordering::Less if rounded >= out_of => exact.trunc_with_scale(2),
+        std::cmp::Ordering::Equal => out_of,
+        _ => rounded,
     }
 }
