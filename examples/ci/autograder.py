@@ -19,6 +19,7 @@ with tempfile.TemporaryDirectory() as folder:
     grader = Path(shutil.copy(HERE / "grader", folder))
     grader.chmod(0o755)  # the bundle may have lost the executable bit
     arguments = ["run", ".", "--exercise", EXERCISE, "--format", "classroom50"]
+    # This also writes release-body.md, which tells the student what failed.
     run = subprocess.run([grader, *arguments], stdout=subprocess.PIPE, check=False)
 if run.returncode == 0:
     result.write_bytes(run.stdout)

@@ -101,12 +101,35 @@ fn classroom_50_gets_whole_points_that_add_up() {
 }
 
 #[test]
+fn classroom_50s_release_says_why_a_case_failed() {
+    let folder = doubling();
+    folder.write("other.txt", "untouched");
+    std::os::unix::fs::symlink("other.txt", folder.path().join("release-body.md")).unwrap();
+    formatted(&folder, "input()\nprint('``` @staff 25')", "classroom50").exits(0);
+    let body = folder.read("release-body.md");
+    assert!(body.contains("### Failed: five\n\n````text\n") && body.contains("``` @staff 25"), "{body}");
+    assert_eq!(folder.read("other.txt"), "untouched");
+}
+
+#[test]
+fn classroom_50s_release_fits_githubs_limit() {
+    let case =
+        |number| format!("[[case]]\nname = '{number}'\nstdin = '1'\nstdout = '2'\nhint = '{}'\n", "word ".repeat(4000));
+    let folder = Folder::with_cases(&(0..8).map(case).collect::<String>());
+    formatted(&folder, SQUARES, "classroom50").exits(0);
+    let body = folder.read("release-body.md");
+    assert!(body.len() < 125_000 && body.ends_with("no room for the other cases.\n"));
+}
+
+#[test]
 fn no_format_shows_a_hidden_case() {
     let folder = doubling();
     for format in ["junit", "gradescope", "github", "classroom50"] {
         formatted(&folder, "int('x' + input())", format).says("large").never_says("7654321").never_says("15308642");
     }
-    assert!(!folder.read("summary.md").contains("7654321"));
+    for file in ["summary.md", "release-body.md"] {
+        assert!(folder.read(file).contains("large") && !folder.read(file).contains("7654321"));
+    }
 }
 
 #[test]
@@ -117,7 +140,11 @@ fn pending_points_are_never_a_zero() {
     let gradescope = formatted(&folder, RIGHT, "gradescope").exits(0).says("not final").json();
     assert!(gradescope["tests"][1].get("score").is_none() && gradescope["tests"][1].get("status").is_none());
     let classroom = formatted(&folder, RIGHT, "classroom50").exits(0).json();
-    assert_eq!((&classroom["score"], &classroom["max-score"]), (&json!(1), &json!(1)));
+    assert_eq!((&classroom["score"], &classroom["max-score"]), (&json!(0), &json!(0)));
+    assert!(
+        folder.read("release-body.md").contains("1 of 3 points")
+            && folder.read("release-body.md").contains("not final")
+    );
 
     folder.write_all("class", &[("a.py", RIGHT), ("b.py", RIGHT), ("c.py", RIGHT)]);
     folder.write("decided.csv", "student,case,score\na,unsure,1\nb,unsure,0\n");
@@ -155,6 +182,73 @@ fn the_gradescope_bundle_grades_in_the_platforms_layout() {
     assert!(!folder.path().join("autograder/results/results.json").exists());
 }
 
+/// Unpacks the bundle of `exercise/` on an image that has no toolchain, and only this package manager.
+/// That logs what it is asked, and installs a package by linking the command from the real `PATH`.
+fn bare_image(folder: &Folder, manager: &str, packages: &str) {
+    folder.grader(&["bundle", "exercise", "--gradescope", "--out", "bundle.zip"]).exits(0);
+    let (root, path) = (folder.path().display(), std::env::var("PATH").unwrap());
+    let stand_in = format!(
+        r#"#!/bin/bash
+PATH='{path}'
+echo "$*" >> '{root}/asked'
+[ "$1" = install ] || exit 0
+for word in "${{@:2}}"; do
+  case $word in
+    --*) ;;
+    {packages}) [[ $word != python* ]] || ln -s "$(python3 -c 'import sys; print(sys.executable)')" "{root}/image/$word" ;;
+    *) exit 1 ;;
+  esac
+done
+"#
+    );
+    folder.write(format!("image/{manager}"), stand_in);
+    let unpack = "chmod +x image/*; mkdir autograder; unzip -q bundle.zip -d autograder/source
+        for tool in bash cat chmod dirname ln mkdir mktemp mv rm; do ln -s \"$(command -v $tool)\" image; done";
+    Run::of(&mut shell(folder, unpack)).exits(0);
+}
+
+fn build_image(folder: &Folder) -> Run {
+    Run::of(&mut shell(folder, "PATH=$PWD/image; bash autograder/source/setup.sh"))
+}
+
+const UBUNTU: &str = "libc6-dev|python3|gcc|g++|default-jdk-headless|nodejs|rustc";
+
+#[test]
+fn gradescopes_setup_installs_with_the_images_package_manager() {
+    needs!("unzip", "python3");
+    let rocky = "python3.11|gcc|gcc-c++|java-17-openjdk-devel|nodejs|rust";
+    for (manager, packages) in [("apt-get", UBUNTU), ("dnf", rocky)] {
+        let folder = doubling();
+        bare_image(&folder, manager, packages);
+        build_image(&folder).exits(0).says("The trial grading worked.");
+        let asked = folder.read("asked");
+        assert!(packages.split('|').all(|package| asked.split_whitespace().any(|word| word == package)), "{asked}");
+        assert_eq!(asked.contains("module enable --assumeyes nodejs:22"), manager == "dnf");
+
+        folder.write("autograder/submission/lab.py", RIGHT);
+        Run::of(&mut shell(&folder, "PATH=$PWD/image; cd autograder; mkdir results; source/run_autograder")).exits(0);
+        let results: Value = serde_json::from_str(&folder.read("autograder/results/results.json")).unwrap();
+        assert_eq!(results["score"], 4);
+    }
+}
+
+#[test]
+fn gradescopes_setup_fails_on_an_image_that_cannot_grade() {
+    needs!("unzip", "python3");
+    let folder = doubling();
+    bare_image(&folder, "dnf", "python3.11|gcc");
+    build_image(&folder).exits(1).says("could be installed: gcc-c++");
+
+    let folder = doubling();
+    bare_image(&folder, "no-manager", "none");
+    build_image(&folder).exits(2).says("neither apt-get nor dnf").says("The trial grading failed");
+
+    let folder = Folder::with_cases(&format!("[compare]\nchecker = 'check.py'\n{DOUBLING}"));
+    folder.write("exercise/check.py", "raise SystemExit(7)\n");
+    bare_image(&folder, "apt-get", UBUNTU);
+    build_image(&folder).exits(2).says("check.py").says("The trial grading failed");
+}
+
 #[test]
 fn the_actions_steps_install_and_grade() {
     let action = std::fs::read_to_string(repository().join("action.yml")).unwrap();
@@ -184,6 +278,7 @@ fn the_classroom_50_script_replaces_a_planted_result() {
         .exits(0);
     let result: Value = serde_json::from_str(&folder.read("checkout/result.json")).unwrap();
     assert_eq!((&result["score"], &result["classroom"]), (&json!(0), &json!("cs1")));
+    assert!(folder.read("checkout/release-body.md").contains("### Failed: "));
 }
 
 #[test]
