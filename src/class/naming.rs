@@ -7,11 +7,11 @@ use super::download::Item;
 use super::lms::{self, Name, Platform};
 
 /// One for each item. `None` where the name is not a platform's.
-type Names<'a> = Vec<Option<Name<'a>>>;
+type ItemNames<'a> = Vec<Option<Name<'a>>>;
 
-pub fn read(items: &[Item]) -> Names<'_> {
+pub fn read(items: &[Item]) -> ItemNames<'_> {
     let mut readings = Platform::ALL.map(|platform| {
-        let mut names: Names<'_> = items.iter().map(|item| platform.parse(&item.name)).collect();
+        let mut names: ItemNames<'_> = items.iter().map(|item| platform.parse(&item.name)).collect();
         match platform {
             Platform::Canvas => settle_canvas(items, &mut names),
             Platform::Blackboard => settle_blackboard(items, &mut names),
@@ -24,7 +24,7 @@ pub fn read(items: &[Item]) -> Names<'_> {
     (0..items.len()).map(|index| readings.iter_mut().find_map(|names| names[index].take())).collect()
 }
 
-fn settle_canvas<'a>(items: &'a [Item], names: &mut Names<'a>) {
+fn settle_canvas<'a>(items: &'a [Item], names: &mut ItemNames<'a>) {
     let mut namesakes = HashMap::<_, Vec<_>>::new();
     for (index, (item, name)) in items.iter().zip(names.iter_mut()).enumerate() {
         name.take_if(|_| item.is_folder);
@@ -53,7 +53,7 @@ fn settle_canvas<'a>(items: &'a [Item], names: &mut Names<'a>) {
     }
 }
 
-fn settle_blackboard<'a>(items: &'a [Item], names: &mut Names<'a>) {
+fn settle_blackboard<'a>(items: &'a [Item], names: &mut ItemNames<'a>) {
     let named = || items.iter().zip(names.iter()).filter_map(|(item, name)| Some((item, name.as_ref()?)));
     let mut receipts = named().filter(|(item, name)| !item.is_folder && name.file.is_empty()).peekable();
     let words: HashSet<_> = named().map(|(item, _)| lms::word_for_attempt(&item.name)).collect();

@@ -247,6 +247,11 @@ fn gradescopes_setup_fails_on_an_image_that_cannot_grade() {
     folder.write("exercise/check.py", "raise SystemExit(7)\n");
     bare_image(&folder, "apt-get", UBUNTU);
     build_image(&folder).exits(2).says("check.py").says("The trial grading failed");
+
+    let folder = Folder::with_cases(&format!("reference = 'model.py'\n{DOUBLING}"));
+    folder.write("exercise/model.py", format!("import a_package_that_the_image_lacks\n{RIGHT}"));
+    bare_image(&folder, "apt-get", UBUNTU);
+    build_image(&folder).exits(2).says("a_package_that_the_image_lacks").says("The trial grading failed");
 }
 
 #[test]

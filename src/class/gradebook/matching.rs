@@ -31,20 +31,20 @@ pub enum FitKind {
 
 /// One for each student. `platform` is the one whose ids the gradebook has.
 pub fn fits(people: &[Person], students: &[&Student], platform: Option<Platform>) -> Vec<Fit> {
-    let directory = Directory::of(people);
-    let moodle = MoodleDownload::of(&directory, students);
+    let register = Register::of(people);
+    let moodle = MoodleDownload::of(&register, students);
     let fit = |student: &&Student| match student.platform.filter(|_| student.platform == platform) {
-        Some(Platform::Canvas) => directory.canvas(student),
-        Some(Platform::Moodle) => moodle.fit(&directory, student),
-        _ => directory.by_name(student),
+        Some(Platform::Canvas) => register.canvas(student),
+        Some(Platform::Moodle) => moodle.fit(&register, student),
+        _ => register.by_name(student),
     };
     students.iter().map(fit).collect()
 }
 
 #[derive(Default)]
-struct Index(HashMap<String, Places>);
+struct Lookup(HashMap<String, Places>);
 
-impl Index {
+impl Lookup {
     fn of<Keys: IntoIterator<Item = String>>(people: &[Person], keys_of: impl Fn(&Person) -> Keys) -> Self {
         let mut index = Self::default();
         for (place, person) in people.iter().enumerate() {
@@ -60,27 +60,27 @@ impl Index {
     }
 }
 
-struct Directory<'a> {
+struct Register<'a> {
     people: &'a [Person],
-    ids: Index,
-    aliases: Index,
+    ids: Lookup,
+    aliases: Lookup,
     /// By their letters and digits alone.
-    loose_aliases: Index,
-    names: Index,
+    loose_aliases: Lookup,
+    names: Lookup,
 }
 
-impl<'a> Directory<'a> {
+impl<'a> Register<'a> {
     fn of(people: &'a [Person]) -> Self {
         let aliases = |key: fn(&str) -> String| {
-            Index::of(people, |person| {
+            Lookup::of(people, |person| {
                 Vec::from_iter(person.aliases.iter().chain([&person.id]).map(|alias| key(alias)))
             })
         };
-        let names = Index::of(people, |person| {
+        let names = Lookup::of(people, |person| {
             let turned = person.halves.as_ref().map(|(one, other)| letters(other) + &letters(one));
             [letters(&person.name), sorted_words(&person.name), turned.unwrap_or_default()]
         });
-        let ids = Index::of(people, |person| [person.id.clone()]);
+        let ids = Lookup::of(people, |person| [person.id.clone()]);
         Self { people, ids, aliases: aliases(str::to_lowercase), loose_aliases: aliases(letters), names }
     }
 
@@ -133,18 +133,18 @@ impl<'a> Directory<'a> {
 /// Moodle names a team's files as it does a participant's, with the team's id. So an id alone proves nothing.
 enum MoodleDownload {
     /// With the members of each, and the place of the column among a person's `teams`.
-    Teams(Index, usize),
+    Teams(Lookup, usize),
     /// Most ids and names agree with the worksheet, so the other ids are participants' too.
     Participants,
     Unknown,
 }
 
 impl MoodleDownload {
-    fn of(directory: &Directory<'_>, students: &[&Student]) -> Self {
+    fn of(register: &Register<'_>, students: &[&Student]) -> Self {
         let from_moodle = || students.iter().filter(|student| student.platform == Some(Platform::Moodle));
-        let participants = from_moodle().filter(|student| !directory.participant(student).is_empty()).count();
-        let columns = (0..directory.people.first().map_or(0, |person| person.teams.len())).map(|column| {
-            let members = Index::of(directory.people, |person| [team_key(&person.teams[column])]);
+        let participants = from_moodle().filter(|student| !register.participant(student).is_empty()).count();
+        let columns = (0..register.people.first().map_or(0, |person| person.teams.len())).map(|column| {
+            let members = Lookup::of(register.people, |person| [team_key(&person.teams[column])]);
             (from_moodle().filter(|student| members.0.contains_key(&team_key(&student.name))).count(), members, column)
         });
         match columns.max_by_key(|(teams, ..)| *teams) {
@@ -154,14 +154,14 @@ impl MoodleDownload {
         }
     }
 
-    fn fit(&self, directory: &Directory<'_>, student: &Student) -> Fit {
+    fn fit(&self, register: &Register<'_>, student: &Student) -> Fit {
         let places = match self {
             Self::Teams(members, _) => members.get(&team_key(&student.name)),
-            Self::Participants => directory.ids.get(&student.id),
-            Self::Unknown => directory.participant(student),
+            Self::Participants => register.ids.get(&student.id),
+            Self::Unknown => register.participant(student),
         };
         let Self::Teams(_, column) = *self else { return Fit { places, kind: FitKind::Certain } };
-        let teams: BTreeSet<_> = places.iter().map(|&place| &directory.people[place].teams[column]).collect();
+        let teams: BTreeSet<_> = places.iter().map(|&place| &register.people[place].teams[column]).collect();
         Fit { kind: if teams.len() > 1 { FitKind::Ambiguous } else { FitKind::Certain }, places }
     }
 }

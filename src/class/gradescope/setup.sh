@@ -79,7 +79,7 @@ export XDG_CACHE_HOME=$trial/cache PATH=$own_commands:$PATH
 # A course seldom takes all six languages, so one that does not work is only reported.
 source/grader doctor || true
 
-# A correct program earns full marks, and the exercise itself gives a grade.
+# A correct program earns full marks, and the exercise gives a grade, which it does only once its reference has passed.
 echo 'print(2 * int(input("Number: ")))' > submission/trial.py
 echo 21 > doubling/1.in
 echo 42 > doubling/1.ans

@@ -19,7 +19,7 @@ struct Judged {
 }
 
 /// How a folder's result follows from those of its parts.
-struct Grader<'a> {
+struct DefaultGrader<'a> {
     folder: &'a str,
     flags: Vec<String>,
     /// Nothing is judged after a part that is not accepted.
@@ -33,7 +33,7 @@ pub fn awards(package: &mut Package<'_>, paths: &[String]) -> Result<Vec<Award>,
 }
 
 fn judge(package: &mut Package<'_>, folder: &str, cases: &[(usize, &str)]) -> Result<Judged, Refusal> {
-    let grader = Grader::read(package, folder)?;
+    let grader = DefaultGrader::read(package, folder)?;
     let accept_score = awards::points(folder, "accept_score", &package.inherited(folder, &["accept_score"]))?;
     let subfolder = |path: &str| path[folder.len() + 1..].split_once('/').map(|(name, _)| format!("{folder}/{name}"));
     let mut parts = Vec::new();
@@ -57,7 +57,7 @@ fn judge(package: &mut Package<'_>, folder: &str, cases: &[(usize, &str)]) -> Re
     Ok(judged)
 }
 
-impl<'a> Grader<'a> {
+impl<'a> DefaultGrader<'a> {
     fn read(package: &mut Package<'_>, folder: &'a str) -> Result<Self, Refusal> {
         let mut setting = |key| words(&package.inherited(folder, &[key]));
         let (flags, on_reject) = (setting("grader_flags"), setting("on_reject").join(" "));
