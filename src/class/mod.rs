@@ -5,6 +5,7 @@
 //! reaches an output only when it is final: what failed or waits for a person stays empty, with the reason.
 
 mod adjustments;
+mod dates;
 mod download;
 mod error;
 mod gradebook;
@@ -12,6 +13,7 @@ pub mod gradescope;
 pub mod lms;
 mod merge;
 mod mistakes;
+mod naming;
 mod pages;
 mod publish;
 mod record;

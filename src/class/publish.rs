@@ -30,7 +30,7 @@ pub struct Outputs {
     /// Where the grades and pages go. A second run into it regrades only what has changed
     #[arg(id = "out", long, short, value_name = "DIR")]
     pub folder: PathBuf,
-    /// A gradebook exported from Canvas or Moodle, to fill in as gradebook.csv in the output folder
+    /// A gradebook exported from the course's platform, to fill in as gradebook.csv in the output folder
     #[arg(long, value_name = "CSV")]
     pub gradebook: Option<PathBuf>,
     /// The gradebook's column to fill in [default: the one named as the exercise is]
@@ -85,8 +85,11 @@ impl Publisher {
     pub fn publish(&self, store: &Store, manifest: &Manifest, mut rows: Vec<Row>) -> Result<Summary, ClassError> {
         let (rules, max_score) = (&manifest.exercise.rules, manifest.exercise.rules.points(None));
         let manifest_digest = store.save_manifest(manifest)?;
-        for student in self.gradebook.iter().flat_map(|gradebook| &gradebook.absent) {
-            rows.push(Row::new(&Record::new(student.clone(), StudentResult::Missing), rules, &self.adjustments));
+        if let Some(gradebook) = &self.gradebook {
+            let is_adjusted = |student: &Student| !self.adjustments.of(&student.label).words.is_empty();
+            for student in gradebook.absent.iter().filter(|it| gradebook.is_missing(it) || is_adjusted(it)) {
+                rows.push(Row::new(&Record::new(student.clone(), StudentResult::Missing), rules, &self.adjustments));
+            }
         }
         rows.sort_by(|one, other| one.student.label.cmp(&other.student.label));
 

@@ -97,6 +97,7 @@ fn conclude(summary: &Summary, outputs: &Outputs) -> Result<ExitCode, Error> {
         let scaled = filling.scaled_to.map(|most| format!(", scaled from {} points to {most}", summary.max_score));
         let (filled, column, scaled) = (filling.filled, &filling.column, scaled.unwrap_or_default());
         lines.push(format!("Gradebook: {} ({filled} filled in under `{column}`{scaled})", in_output(GRADEBOOK)));
+        lines.extend(filling.notes.iter().map(|note| safe_line(note).replace("##[", "## [")));
         if !filling.unplaced.is_empty() {
             lines.push("\nThese fit no single line of the gradebook, so enter them yourself:".into());
             lines.extend(first_few(filling.unplaced.iter().cloned()));
@@ -110,7 +111,7 @@ fn conclude(summary: &Summary, outputs: &Outputs) -> Result<ExitCode, Error> {
     }));
     print(safe_text(&(lines.join("\n") + "\n")).as_bytes())?;
 
-    let all_placed = summary.gradebook.as_ref().is_none_or(|filling| filling.unplaced.is_empty());
+    let all_placed = summary.gradebook.as_ref().is_none_or(|filling| !filling.needs_a_person);
     Ok(if rows.iter().any(|row| row.standing == Standing::Fault) {
         NO_GRADE.into()
     } else if graded < rows.len() || !all_placed {

@@ -7,16 +7,14 @@ use rust_decimal::Decimal;
 
 use super::grading::Grading;
 use super::own::OwnPrograms;
+use super::scripted::cases::SameMistake;
 use super::self_test::{RunKind, SelfTests};
 use super::setup::may_be_typed;
 use crate::exercise::{Case, Check, Exercise};
-use crate::judge::{Fault, Finding, NoGrade, Status, Verdict};
+use crate::judge::{Fault, NoGrade, Status, Verdict};
 use crate::run::Runner;
 use crate::score::{Decisions, Grade, Note, Rules, Verdicts, score};
 use crate::submission::Source;
-
-/// Whether a report shows two findings, each under its requirement, as one mistake.
-pub type SameMistake = fn([(&Finding, Option<&str>); 2]) -> bool;
 
 /// Serves any number of threads. Generated inputs and the reference's answers are worked out once, when first needed.
 pub struct Grader<'a> {

@@ -1,8 +1,7 @@
 //! Grades one program with one runner, and confirms its failures with another.
 
-use super::SameMistake;
 use super::own::OwnPrograms;
-use super::scripted::cases::{CaseRunner, ScriptedCase};
+use super::scripted::cases::{CaseRunner, SameMistake, ScriptedCase};
 use super::scripted::choice::best_run;
 use super::scripted::confirm::are_confirmed;
 use super::scripted::shrink::shrink_all;

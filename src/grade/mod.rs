@@ -13,7 +13,7 @@ mod self_test;
 mod setup;
 
 pub use detect::{by_behaviour, by_name};
-pub use grader::{Grader, SameMistake};
+pub use grader::Grader;
 pub use own::{OwnPrograms, Reference};
 pub use reference_check::ReferenceCheck;
 pub use self_test::RunKind;

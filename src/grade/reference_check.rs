@@ -1,6 +1,7 @@
 //! Grades the reference before anyone else, so that an exercise that does not work here costs nobody a point.
 
-use super::{Grader, OwnPrograms, Reference, SameMistake};
+use super::scripted::cases::SameMistake;
+use super::{Grader, OwnPrograms, Reference};
 use crate::exercise::{Exercise, ProgramRef};
 use crate::judge::{NoGrade, Status, Verdict};
 use crate::language::EXECUTABLE;

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::File;
 use super::syntax_tree::{Code, descendants, parse};
-use super::{File, Language, Place};
 
 /// Why a program that may be right could not be run to its end here.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -51,14 +51,13 @@ impl Obstacle {
     /// The grader's grammars follow the newest version of each language. So when a toolchain rejects a file that
     /// its grammar accepts, at a line with syntax that `is_recent`, the toolchain is the older.
     pub(super) fn of_rejected_syntax(
-        language: &'static dyn Language,
-        files: &[File],
-        place: &Place,
+        grammar: tree_sitter::Language,
+        text: &str,
+        line: usize,
         is_recent: fn(Code<'_>) -> bool,
     ) -> Option<Self> {
-        let text = place.source(files);
-        let tree = parse(&language.grammar()?, text.as_bytes()).filter(|tree| !tree.root_node().has_error())?;
-        let mut on_line = descendants(tree.root_node()).filter(|node| node.start_position().row + 1 == place.line);
+        let tree = parse(&grammar, text.as_bytes()).filter(|tree| !tree.root_node().has_error())?;
+        let mut on_line = descendants(tree.root_node()).filter(|node| node.start_position().row + 1 == line);
         on_line.any(|node| is_recent(Code { node, file: text.as_bytes() })).then_some(Self::NewerFeature)
     }
 

@@ -33,7 +33,9 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     if let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) {
         let append = OpenOptions::new().append(true).create(true).open(&path);
         append
-            .and_then(|mut file| file.write_all(summary(report.grade).as_bytes()))
+            .and_then(|mut file| {
+                file.write_all(summary(report.grade, SUMMARY_BYTES, "The rest is in the step's log.\n").as_bytes())
+            })
             .map_err(|error| io::Error::other(format!("cannot write the step summary, {}: {error}", path.display())))?;
     }
     Ok(())
@@ -54,7 +56,8 @@ fn annotation(kind: &str, case: &WordedCase, submission: &Path) -> String {
     )
 }
 
-fn summary(grade: &WordedGrade) -> String {
+/// The report as Markdown. What would go beyond `most_bytes` gives way to `cut`.
+pub(super) fn summary(grade: &WordedGrade, most_bytes: usize, cut: &str) -> String {
     let (score, max_score) = (grade.totals.score.normalize(), grade.totals.max_score.normalize());
     let (passed, others): (Vec<_>, Vec<_>) = grade.cases.iter().partition(|case| case.status == Status::Pass);
     let heading = format!("## {}: {score} of {max_score} points", literal(&grade.title));
@@ -62,8 +65,8 @@ fn summary(grade: &WordedGrade) -> String {
     let remarks = remarks(grade).into_iter().map(|remark| literal(&remark));
     let mut summary = String::new();
     for block in [heading, count].into_iter().chain(remarks).chain(others.into_iter().map(case_summary)) {
-        if summary.len() + block.len() > SUMMARY_BYTES {
-            return summary + "The rest is in the step's log.\n";
+        if summary.len() + block.len() > most_bytes {
+            return summary + cut;
         }
         summary += &(block + "\n\n");
     }

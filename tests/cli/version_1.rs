@@ -25,7 +25,7 @@ fn a_results_folder_is_graded_again_with_its_decisions() {
     let before = folder.read("results/grades.csv");
     folder.grader(&["generate", "exercise", "--check"]).exits(0);
     folder.grader(&["class", "submissions", "-e", "exercise", "--out", "results"]).exits(3).never_says("edited");
-    assert_eq!(folder.read("results/grades.csv"), before);
+    assert_eq!(folder.read("results/grades.csv"), format!("\u{feff}{before}"));
 }
 
 #[test]
@@ -35,7 +35,10 @@ fn saved_grades_are_merged_with_their_scores_and_findings() {
         folder
             .grader(&[&["merge", "--adjustments", "results/adjustments.csv", "--out", out], shards].concat())
             .exits(3);
-        assert_eq!(folder.read(&format!("{out}/grades.csv")), folder.read("results/grades.csv"));
+        assert_eq!(
+            folder.read(&format!("{out}/grades.csv")),
+            "\u{feff}".to_owned() + &folder.read("results/grades.csv")
+        );
         let undecided = |student: &&Value| student["adjustments"] == serde_json::json!([]);
         let (now, then) = (students(&folder, out), students(&folder, "results"));
         for (now, then) in now.iter().filter(undecided).zip(then.iter().filter(undecided)) {

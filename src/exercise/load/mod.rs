@@ -14,6 +14,7 @@ mod problem;
 mod scoring;
 mod settings;
 mod shape;
+mod share;
 mod trial;
 
 use std::collections::BTreeMap;
@@ -23,8 +24,8 @@ use layer::Layer;
 use place::TomlPlace;
 pub use problem::LoadError;
 use problem::choose_from;
-pub use scoring::share;
 use settings::ExerciseSettings;
+pub use share::share;
 
 use super::format::{CaseTable, HarmlessTable, Names};
 use super::{Case, Exercise, Harmless, RefereeSetting, Requirement, Sample};

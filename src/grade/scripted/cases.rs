@@ -13,6 +13,9 @@ use crate::grade::setup::{ArgumentsBy, Setup};
 use crate::judge::{Fault, Finding, NoGrade, Status, Verdict, abnormal_ending};
 use crate::run::{Limit, Program, Runner, Session};
 
+/// Whether a report shows two findings, each under its requirement, as one mistake.
+pub type SameMistake = fn([(&Finding, Option<&str>); 2]) -> bool;
+
 /// A case that runs the program, with its index in the exercise.
 #[derive(Clone, Copy)]
 pub struct ScriptedCase<'a> {

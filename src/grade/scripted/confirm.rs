@@ -1,9 +1,9 @@
 //! Runs each distinct failure again the plainest way, so that none of the grader's shortcuts costs a point.
 
-use super::cases::{CaseRunner, ScriptedCase, TimeLimit};
+use super::cases::{CaseRunner, SameMistake, ScriptedCase, TimeLimit};
 use super::choice::ScriptedRun;
 use crate::common::in_parallel;
-use crate::grade::SameMistake;
+
 use crate::judge::{Finding, NoGrade, Status};
 use crate::run::{Limit, Runner};
 

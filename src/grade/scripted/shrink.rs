@@ -1,9 +1,9 @@
 //! Gives each mistake a smallest generated input that shows it.
 
-use super::cases::{CaseRunner, Outcome, ScriptedCase, TimeLimit};
+use super::cases::{CaseRunner, Outcome, SameMistake, ScriptedCase, TimeLimit};
 use super::choice::ScriptedRun;
 use crate::exercise::{Input, ProgramRef};
-use crate::grade::SameMistake;
+
 use crate::grade::own::Reference;
 use crate::judge::{Finding, NoGrade, Status, Verdict};
 

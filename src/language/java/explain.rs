@@ -1,6 +1,5 @@
 //! Reads javac's errors and the JVM's stack traces.
 
-use super::Java;
 use crate::language::diagnosis::{Diagnosis, Place, pasting_advice};
 use crate::language::syntax_tree::Code;
 use crate::language::{File, Obstacle};
@@ -66,7 +65,11 @@ fn obstacle(error: &str, symbol: Option<&str>, place: &Place, files: &[File]) ->
     }
     let is_unparsed = ["expected", "illegal start", "keyword", "unclosed"].iter().any(|words| error.contains(words));
     let is_module_import = place.text.starts_with("import module ").then_some(Obstacle::NewerFeature);
-    is_module_import.or_else(|| Obstacle::of_rejected_syntax(&Java, files, place, is_recent)).filter(|_| is_unparsed)
+    is_module_import
+        .or_else(|| {
+            Obstacle::of_rejected_syntax(tree_sitter_java::LANGUAGE.into(), &place.source(files), place.line, is_recent)
+        })
+        .filter(|_| is_unparsed)
 }
 
 fn is_recent(code: Code<'_>) -> bool {

@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::JavaScript;
 use crate::language::diagnosis::{Diagnosis, Place, pasting_advice};
 use crate::language::{File, Obstacle};
 
@@ -65,11 +64,12 @@ fn obstacle(error: &str, place: Option<&Place>, stack: &str, files: &[File]) -> 
         _ if error.contains("ERR_UNKNOWN_BUILTIN_MODULE") || error.contains("ERR_REQUIRE_ESM") => {
             Some(Obstacle::NewerFeature)
         }
-        Some(place) if error.starts_with("SyntaxError") => {
-            Obstacle::of_rejected_syntax(&JavaScript, files, place, |code| {
-                matches!(code.kind(), "using_declaration" | "import_attribute")
-            })
-        }
+        Some(place) if error.starts_with("SyntaxError") => Obstacle::of_rejected_syntax(
+            tree_sitter_javascript::LANGUAGE.into(),
+            &place.source(files),
+            place.line,
+            |code| matches!(code.kind(), "using_declaration" | "import_attribute"),
+        ),
         Some(_) => {
             let unknown = error.strip_suffix(" is not a function").or(error.strip_suffix(" is not defined"))?;
             Obstacle::of_unknown_name(unknown.rsplit(['.', ' ']).next()?, ADDED)

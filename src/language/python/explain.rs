@@ -1,6 +1,5 @@
 //! Reads Python's tracebacks and syntax errors.
 
-use super::Python;
 use crate::language::diagnosis::{Diagnosis, Place, pasting_advice};
 use crate::language::syntax_tree::{Code, descendants};
 use crate::language::{File, Obstacle};
@@ -71,7 +70,12 @@ fn obstacle(error: &str, place: &Place, files: &[File]) -> Option<Obstacle> {
             added().or_else(|| Obstacle::of_missing_package(quoted.first()?.split('.').next()?, files, STANDARD))
         }
         "ImportError" | "AttributeError" => added(),
-        "SyntaxError" => Obstacle::of_rejected_syntax(&Python, files, place, is_recent),
+        "SyntaxError" => Obstacle::of_rejected_syntax(
+            tree_sitter_python::LANGUAGE.into(),
+            &place.source(files),
+            place.line,
+            is_recent,
+        ),
         // As in `list[int]`, `int | None` and `zip(one, other, strict=True)`.
         "TypeError" => {
             let is_annotation = message.contains("for |: 'type'")
