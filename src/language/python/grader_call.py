@@ -1,12 +1,12 @@
 """Calls one function of a student's file, whatever else the file does when it is loaded."""
 
-import _ast
-import _json
 import builtins
 import io
 import os
 import sys
 import time
+
+import grader_depth
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn
 
 DEEPEST_VALUE = 64
+LONGEST_EVALUATED = 10_000
+ESCAPES = {code: f"\\u{code:04x}" for code in [*range(32), *b'"\\']}
+# The values of `ast.PyCF_ONLY_AST` and `__future__.annotations.compiler_flag`, since `ast` is slow to import.
+ONLY_AST, FUTURE_ANNOTATIONS = 0x400, 0x1000000
 
 
 class InputWanted(BaseException):
@@ -42,13 +46,14 @@ class NoInput(io.StringIO):
 def load(path: str, namespace: "dict[str, Any]") -> "BaseException | None":
     """Run each top-level statement, going on past those that fail. Return the first error."""
     with open(path, "rb") as file:
-        tree: Any = compile(file.read(), path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
+        tree: Any = compile(file.read(), path, "exec", ONLY_AST, dont_inherit=True)
     first_error = None
     flags = 0
+    grader_depth.count_from_caller(executes=True)
     for statement in tree.body:
         try:
-            code = compile(_ast.Module([statement], []), path, "exec", flags, dont_inherit=True)
-            flags = code.co_flags & 0x1000000  # from __future__ import annotations
+            code = compile(type(tree)([statement], []), path, "exec", flags, dont_inherit=True)
+            flags = code.co_flags & FUTURE_ANNOTATIONS
             exec(code, namespace)
         except (InputWanted, SystemExit):
             pass
@@ -76,11 +81,18 @@ def load_silently(path: str, namespace: "dict[str, Any]") -> "BaseException | No
             os.dup2(copy, stream)
 
 
-class Decoding:
-    """The settings that the C scanner wants. Importing `json` would find a student's json.py."""
+def decode(text: str) -> "Any":
+    """Importing `json` costs more than most calls do, and the grader's JSON is nearly Python."""
+    if len(text) < LONGEST_EVALUATED:
+        return eval(text, {"null": None, "true": True, "false": False})
+    # A student's file must not stand in for one of these modules, nor one of these for a student's file.
+    folder, loaded = sys.path.pop(0), set(sys.modules)
+    import json
 
-    strict, object_hook, object_pairs_hook = False, None, None
-    parse_int, parse_float, parse_constant = int, float, float
+    sys.path.insert(0, folder)
+    for name in set(sys.modules) - loaded:
+        del sys.modules[name]
+    return json.loads(text)
 
 
 def encode(value: object, depth: int = 0) -> str:
@@ -91,7 +103,7 @@ def encode(value: object, depth: int = 0) -> str:
     if isinstance(value, float) and value - value == 0:
         return float.__repr__(value)
     if isinstance(value, str):
-        return _json.encode_basestring_ascii(value.encode(errors="replace").decode())
+        return '"' + value.encode(errors="replace").decode().translate(ESCAPES) + '"'
     if isinstance(value, (list, tuple)) and depth < DEEPEST_VALUE:
         return "[" + ",".join(encode(item, depth + 1) for item in value) + "]"
     if isinstance(value, dict) and depth < DEEPEST_VALUE:
@@ -104,6 +116,7 @@ def outcome(path: str, namespace: "dict[str, Any]", name: str, arguments: "list[
     function = namespace.get(name)
     if not callable(function):
         return {"missing": [key for key, value in namespace.items() if getattr(value, "__globals__", 0) is namespace]}
+    grader_depth.count_from_caller(executes=False)
     try:
         return {"returned": function(*arguments)}
     except SystemExit as request:
@@ -122,7 +135,7 @@ def outcome(path: str, namespace: "dict[str, Any]", name: str, arguments: "list[
 
 def call(exchange: str, path: str, module: object) -> None:
     with open(exchange, encoding="utf-8") as file:
-        request, _ = _json.make_scanner(Decoding)(file.read(), 0)  # type: ignore[arg-type]
+        request = decode(file.read())
     namespace = vars(module)
     namespace["__name__"] = "submission"
     sys.modules["submission"] = sys.modules["__main__"]

@@ -14,6 +14,7 @@ import marshal  # noqa: E402
 import os  # noqa: E402
 
 import grader_call  # noqa: E402
+import grader_depth  # noqa: E402
 import grader_steer  # noqa: E402
 
 TYPE_CHECKING = False
@@ -78,12 +79,16 @@ class Launcher:
     def __init__(self, imports: "list[str]") -> None:
         for name in imports:
             __import__(name)
-        for name in ("grader_start", "grader_call", "grader_steer"):
+        for name in ("grader_start", "grader_call", "grader_depth", "grader_steer"):
             del sys.modules[name]
         self.loaded_ahead = set(sys.modules) - MODULES_AT_START - set(sys.builtin_module_names)
         self.module_count = len(sys.modules)
         self.main = type(sys)("__main__")
-        vars(self.main).update(__cached__=None, __builtins__=builtins, __annotations__={})
+        vars(self.main)["__builtins__"] = builtins
+        if sys.version_info < (3, 14):
+            vars(self.main)["__annotations__"] = {}
+        if sys.version_info < (3, 15):
+            vars(self.main)["__cached__"] = None
         self.own_main, sys.modules["__main__"] = sys.modules["__main__"], self.main
         builtins.input = input
         keyboard = sys.stdin.buffer.raw  # type: ignore[union-attr]
@@ -108,7 +113,7 @@ class Launcher:
         code, subfolder = marshal.loads(data)
         sys.argv = [code.co_filename, *arguments]
         sys.path[0] = f"{FOLDER}/{subfolder}" if subfolder else FOLDER
-        self.main.__file__ = f"{FOLDER}/{code.co_filename}"
+        self.main.__file__ = code.co_filename if sys.version_info < (3, 9) else f"{FOLDER}/{code.co_filename}"
         # What was loaded ahead must not stand in for a student's file of the same name.
         if self.loaded_ahead and any(name.partition(".")[0] in self.loaded_ahead for name in os.listdir(sys.path[0])):
             for name in self.loaded_ahead:
@@ -120,6 +125,7 @@ class Launcher:
         if "GRADER_CALL" in variables:
             grader_call.call(variables["GRADER_CALL"], code.co_filename, self.main)
         else:
+            grader_depth.count_from_caller(executes=True)
             exec(code, vars(self.main))
 
     def leave_quickly(self, status: int) -> None:
@@ -127,6 +133,9 @@ class Launcher:
         if len(sys.modules) != self.module_count or sys.stdout is not STDOUT or STDOUT.closed:
             return
         if "threading" in sys.modules and sys.modules["threading"].active_count() > 1:
+            return
+        # A Python that lacks this private function leaves the ordinary way.
+        if not hasattr(atexit, "_run_exitfuncs"):
             return
         atexit._run_exitfuncs()
         # The interpreter's own teardown closes files and runs __del__ in an order of its own.

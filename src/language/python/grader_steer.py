@@ -14,6 +14,24 @@ FIRST_SLOT, SLOT_WORDS, SLOTS = int("@FIRST_SLOT@"), int("@SLOT_WORDS@"), int("@
 FRACTIONS = 2**53
 
 
+def urandom(size: int, /) -> bytes:
+    data = b""
+    while len(data) < size:
+        with open("/dev/urandom", "rb", buffering=0) as device:
+            data += device.read(size - len(data))
+    return data
+
+
+def reopen_entropy_each_time(random: "Any") -> None:
+    """A Python built without `getrandom` keeps /dev/urandom open, but the library steers it only as it is opened."""
+    os.urandom = urandom
+    if random:
+        seed = random.Random.seed
+        random._urandom = urandom
+        random.Random.seed = lambda self, a=None, version=2: seed(self, urandom(32) if a is None else a, version)
+        random.seed = random.seed.__self__.seed
+
+
 def steer(path: str) -> None:
     file = os.open(path, os.O_RDWR)
     count = 0
@@ -40,8 +58,10 @@ def steer(path: str) -> None:
     random: Any = sys.modules.get("random")
     # A cold interpreter has used some time and entropy by now. Reset the counters, so that it matches a fork.
     write(SPENT, *[0] * (FIRST_SLOT - SPENT))
+    if not hasattr(os, "getrandom"):
+        reopen_entropy_each_time(random)
     if random:
         for generator in (random.SystemRandom, random.Random):
             watch(generator, generator._randbelow, generator.random)
-        random.random = random._inst.random
+        random.random = random.seed.__self__.random
         random.seed()

@@ -1,6 +1,8 @@
-//! Python 3. The `.py` files here run inside the interpreter, around the student's program.
+//! Python 3.8 and later. The `.py` files here run inside the interpreter, around the student's program.
 
 mod explain;
+mod imports;
+mod toolchain;
 
 use std::path::{Path, PathBuf};
 
@@ -13,6 +15,7 @@ use super::{
 const SUPPORT: &[(&str, &str)] = &[
     ("grader_start.py", include_str!("grader_start.py")),
     ("grader_call.py", include_str!("grader_call.py")),
+    ("grader_depth.py", include_str!("grader_depth.py")),
     ("grader_steer.py", include_str!("grader_steer.py")),
 ];
 
@@ -37,8 +40,6 @@ const WORTH_LOADING_AHEAD: &[&str] = &[
 ];
 
 const START: &str = "import sys; sys.path[0] = sys.argv.pop(1); import grader_start; sys.exit(grader_start.main())";
-const DESCRIBE: &str =
-    "import sys; print(sys.version.split()[0], sys.executable, sys.prefix, sys.base_prefix, sep='\\n')";
 
 const FACTS: LanguageFacts = LanguageFacts {
     name: "Python",
@@ -46,9 +47,9 @@ const FACTS: LanguageFacts = LanguageFacts {
     syntax: Some(Syntax { grammar: || tree_sitter_python::LANGUAGE.into(), role }),
     tool: Some(Tool {
         commands: &["python3", "python"],
-        probe: &["-I", "-c", DESCRIBE],
-        read_probe,
-        install: "install Python 3, for example with `sudo apt install python3`",
+        probe: toolchain::PROBE,
+        read_probe: toolchain::read_probe,
+        install: "install Python 3.8 or later as `python3`, for example with `sudo apt install python3`",
         example: ("main.py", "import random"),
     }),
     signs: &[
@@ -59,7 +60,7 @@ const FACTS: LanguageFacts = LanguageFacts {
         (Sign::EnvironmentMarker, &["pyvenv.cfg"]),
         (Sign::Scaffolding, &["setup", "conftest", "__init__"]),
         (Sign::ImportOpening, &["import ", "from "]),
-        (Sign::ImportFunction, &["__import__", "importlib.import_module"]),
+        (Sign::ImportFunction, imports::IMPORT_FUNCTIONS),
         (Sign::ReadsInput, &["input(", "stdin"]),
         (Sign::FunctionKeyword, &["def "]),
     ],
@@ -77,11 +78,15 @@ impl Language for Python {
         ["None", "True", "False"]
     }
 
+    fn imported_paths(&self, file: &File, top: &Path) -> Vec<PathBuf> {
+        imports::imported_paths(file, top)
+    }
+
     fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError> {
         let precompile = ["-I", "-m", "compileall", "-q", "--invalidation-mode=unchecked-hash", "."];
         let support = builder.support(SUPPORT, &[CommandLine::new(&builder.toolchain().program, precompile)])?;
         let entry = builder.entry().path.clone();
-        let artifact = Artifact { imports: imports(builder.files()) };
+        let artifact = Artifact { imports: to_load_ahead(builder.files()), ..Artifact::default() };
         builder.write(&Path::new(OUTPUT_FOLDER).join("entry"), entry.as_os_str().as_encoded_bytes())?;
         builder.run(&interpreter(builder.toolchain(), &support, &artifact))?;
         Ok(artifact)
@@ -106,15 +111,15 @@ impl Language for Python {
 
 /// The command names nothing of the student's, so that one warm interpreter builds and runs for a whole class.
 fn interpreter(toolchain: &Toolchain, support: &Path, artifact: &Artifact) -> CommandLine {
-    // -s: the home folder is the student's, so its site-packages must never load outside confinement.
-    let mut command = CommandLine::new(&toolchain.program, ["-s", "-B", "-c", START]);
+    let mut command = CommandLine::new(&toolchain.program, ["-B", "-c", START]);
     command.args.extend([support.into(), artifact.imports.join(",").into()]);
     command.env = vec![("PYTHONHASHSEED".into(), "0".into()), ("PYTHONUTF8".into(), "1".into())];
+    command.env.extend_from_slice(&toolchain.env);
     CommandLine { steered_natively: true, warm: true, ..command }
 }
 
 /// The modules to load ahead for these files. A wrong guess costs only time.
-fn imports(files: &[File]) -> Vec<String> {
+fn to_load_ahead(files: &[File]) -> Vec<String> {
     let sources: Vec<_> = files.iter().filter(|file| file.extension() != "txt").map(File::text).collect();
     let lines = sources.iter().flat_map(|source| source.lines()).filter(|line| line.contains("import "));
     let words: Vec<_> = lines.flat_map(|line| line.split([' ', '\t', ',', '.', ';'])).collect();
@@ -143,13 +148,4 @@ fn role(code: Code<'_>) -> Option<NodeRole> {
         "integer" | "float" => NodeRole::Number,
         _ => return None,
     })
-}
-
-fn read_probe(_command: &Path, description: &str) -> Option<Toolchain> {
-    let mut lines = description.lines();
-    let version = format!("Python {}", lines.next().filter(|version| version.starts_with("3."))?);
-    let program = PathBuf::from(lines.next()?);
-    // Not the prefix itself: a virtual environment may be the very folder that holds a course.
-    let parts = |prefix: &str| ["bin", "lib", "lib64", "pyvenv.cfg"].map(|part| Path::new(prefix).join(part));
-    Some(Toolchain { program, version, folders: lines.take(2).flat_map(parts).collect() })
 }

@@ -15,6 +15,7 @@ use crate::run::sandbox::{Installation, Sandbox};
 /// A shim may choose another version at any time, and we cannot tell. Asking it is slow, so we ask only this often.
 const SHIM_TRUSTED_FOR: Duration = Duration::from_secs(10 * 60);
 const VERSION_MANAGERS: &[&str] = &["PYENV_", "RUSTUP_", "ASDF_", "MISE_", "NODENV_", "JENV_", "JAVA_HOME"];
+const PACKAGE_SETTINGS: &[&str] = &["HOME", "PYTHON", "NODE_PATH", "NPM_CONFIG_PREFIX", "npm_config_prefix"];
 const RECORD: &str = "toolchain.json";
 
 /// The toolchain chosen for each language so far.
@@ -33,16 +34,38 @@ impl Toolchains {
             return Ok(installation.clone());
         }
         let toolchain = match language.tool() {
-            // Without Landlock, a program cannot safely be let into a private folder.
-            Some(tool) => candidates(&tool, cache)
-                .find(|toolchain| sandbox.layers.landlock.is_some() || !sandbox.is_private(toolchain))
-                .ok_or(RunError::MissingToolchain { language: name, install: tool.install })?,
+            Some(tool) => choose(name, &tool, cache, sandbox)?,
             None => Toolchain::default(),
         };
         let Toolchain { program, version, .. } = &toolchain;
         let stamp = format!("{:?}", (name, program, version, file_stamp(program), own_stamp()));
         Ok(chosen.entry(name).or_insert(sandbox.admit(toolchain, stamp).into()).clone())
     }
+}
+
+/// The first toolchain on `PATH` that will do, with its packages among its folders.
+fn choose(language: &'static str, tool: &Tool, cache: &Cache, sandbox: &Sandbox) -> Result<Toolchain, RunError> {
+    // Without Landlock, a program cannot safely be let into a private folder.
+    let is_within_reach = |toolchain: &Toolchain| sandbox.layers.landlock.is_some() || !sandbox.is_private(toolchain);
+    let (install, mut refusal) = (tool.install, None);
+    for mut toolchain in candidates(tool, cache).filter(is_within_reach) {
+        if toolchain.is_too_old {
+            refusal.get_or_insert(RunError::OldToolchain {
+                version: toolchain.version,
+                program: toolchain.program,
+                install,
+            });
+            continue;
+        }
+        for folder in toolchain.packages.clone() {
+            toolchain.folders.push(folder);
+            if !is_within_reach(&toolchain) {
+                toolchain.folders.pop();
+            }
+        }
+        return Ok(toolchain);
+    }
+    Err(refusal.unwrap_or(RunError::MissingToolchain { language, install }))
 }
 
 /// Each working toolchain on `PATH`, best first.
@@ -55,7 +78,7 @@ fn candidates<'a>(tool: &'a Tool, cache: &'a Cache) -> impl Iterator<Item = Tool
 }
 
 fn remembered_or_probed(tool: &Tool, command: &Path, cache: &Cache) -> Option<Toolchain> {
-    let chooses = |name: &str| VERSION_MANAGERS.iter().any(|prefix| name.starts_with(prefix));
+    let chooses = |name: &str| VERSION_MANAGERS.iter().chain(PACKAGE_SETTINGS).any(|prefix| name.starts_with(prefix));
     let choices: Vec<_> = std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(chooses)).collect();
     let key = digest([format!("{:?}", (command, file_stamp(command), tool.probe, choices, own_stamp()))]);
     cache.find(&key).and_then(|entry| remembered(&entry, command)).or_else(|| {

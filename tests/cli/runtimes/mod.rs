@@ -1,9 +1,11 @@
-//! Java and JavaScript. Each program is graded from warm and from cold starts, which must agree.
+//! Python, Java and JavaScript. Each program is graded from warm and from cold starts, which must agree.
 
 mod java;
 mod java_steering;
 mod javascript;
 mod javascript_steering;
+mod python;
+mod versions;
 
 use serde_json::{Value, json};
 
@@ -42,7 +44,9 @@ fn exercise(heading: &str, cases: &[Value]) -> Folder {
 #[track_caller]
 fn files_pass(files: &[(&str, &[u8])], cases: &[Value]) {
     let report = report(&exercise("", cases), files);
-    assert_eq!(report["status"], "pass", "{report:#}");
+    let lost: Value =
+        report["cases"].as_array().unwrap().iter().filter(|case| case["status"] != "pass").cloned().collect();
+    assert_eq!(report["status"], "pass", "{lost}");
 }
 
 #[track_caller]
