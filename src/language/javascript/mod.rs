@@ -1,36 +1,38 @@
 //! JavaScript on Node 18 and later. The files in `runtime/` run inside Node, around the student's program.
 
 mod explain;
+mod imports;
+mod toolchain;
 mod top_level;
 
 use std::path::{Path, PathBuf};
 
+use serde_json::json;
+
 use super::build::runtime_files;
 use super::interface::{Language, LanguageFacts, Sign};
 use super::syntax_tree::{Code, LoopKind, NodeRole, Syntax};
-use super::{
-    Artifact, BuildError, Builder, CommandLine, Diagnosis, File, OUTPUT_FOLDER, StartSettings, Tool, Toolchain,
-};
+use super::{Artifact, BuildError, Builder, CommandLine, Diagnosis, File, OUTPUT_FOLDER, StartSettings, Tool};
 use top_level::TopLevel;
 
 #[derive(rust_embed::Embed)]
 #[folder = "src/language/javascript/runtime"]
 struct NodeRuntime;
 
-const OLDEST_VERSION: u32 = 18;
-
 /// What Node needs beside the old generation of its heap.
 const OVERHEAD_MB: u64 = 112;
 const SMALLEST_HEAP_MB: u64 = 16;
+/// V8's own 984 KB, and room for the frames of our files.
+const STACK_SIZE: &str = "--stack-size=1048";
 
 const FACTS: LanguageFacts = LanguageFacts {
     name: "JavaScript",
-    extensions: &["js", "mjs", "cjs"],
+    extensions: imports::EXTENSIONS,
     syntax: Some(Syntax { grammar: || tree_sitter_javascript::LANGUAGE.into(), role }),
     tool: Some(Tool {
         commands: &["node", "nodejs"],
-        probe: &["-p", "process.versions.node + '\\n' + process.execPath"],
-        read_probe,
+        probe: toolchain::PROBE,
+        read_probe: toolchain::read_probe,
         install: "install Node.js, version 18 or later, for example with `sudo apt install nodejs`",
         example: ("main.js", "require('readline');"),
     }),
@@ -42,7 +44,7 @@ const FACTS: LanguageFacts = LanguageFacts {
         (Sign::ImportOpening, &["import ", "export ", "} from "]),
         (Sign::ImportCall, &["require("]),
         (Sign::ImportFunction, &["require", "import"]),
-        (Sign::ReadsInput, &["stdin", "readFileSync(0"]),
+        (Sign::ReadsInput, &["stdin", "readFileSync(0", "readSync(0", "prompt-sync", "readline-sync"]),
         (Sign::FunctionKeyword, &["function "]),
         (Sign::FunctionArrow, &["=>"]),
     ],
@@ -56,6 +58,10 @@ impl Language for JavaScript {
         &FACTS
     }
 
+    fn imported_paths(&self, file: &File, top: &Path) -> Vec<PathBuf> {
+        imports::imported_paths(file, top)
+    }
+
     fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError> {
         builder.support(&runtime_files::<NodeRuntime>(), &[])?;
         let entry = builder.entry().clone();
@@ -65,10 +71,11 @@ impl Language for JavaScript {
             builder.run(&CommandLine::new(&builder.toolchain().program, ["--check".into(), entry.argument()]))?;
         }
         let main = entry.path.to_string_lossy();
-        let program = serde_json::json!({ "entry": main, "isModule": top.is_module, "names": top.names });
+        let packages = if top.is_module { imports::packages(builder.files()) } else { Vec::new() };
+        let program = json!({ "entry": main, "isModule": top.is_module, "names": top.names, "packages": packages });
         builder.write(&Path::new(OUTPUT_FOLDER).join("program.json"), program.to_string().as_bytes())?;
         builder.write(&Path::new(OUTPUT_FOLDER).join("callable"), &top.callable)?;
-        Ok(Artifact { imports: top.is_module.then(|| "module".into()).into_iter().collect() })
+        Ok(Artifact { imports: top.is_module.then(|| "module".into()).into_iter().collect(), ..Artifact::default() })
     }
 
     /// The command names nothing of the student's, so that one warm Node serves a whole class.
@@ -78,7 +85,7 @@ impl Language for JavaScript {
         let features: Vec<_> = features.into_iter().filter_map(|(name, wanted)| wanted.then_some(name)).collect();
         let mut command = CommandLine::new(&start.toolchain.program, [format!("--max-old-space-size={heap_mb}")]);
         // V8's memory reducer keeps a timer running, under which a wait for input looks like a pause.
-        command.args.extend(["--no-memory-reducer".into(), "--v8-pool-size=1".into()]);
+        command.args.extend(["--no-memory-reducer".into(), "--v8-pool-size=1".into(), STACK_SIZE.into()]);
         let launcher = start.support.join("start.cjs").into();
         if start.artifact.imports.is_empty() {
             command.args.extend(["--require".into(), launcher, "/program".into()]);
@@ -89,6 +96,7 @@ impl Language for JavaScript {
         // io_uring is turned off, since the forks of a warm Node would all share one.
         command.env =
             vec![("UV_USE_IO_URING".into(), "0".into()), ("GRADER_FEATURES".into(), features.join(",").into())];
+        command.env.extend_from_slice(&start.toolchain.env);
         CommandLine { warm: true, ..command }
     }
 
@@ -118,14 +126,4 @@ fn role(code: Code<'_>) -> Option<NodeRole> {
         "number" => NodeRole::Number,
         _ => return None,
     })
-}
-
-fn read_probe(_command: &Path, description: &str) -> Option<Toolchain> {
-    let mut lines = description.lines();
-    let version = lines.next()?;
-    version.split('.').next()?.parse::<u32>().ok().filter(|major| *major >= OLDEST_VERSION)?;
-    let program = PathBuf::from(lines.next()?);
-    let prefix = program.parent()?.parent()?;
-    let folders = vec![program.clone(), prefix.join("lib"), prefix.join("ssl")];
-    Some(Toolchain { version: format!("Node.js {version}"), program, folders })
 }

@@ -1,9 +1,11 @@
 //! Running and explaining JavaScript.
 
+use std::process::Command;
+
 use serde_json::json;
 
 use super::*;
-use crate::support::needs;
+use crate::support::{Run, needs};
 
 #[test]
 fn each_way_of_reading_input_works() {
@@ -15,6 +17,7 @@ fn each_way_of_reading_input_works() {
             rl.question('Number: ', (n) => { console.log(n * 2); rl.close(); });",
         ),
         ("it's all (é).js", "console.log(require('fs').readFileSync(0, 'utf8') * 2)"),
+        ("promised.mjs", "import fs from 'fs/promises'; console.log(await fs.readFile('/dev/stdin') * 2)"),
         (
             "events.cjs",
             "let text = ''; process.stdin.on('data', (part) => text += part).on('end', () => console.log(text * 2));",
@@ -37,6 +40,85 @@ fn each_way_of_reading_input_works() {
     ];
     for (name, program) in programs {
         passes(name, program, &[json!({"stdin": "21\n", "stdout": "42\n"})]);
+    }
+}
+
+#[test]
+fn each_way_of_reading_all_input_works() {
+    needs!("node");
+    let program = r#"const fs = require('fs'), { stdin } = process, buffer = Buffer.alloc(99);
+        const drain = async (stream) => { let all = ''; for await (const part of stream) all += part; return all; };
+        const ways = [
+            () => fs.readFileSync(stdin.fd, 'utf8'),
+            () => stdin.setEncoding('utf8') && fs.readFileSync(0),
+            () => fs.readFileSync('/dev/fd/0'),
+            () => { let at = 0; while (fs.readSync(stdin.fd, buffer, at, 1)) at++; return buffer.subarray(0, at); },
+            () => new Promise((done) => fs.readFile(stdin.fd, (_, all) => done(all))),
+            () => require('util').promisify(fs.read)(0, buffer, 0, 99, null)
+                .then(({ bytesRead }) => buffer.subarray(0, bytesRead) + fs.readFileSync(0)),
+            () => drain(stdin),
+            () => drain(fs.createReadStream(null, { fd: stdin.fd })),
+            () => drain(fs.createReadStream('/dev/stdin')),
+            () => drain(process.openStdin()),
+            () => require('stream/consumers').text(stdin),
+            () => new Promise((done) => { let all = '';
+                stdin.on('readable', () => { for (let part; (part = stdin.read()); ) all += part; })
+                    .on('end', () => done(all)); }),
+        ];
+        Promise.resolve(ways[process.argv[2]]()).then((all) => console.log(`${all}`.trim().split('\n').join('+')));"#;
+    let case = |way: usize| json!({"args": [(way / 2).to_string()], "steer": way % 2 == 1, "stdin": "1\n2\n", "stdout": "1+2\n"});
+    passes("main.js", program, &Vec::from_iter((0..24).map(case)));
+    let module = "import { readFileSync } from 'node:fs'; import { stdin } from 'node:process';
+        console.log(readFileSync(stdin.fd, 'utf8') * 2);";
+    passes("main.mjs", module, &[json!({"stdin": "21\n", "stdout": "42\n"})]);
+}
+
+#[test]
+fn recursion_that_fits_by_hand_fits() {
+    needs!("node");
+    let program = "let reached = 0;
+        function depth(n) { reached++; return n === 0 ? 0 : 1 + depth(n - 1); }
+        if (process.argv[2]) console.log(depth(Number(process.argv[2])));
+        else if (process.env.MEASURE) try { depth(-1); } catch { process.stdout.write(`${reached}`); }";
+    for name in ["main.js", "main.mjs"] {
+        let mut node = Command::new("node");
+        // Without the JIT, the depth is the same each time.
+        let by_hand = Run::of(node.arg("--jitless").arg(Folder::new().write(name, program)).env("MEASURE", "1")).stdout;
+        let depth: u64 = by_hand.parse().unwrap();
+        let cases = [
+            json!({"args": [by_hand], "stdout": by_hand}),
+            json!({"args": [by_hand], "stdout": by_hand, "steer": true}),
+            json!({"call": {"function": "depth", "args": [depth]}, "returns": depth}),
+        ];
+        passes(name, program, &cases);
+    }
+}
+
+#[test]
+fn packages_work_from_the_machine_and_from_the_submission() {
+    needs!("node");
+    let places = [
+        ("course/node_modules", Some(("NODE_PATH", "course/node_modules"))),
+        ("global/lib/node_modules", Some(("NPM_CONFIG_PREFIX", "global"))),
+        ("home/.node_modules", Some(("HOME", "home"))),
+        ("work/node_modules", None),
+    ];
+    let programs = [
+        ("work/main.js", "console.log(require('@course/greet'));"),
+        ("work/main.js", "import word from '@course/greet'; console.log(word);"),
+    ];
+    for (place, variable) in places {
+        let folder = exercise("", &[json!({"stdout": "hello\n"})]);
+        folder.write(format!("{place}/@course/greet/index.js"), "module.exports = require('word');");
+        folder.write(format!("{place}/word/index.js"), "module.exports = 'hello';");
+        for (name, program) in programs {
+            folder.write(name, program);
+            for cold in [None, Some("--cold")] {
+                let mut command = folder.command();
+                command.envs(variable.map(|(name, value)| (name, folder.path().join(value))));
+                Run::of(command.args(["run", "work", "--exercise", "exercise"]).args(cold)).exits(0);
+            }
+        }
     }
 }
 
@@ -104,7 +186,7 @@ fn crashes_are_explained_at_the_students_own_line() {
         if (mode === 'index') mode[9].trim();
         if (mode === 'stack') down(0);
         if (mode === 'browser') prompt('Name?');
-        if (mode === 'package') require('prompt-sync');
+        if (mode === 'package') require('no-such-package');
         if (mode === 'timer') setTimeout(() => missing, 1);
         if (mode === 'memory') while (kept.length < 400) kept.push(new Array(65536).fill(0));";
     let case = |mode| json!({"args": [mode], "stdout": "x\n", "steer": mode == "timer", "limits": {"memory_mb": 160}});

@@ -24,6 +24,32 @@ function declareModule(entry) {
   fs.writeFileSync(manifest, JSON.stringify({ ...settings, type: "module" }));
 }
 
+/** Only `require` looks among the machine's packages, so `import` is given links to them. */
+function linkPackages(names) {
+  for (const name of names) {
+    const link = path.resolve("node_modules", name);
+    const installed = Module.globalPaths.map((folder) => path.join(folder, name)).find(fs.existsSync);
+    if (installed && !fs.existsSync(link)) {
+      fs.mkdirSync(path.dirname(link), { recursive: true });
+      fs.symlinkSync(installed, link);
+    }
+  }
+}
+
+/**
+ * Touching `process.stdin`, if only for its `fd`, makes reads of a terminal fail where they would have waited.
+ * The same program works on a file or a pipe, so these reads go through a descriptor that still waits.
+ */
+function keepReadsWaiting() {
+  const { openSync } = fs;
+  let waiting;
+  for (const name of ["read", "readFile", "readFileSync", "readSync", "readv", "readvSync"]) {
+    const apply = (real, self, [file, ...rest]) =>
+      real.call(self, file === 0 ? (waiting ??= openSync("/dev/stdin")) : file, ...rest);
+    fs[name] = new Proxy(fs[name], { apply });
+  }
+}
+
 /** An error's stack leaves out the frames of these files. */
 function hideOurFrames() {
   const { toString } = Error.prototype;
@@ -36,6 +62,7 @@ function hideOurFrames() {
 }
 
 function prepare(features) {
+  keepReadsWaiting();
   const steering = features.includes("steered") && require("./steer.cjs");
   const calling = features.includes("calling") && require("./call.cjs");
   if (features.includes("raw")) disableLineEditor();
@@ -46,6 +73,7 @@ function prepare(features) {
   const entry = path.resolve(built.entry);
   process.argv.splice(1, Infinity, entry, ...args);
   if (built.isModule && entry.endsWith(".js") && !process.features.require_module) declareModule(entry);
+  linkPackages(built.packages);
   if (steering) steering.begin(process.env.GRADER_STEER);
   // A bound function leaves no frame.
   Module.runMain = calling
