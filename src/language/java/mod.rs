@@ -18,6 +18,9 @@ use super::{
 struct JavaRuntime;
 
 const OLDEST_VERSION: u32 = 11;
+/// A class that was compiled with this loads only in a JVM that has it too.
+const PREVIEW: &str = "--enable-preview";
+const WITH_PREVIEW: &[&str] = &[PREVIEW, "-Dgrader.preview=true"];
 const ARCHIVE: &str = "classes.jsa";
 
 /// Few threads, and no files of the JVM's own outside the program's folder.
@@ -62,6 +65,8 @@ const OVERHEAD_MB: u64 = 80;
 const SMALLEST_HEAP_MB: u64 = 16;
 /// Reporting an overflow takes several times the stack's own size.
 const MEMORY_PER_STACK: u64 = 32;
+/// Twice the JVM's own, so that the frames of our classes never count against a program.
+const SMALLEST_STACK_MB: u64 = if cfg!(target_arch = "aarch64") { 4 } else { 2 };
 const LARGEST_STACK_MB: u64 = 256;
 
 const FACTS: LanguageFacts = LanguageFacts {
@@ -100,6 +105,14 @@ impl Language for Java {
         })
     }
 
+    fn import_root<'a>(&self, entry: &'a File) -> &'a Path {
+        sources::package_root(entry)
+    }
+
+    fn imported_paths(&self, file: &File, top: &Path) -> Vec<PathBuf> {
+        sources::imported_paths(file, top)
+    }
+
     fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError> {
         let java = builder.toolchain().program.clone();
         let runtime = runtime_files::<JavaRuntime>();
@@ -108,18 +121,22 @@ impl Language for Java {
         for source in &sources {
             builder.write(&source.path, &source.bytes)?;
         }
-        let javac = jvm(&java, &support, SHORT_LIVED, "Compiler").with([OUTPUT_FOLDER]).with(JAVAC_OPTIONS);
+        let preview = if builder.flags().iter().any(|flag| flag == PREVIEW) { WITH_PREVIEW } else { &[] };
+        let javac = jvm(&java, &support, &[SHORT_LIVED, preview].concat(), "Compiler")
+            .with([OUTPUT_FOLDER])
+            .with(JAVAC_OPTIONS);
         builder.run(&javac.with(builder.flags()).with(["--"]).with(sources.iter().map(|source| &source.path)))?;
-        Ok(Artifact::default())
+        Ok(Artifact { options: preview.iter().map(ToString::to_string).collect(), ..Artifact::default() })
     }
 
     /// The command names nothing of the student's, so that one warm JVM serves a whole class.
     fn start(&self, start: &StartSettings<'_>) -> CommandLine {
         let heap_mb = start.memory_mb.saturating_sub(OVERHEAD_MB).max(SMALLEST_HEAP_MB);
-        let stack_mb = (start.memory_mb / MEMORY_PER_STACK).clamp(1, LARGEST_STACK_MB);
+        let stack_mb = (start.memory_mb / MEMORY_PER_STACK).clamp(SMALLEST_STACK_MB, LARGEST_STACK_MB);
         let sizes = [format!("-Xmx{heap_mb}m"), format!("-Xms{SMALLEST_HEAP_MB}m"), format!("-Xss{stack_mb}m")];
         let steered = if start.steered { STEERED } else { &[] };
-        let options = [IN_THE_CURRENT_FOLDER, steered, &sizes.each_ref().map(String::as_str)].concat();
+        let own: Vec<_> = sizes.iter().chain(&start.artifact.options).map(String::as_str).collect();
+        let options = [IN_THE_CURRENT_FOLDER, steered, &own].concat();
         CommandLine { warm: true, ..jvm(&start.toolchain.program, start.support, &options, "Launcher") }
     }
 
@@ -187,14 +204,19 @@ fn role(code: Code<'_>) -> Option<NodeRole> {
 fn read_probe(_command: &Path, description: &str) -> Option<Toolchain> {
     let property =
         |name: &str| description.lines().find_map(|line| line.trim().strip_prefix(name)?.strip_prefix(" = "));
-    property("java.specification.version")?.parse::<u32>().ok().filter(|version| *version >= OLDEST_VERSION)?;
+    // Up to Java 8 this reads `1.8`.
+    let feature: u32 = property("java.specification.version")?.split('.').next()?.parse().ok()?;
     let home = PathBuf::from(property("java.home")?);
     // Distributions keep these elsewhere, behind links.
     let settings = ["lib/jvm.cfg", "conf/logging.properties", "conf/security/java.security", "lib/tzdb.dat"];
     let linked = settings.iter().filter_map(|file| Some(home.join(file).canonicalize().ok()?.parent()?.to_owned()));
+    // Conda keeps it in `lib/jvm`, and the libraries that it needs in `lib`.
+    let libraries = home.parent().filter(|_| home.ends_with("lib/jvm")).map(Path::to_owned);
     Some(Toolchain {
         program: home.join("bin/java"),
         version: format!("Java {}", property("java.runtime.version")?),
-        folders: linked.filter(|folder| !folder.starts_with(&home)).chain([home.clone()]).collect(),
+        folders: linked.filter(|folder| !folder.starts_with(&home)).chain([home.clone()]).chain(libraries).collect(),
+        is_too_old: feature < OLDEST_VERSION,
+        ..Toolchain::default()
     })
 }

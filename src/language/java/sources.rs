@@ -1,10 +1,11 @@
 //! Chooses the files to compile, so that an old attempt lying beside a program does not break it.
 
 use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use encoding_rs::{UTF_8, WINDOWS_1252};
 
-use crate::language::{File, stem_of, syntax_tree};
+use crate::language::{File, folder_of, stem_of, syntax_tree};
 
 /// The entry first, then each file that declares a type which those before it name. All in UTF-8.
 pub fn needed(files: &[File], entry: &File) -> Vec<File> {
@@ -31,6 +32,39 @@ pub fn needed(files: &[File], entry: &File) -> Vec<File> {
         next = left.iter().position(is_wanted).map(|index| left.remove(index));
     }
     needed
+}
+
+/// The folder in which the file's package starts, or its own if the folders are not named after the package.
+pub fn package_root(file: &File) -> &Path {
+    let (folder, package) = (folder_of(&file.path), JavaFile::new(file).package);
+    folder.ancestors().nth(package.len()).filter(|_| folder.ends_with(PathBuf::from_iter(&package))).unwrap_or(folder)
+}
+
+/// As `javac` does, looks for each type that the file names and lacks in a file of that name: in the file's own
+/// package, and in each that it names.
+pub fn imported_paths(file: &File, top: &Path) -> Vec<PathBuf> {
+    let source = JavaFile::new(file);
+    let mut folders = vec![folder_of(&file.path).to_owned(), top.to_owned()];
+    let mut paths = Vec::new();
+    while let Some(folder) = folders.pop() {
+        for entry in folder.read_dir().into_iter().flatten().flatten() {
+            let path = entry.path();
+            let name = stem_of(&path);
+            if !source.names.contains(name) {
+                continue;
+            }
+            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                folders.push(path);
+            } else if path.extension().is_some_and(|extension| extension == "java")
+                && !source.types.iter().any(|own| own == name)
+                && (folder != top || folder == folder_of(&file.path))
+            {
+                paths.push(path);
+            }
+        }
+    }
+    paths.sort();
+    paths
 }
 
 /// Java's tools on Windows long saved files in that system's Western encoding.
@@ -60,7 +94,8 @@ impl JavaFile {
                 if top.kind() == "package_declaration" {
                     package.clone_from(&identifiers);
                 }
-                types.extend(top.child_by_field_name("name").map(text));
+                // From Java 25 on, a method may stand outside any class.
+                types.extend(top.child_by_field_name("name").filter(|_| top.kind() != "method_declaration").map(text));
                 names.extend(identifiers);
             }
             // A file too broken to parse must still be compiled, so that its own error is the one shown.

@@ -1,9 +1,11 @@
 //! Building, running and explaining Java.
 
+use std::process::Command;
+
 use serde_json::json;
 
 use super::*;
-use crate::support::needs;
+use crate::support::{Run, needs};
 
 #[test]
 fn any_file_name_package_and_encoding_works() {
@@ -133,6 +135,26 @@ fn a_program_that_cannot_start_is_explained() {
         None,
         "public static void",
     );
+}
+
+#[test]
+fn recursion_that_fits_by_hand_fits_under_a_small_memory_limit() {
+    needs!("javac");
+    let program = "class Main { static int reached;
+        static int depth(int n) { reached++; return n == 0 ? 0 : 1 + depth(n - 1); }
+        public static void main(String[] args) {
+            if (args.length > 0) System.out.println(depth(Integer.parseInt(args[0])));
+            else try { depth(-1); } catch (StackOverflowError full) { System.out.print(reached); } } }";
+    // Without the JIT, the depth is the same each time.
+    let by_hand = Run::of(Command::new("java").arg("-Xint").arg(Folder::new().write("Main.java", program))).stdout;
+    let depth: u64 = by_hand.parse().unwrap();
+    let cases = [
+        json!({"args": [by_hand], "stdout": by_hand}),
+        json!({"args": [by_hand], "stdout": by_hand, "steer": true}),
+        json!({"call": {"function": "depth", "args": [depth]}, "returns": depth}),
+    ];
+    let report = report(&exercise("limits = { memory_mb = 128 }", &cases), &[("Main.java", program.as_bytes())]);
+    assert_eq!(report["status"], "pass", "{report:#}");
 }
 
 const METHODS: &str = r#"import java.util.*;

@@ -4,6 +4,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import javax.lang.model.SourceVersion;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
 import javax.tools.JavaCompiler;
@@ -66,6 +68,9 @@ public final class Compiler {
             @Override
             public JavaFileObject getJavaFileForOutput(
                     Location location, String className, JavaFileObject.Kind kind, FileObject source) {
+                if (source instanceof Source) {
+                    ((Source) source).isParsed = true;
+                }
                 Output output = new Output(className, source);
                 outputs.add(output);
                 return output;
@@ -87,10 +92,24 @@ public final class Compiler {
 
     private static final class Source extends SimpleJavaFileObject {
         private final String name;
+        boolean isParsed;
 
         Source(String name) {
             super(new File(name).toURI(), Kind.SOURCE);
             this.name = name;
+        }
+
+        /**
+         * A file with no class of its own gives its name to one, so javac is shown a name that a class may have.
+         * It asks again as it writes each class, and then gets the real one, for stack traces.
+         */
+        @Override
+        public URI toUri() {
+            String stem = new File(name).getName().replaceFirst("\\.java$", "");
+            if (isParsed || SourceVersion.isIdentifier(stem) && !SourceVersion.isKeyword(stem)) {
+                return uri;
+            }
+            return uri.resolve("_" + stem.replaceAll("\\W", "_") + ".java");
         }
 
         @Override

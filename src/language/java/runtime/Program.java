@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 /** A student's classes, kept in one file. The class where the program starts comes first. */
 final class Program extends ClassLoader {
     private static final int FIRST_WITH_INSTANCE_MAIN = 25;
+    private static final int FIRST_TO_PREVIEW_INSTANCE_MAIN = 21;
 
     private final Map<String, byte[]> classes;
 
@@ -55,7 +56,9 @@ final class Program extends ClassLoader {
 
     /** The method that {@code java} would start in this class, or null. */
     Method mainOf(String name) throws ClassNotFoundException {
-        boolean relaxed = Runtime.version().feature() >= FIRST_WITH_INSTANCE_MAIN;
+        boolean previews = Boolean.getBoolean("grader.preview");
+        int first = previews ? FIRST_TO_PREVIEW_INSTANCE_MAIN : FIRST_WITH_INSTANCE_MAIN;
+        boolean relaxed = Runtime.version().feature() >= first;
         Method bare = null;
         for (Class<?> type = loadClass(name); type != null && type != Object.class; type = type.getSuperclass()) {
             for (Method method : type.getDeclaredMethods()) {
