@@ -1,6 +1,6 @@
 //! Rust, compiled by `rustc` alone: the standard library, and no crates.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -8,8 +8,8 @@ use regex::Regex;
 use super::build::NATIVE_OUTPUT;
 use super::diagnosis::pasting_advice;
 use super::interface::{Language, LanguageFacts, Sign};
-use super::syntax_tree::{Code, LoopKind, NodeRole, Syntax, import};
-use super::{Artifact, BuildError, Builder, CommandLine, Diagnosis, File, Place, Tool, Toolchain};
+use super::syntax_tree::{Code, LoopKind, NodeRole, Syntax, descendants, import, parse};
+use super::{Artifact, BuildError, Builder, CommandLine, Diagnosis, File, Place, Tool, Toolchain, folder_of};
 
 const FACTS: LanguageFacts = LanguageFacts {
     name: "Rust",
@@ -40,6 +40,25 @@ impl Language for Rust {
 
     fn could_start_in(&self, text: &str) -> bool {
         text.contains("fn main")
+    }
+
+    fn imported_paths(&self, file: &File, _top: &Path) -> Vec<PathBuf> {
+        let Some(tree) = parse(&tree_sitter_rust::LANGUAGE.into(), &file.bytes) else { return Vec::new() };
+        let modules = descendants(tree.root_node()).map(|node| Code { node, file: &file.bytes });
+        let modules = modules.filter(|code| code.kind() == "mod_item" && code.field("body").is_none());
+        // The modules of a crate's root and of `mod.rs` lie beside it, and any other file's in a folder of its name.
+        let folders = [folder_of(&file.path).to_owned(), file.path.with_extension("")];
+        let mut paths = Vec::new();
+        for module in modules {
+            let around = std::iter::successors(Some(module.node), tree_sitter::Node::parent);
+            let around = around.filter(|node| node.kind() == "mod_item");
+            let names: Vec<_> = around.filter_map(|node| Code { node, ..module }.dotted_field("name")).collect();
+            let name: PathBuf = names.iter().rev().collect();
+            paths.extend(
+                folders.iter().flat_map(|at| [at.join(&name).with_extension("rs"), at.join(&name).join("mod.rs")]),
+            );
+        }
+        paths
     }
 
     fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError> {
@@ -129,5 +148,10 @@ fn read_probe(_command: &Path, description: &str) -> Option<Toolchain> {
     let program = sysroot.join("bin/rustc");
     let version = std::process::Command::new(&program).arg("--version").output().ok()?.stdout;
     let version = String::from_utf8_lossy(&version).trim().to_owned();
-    Some(Toolchain { program, version, folders: vec![sysroot.join("bin"), sysroot.join("lib")] })
+    Some(Toolchain {
+        program,
+        version,
+        folders: vec![sysroot.join("bin"), sysroot.join("lib")],
+        ..Toolchain::default()
+    })
 }

@@ -7,7 +7,7 @@ use super::entry::Start;
 use super::names::archive_path;
 use super::tidy::holds_source;
 use crate::exercise::MAIN_FILE;
-use crate::language::{File, Sign, extension_of, folder_of, is_binary_program, is_code, name_of};
+use crate::language::{File, Sign, extension_of, folder_of, is_binary_program, is_code, is_library, name_of};
 
 /// Drops virtual environments and exercises, so that no expected output reaches the program's folder.
 pub fn drop_unrelated(files: &mut Vec<File>) {
@@ -29,7 +29,7 @@ pub fn drop_unrelated(files: &mut Vec<File>) {
     }
 }
 
-fn exercise_programs(exercise_file: &[u8]) -> Vec<PathBuf> {
+pub fn exercise_programs(exercise_file: &[u8]) -> Vec<PathBuf> {
     let settings: toml::Table = toml::from_slice(exercise_file).unwrap_or_default();
     let named = ["reference", "referee", "checker"].iter().filter_map(|&key| settings.get(key)?.as_str());
     named.chain(["submissions"]).filter_map(archive_path).filter(|path| path != Path::new("")).collect()
@@ -56,7 +56,8 @@ pub fn around_entry(files: Vec<File>, entry: usize, rivals: &[Start]) -> (Vec<Fi
     let mut folders = HashSet::new();
     for (_, file) in files {
         let path = moved(&file.path);
-        let is_stale_build = is_binary_program(&file.bytes) || Sign::BuildProduct.includes(&extension_of(&path));
+        let is_built = is_binary_program(&file.bytes) || Sign::BuildProduct.includes(&extension_of(&path));
+        let is_stale_build = is_built && !is_library(&file);
         let clashes = folders.contains(&path) || path.ancestors().any(|place| placed.contains_key(place));
         if !clashes && (path == entry_path || !(from_source && is_stale_build)) {
             folders.extend(folder_of(&path).ancestors().map(Path::to_owned));

@@ -9,6 +9,7 @@ mod error;
 mod layout;
 mod limits;
 pub mod names;
+mod neighbours;
 mod source;
 mod tidy;
 mod upload;

@@ -8,10 +8,10 @@ use std::path::Path;
 use super::entry::{self, Start};
 use super::error::{Problem, SubmissionError, listed, quoted};
 use super::limits::MAX_PROGRAMS;
-use super::{Upload, Wanted, copies, layout, tidy};
+use super::{Upload, Wanted, copies, layout, neighbours, tidy};
 use crate::common::digest;
 use crate::language::references::{References, would_import_itself};
-use crate::language::{File, Language, PlantedMistake, is_binary_program, is_code, is_library, stem_of};
+use crate::language::{File, Language, PlantedMistake, folder_of, is_binary_program, is_code, is_library, stem_of};
 
 /// A program as it was handed in, read into memory. The files on disk are never touched again.
 #[derive(Debug, Clone)]
@@ -32,12 +32,27 @@ impl Source {
         Self::open_with(path, &Wanted::default())
     }
 
+    /// A source file comes with the files that it imports from beside it. A class must not be read this way, since
+    /// what lies beside one student's file is another's.
     pub fn open_with(path: &Path, wanted: &Wanted) -> Result<Self, SubmissionError> {
         let mut upload = Upload::default();
-        upload
-            .add_path(path, &wanted.excluded)
-            .and_then(|()| Self::from_upload(upload, wanted))
-            .map_err(|problem| SubmissionError { path: path.to_owned(), problem })
+        let read = upload.add_path(path, &wanted.excluded).and_then(|()| {
+            let is_source_file = path.is_file() && upload.holds_source();
+            let source = Self::from_upload(upload, wanted)?;
+            if is_source_file { source.with_imports(path, wanted) } else { Ok(source) }
+        });
+        read.map_err(|problem| SubmissionError { path: path.to_owned(), problem })
+    }
+
+    fn with_imports(self, path: &Path, wanted: &Wanted) -> Result<Self, Problem> {
+        let path = path.canonicalize()?;
+        let mut files = neighbours::with_imports(self.entry(), self.language, folder_of(&path), &wanted.excluded)?;
+        if files.len() == 1 {
+            return Ok(self);
+        }
+        let entry = files[0].path.clone();
+        files.sort_by(|one, other| one.path.cmp(&other.path));
+        Ok(Self { entry: files.partition_point(|file| file.path < entry), files, ..self })
     }
 
     /// For a program that is already in memory.

@@ -30,20 +30,24 @@ pub fn normalise(files: &mut [File]) {
         if let Some(name) = name.filter(|name| taken.insert(name.clone())) {
             file.path = name;
         }
-        if let Some((encoding, _)) = Encoding::for_bom(&file.bytes) {
-            let text = encoding.decode(&file.bytes).0;
-            if is_code(file) || is_executable(text.as_bytes()) {
-                file.bytes = text.into_owned().into_bytes();
-            }
+        normalise_text(file);
+    }
+}
+
+pub fn normalise_text(file: &mut File) {
+    if let Some((encoding, _)) = Encoding::for_bom(&file.bytes) {
+        let text = encoding.decode(&file.bytes).0;
+        if is_code(file) || is_executable(text.as_bytes()) {
+            file.bytes = text.into_owned().into_bytes();
         }
-        // Some compilers take a file with only carriage returns for one long line.
-        if !file.bytes.contains(&b'\n') && is_code(file) {
-            file.bytes = file.bytes.replace("\r", "\n");
-        }
-        // The kernel would take a carriage return for part of the interpreter's name.
-        if interpreter_line(&file.bytes).is_some() && !is_code(file) {
-            file.bytes = file.bytes.replace("\r\n", "\n");
-        }
+    }
+    // Some compilers take a file with only carriage returns for one long line.
+    if !file.bytes.contains(&b'\n') && is_code(file) {
+        file.bytes = file.bytes.replace("\r", "\n");
+    }
+    // The kernel would take a carriage return for part of the interpreter's name.
+    if interpreter_line(&file.bytes).is_some() && !is_code(file) {
+        file.bytes = file.bytes.replace("\r\n", "\n");
     }
 }
 

@@ -32,6 +32,13 @@ impl Upload {
     /// Adds one file, in place of any earlier one at that path.
     pub fn add(&mut self, path: &Path, contents: impl Read) -> Result<(), Problem> {
         let path = archive_path(&path.to_string_lossy()).ok_or_else(|| Problem::Escapes(path.to_owned()))?;
+        let bytes = self.read(&path, contents)?;
+        self.files.insert(path, bytes);
+        Ok(())
+    }
+
+    /// Reads one more file, and counts it towards the limits.
+    pub(super) fn read(&mut self, path: &Path, contents: impl Read) -> Result<Vec<u8>, Problem> {
         let depth = path.iter().count();
         if !(1..=MAX_DEPTH).contains(&depth)
             || path.as_os_str().len() > MAX_PATH_BYTES
@@ -49,8 +56,7 @@ impl Upload {
         if self.bytes_read > MAX_BYTES {
             return Err(Problem::TooLarge);
         }
-        self.files.insert(path, bytes);
-        Ok(())
+        Ok(bytes)
     }
 
     /// Adds one file of a zip under `path`. Folders and symbolic links add nothing.
@@ -122,11 +128,15 @@ impl Upload {
         Ok(())
     }
 
+    pub(super) fn holds_source(&self) -> bool {
+        self.files.iter().any(|(path, bytes)| tidy::holds_source(path, bytes))
+    }
+
     /// The files, sorted by path. Zips are opened only until source is found, since a zip beside the source is a
     /// backup or data.
     pub(super) fn unpack(mut self) -> Result<Vec<File>, Problem> {
         for depth in 0.. {
-            if self.files.iter().any(|(path, bytes)| tidy::holds_source(path, bytes)) {
+            if self.holds_source() {
                 break;
             }
             let (zips, others): (BTreeMap<_, _>, _) =

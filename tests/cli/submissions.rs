@@ -57,11 +57,95 @@ fn lines_may_end_in_a_carriage_return_alone() {
     doubling().report("a.rs", rust).exits(0);
 }
 
-#[test]
-fn a_single_file_comes_without_its_neighbours() {
+/// Names only the first of the files.
+#[track_caller]
+fn run_first(files: &[(&str, &str)]) -> Run {
     let folder = doubling();
-    folder.write("util.py", UTIL);
-    folder.report("main.py", IMPORTS_UTIL).exits(1);
+    folder.write_all("work", files);
+    run(&folder, &format!("work/{}", files[0].0))
+}
+
+#[test]
+fn a_python_file_comes_with_what_it_imports_and_nothing_else() {
+    let program = "import os\ntry: from shop import (till as t,\n  other)\nfinally: pass\n\
+        assert not os.path.exists('main.py') and not os.path.exists('grades.csv')\nprint(t.double(int(input())))\n";
+    run_first(&[
+        ("my lab.py", program),
+        ("shop/__init__.py", "other = 1"),
+        ("shop/till.py", "from .parts.sums import *"),
+        ("shop/parts/sums.py", "double = __import__('util').double"),
+        ("util.py", &format!("\u{feff}{UTIL}")),
+        ("main.py", SQUARES),
+        ("grades.csv", ""),
+    ])
+    .exits(0);
+}
+
+#[test]
+fn a_compiled_file_comes_with_what_it_needs() {
+    needs!("gcc", "g++", "rustc", "javac");
+    let c = "#include <stdio.h>\n# include \"lib/twice.h\"\nint main(void) { long n; scanf(\"%ld\", &n); printf(\"%ld\\n\", twice(n)); }";
+    for extension in ["c", "cpp"] {
+        run_first(&[
+            (&format!("lab.{extension}"), c),
+            ("lib/twice.h", "#include \"../factor.inc\"\nlong twice(long);"),
+            (&format!("lib/twice.{extension}"), "#include \"twice.h\"\nlong twice(long n) { return FACTOR * n; }"),
+            ("factor.inc", "#define FACTOR 2"),
+            (&format!("stdio.{extension}"), "broken"),
+        ])
+        .exits(0);
+    }
+    let rust = "mod sums;\nfn main() { print!(\"{}\", sums::deep::factor::TWO * std::io::stdin().lines().flatten().next().unwrap().parse::<i64>().unwrap()) }";
+    run_first(&[
+        ("lab.rs", rust),
+        ("sums.rs", "pub mod deep { pub mod factor; }"),
+        ("sums/deep/factor/mod.rs", "pub const TWO: i64 = 2;"),
+    ])
+    .exits(0);
+    let java = "package app; import util.*; public class Lab { public static void main(String[] args) {
+        System.out.println(Bank.twice(new java.util.Scanner(System.in).nextLong()) * Rates.ONE); } }";
+    run_first(&[
+        ("src/app/Lab.java", java),
+        ("src/app/Bank.java", "package app; class Bank { static long twice(long n) { return 2 * n; } }"),
+        ("src/util/Rates.java", "package util; public class Rates { public static int ONE = 1; }"),
+    ])
+    .exits(0);
+}
+
+#[test]
+fn a_javascript_file_comes_with_its_modules_and_packages() {
+    needs!("node");
+    let read = "Number(fs.readFileSync(0))";
+    let script = format!("const fs = require('fs'); console.log(require('./lib')({read}));");
+    let module = format!("import fs from 'fs'; import twice from './lib/index.js'; console.log(twice({read}));");
+    for first in [("src/lab.js", &*script), ("src/lab.mjs", &module)] {
+        run_first(&[
+            first,
+            ("src/lib/index.js", "module.exports = (n) => require('times')(n, require('../factor'));"),
+            ("src/factor.json", "2"),
+            ("node_modules/times/package.json", r#"{"main": "lib/times.js", "dependencies": {"one": "1"}}"#),
+            ("node_modules/times/lib/times.js", "module.exports = (a, b) => a * b * require('one');"),
+            ("node_modules/one/index.js", "module.exports = 1;"),
+        ])
+        .exits(0);
+    }
+}
+
+#[test]
+fn an_import_never_reaches_another_student_the_reference_or_a_link() {
+    let folder = doubling();
+    folder.write_all("class", &[("ada.py", IMPORTS_UTIL), ("util.py", UTIL)]);
+    run(&folder, "class/ada.py").exits(0);
+    folder.class("class", &[]);
+    assert!(!folder.scores().contains(&"ada=4".into()), "{:?}", folder.scores());
+
+    folder.write("linked/ada.py", IMPORTS_UTIL);
+    symlink("../class/util.py", folder.path().join("linked/util.py")).unwrap();
+    run(&folder, "linked/ada.py").says("No module named 'util'");
+
+    let inside = Folder::with_cases(&format!("reference = 'model.py'\n{DOUBLING}"));
+    inside.write_all("exercise", &[("model.py", RIGHT), ("mine.py", "import model")]);
+    run(&inside, "exercise/mine.py").says("No module named 'model'");
 }
 
 #[test]
