@@ -2,11 +2,23 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::path::Path;
+use std::process::Command;
 
-use crate::support::{Folder, needs, repository};
+use crate::support::{Folder, Run, needs, repository};
 
 /// The grader may rightly leave these to a person, as only their wording is at fault.
 const WORDING: [&str; 2] = ["welcome", "win"];
+
+/// Whether this machine's Python is too old to read the program.
+fn is_too_new(program: &Path) -> bool {
+    let parse = || {
+        Run::of(
+            Command::new("python3").args(["-c", "import ast, sys; ast.parse(open(sys.argv[1]).read())"]).arg(program),
+        )
+    };
+    program.extension().unwrap() == "py" && parse().stderr.contains("SyntaxError")
+}
 
 /// How the grade differs from a row of `labels.tsv`, if it does.
 fn disagreement(row: &str) -> Option<String> {
@@ -21,6 +33,7 @@ fn disagreement(row: &str) -> Option<String> {
     let (failed, unsure) = (having("fail"), having("review"));
     let agrees = match (label, run.code) {
         ("correct", Some(0)) => true,
+        ("correct", Some(3)) => failed.is_empty() && is_too_new(&program),
         ("faulty", Some(1)) => exercise != "middle-earth" || failed == [broken].into(),
         ("faulty", Some(3)) => WORDING.contains(&broken) && unsure == [broken].into(),
         _ => false,
@@ -28,21 +41,40 @@ fn disagreement(row: &str) -> Option<String> {
     (!agrees).then(|| format!("{path} is {label} ({broken}), but failed {failed:?} with {unsure:?} in review\n"))
 }
 
-fn grade_rows(is_chosen: fn(usize) -> bool) {
-    needs!("python3", "gcc", "g++", "javac", "node", "rustc");
+/// Grades those of one language's programs whose number among them is chosen.
+fn grade_rows(extension: &str, is_chosen: fn(usize) -> bool) {
     let labels = fs::read_to_string(repository().join("tests/corpus/labels.tsv")).unwrap();
-    let rows: Vec<_> = labels.lines().skip(1).enumerate().filter(|(number, _)| is_chosen(*number)).collect();
+    let rows = labels.lines().filter(|row| row.split('\t').next().unwrap().ends_with(extension));
+    let rows: Vec<_> = rows.enumerate().filter(|(number, _)| is_chosen(*number)).collect();
     let disagreements: String = rows.iter().filter_map(|(_, row)| disagreement(row)).collect();
     assert!(!rows.is_empty() && disagreements.is_empty(), "{disagreements}");
 }
 
-#[test]
-fn every_fourth_program_is_graded_as_labelled() {
-    grade_rows(|number| number % 4 == 0);
+/// A module for each language, so that `.ci/versions` can grade one language on another toolchain.
+macro_rules! languages {
+    ($($language:ident: $extension:literal $command:literal),+) => {
+        $(mod $language {
+            #[test]
+            fn every_fourth_program_is_graded_as_labelled() {
+                super::needs!($command);
+                super::grade_rows($extension, |number| number % 4 == 0);
+            }
+
+            #[test]
+            #[ignore = "slow; .ci/run includes it"]
+            fn the_other_programs_are_graded_as_labelled() {
+                super::needs!($command);
+                super::grade_rows($extension, |number| number % 4 != 0);
+            }
+        })+
+    };
 }
 
-#[test]
-#[ignore = "slow; .ci/run includes it"]
-fn the_other_programs_are_graded_as_labelled() {
-    grade_rows(|number| number % 4 != 0);
-}
+languages!(
+    python: ".py" "python3",
+    c: ".c" "gcc",
+    cpp: ".cpp" "g++",
+    java: ".java" "javac",
+    javascript: ".js" "node",
+    rust: ".rs" "rustc"
+);
