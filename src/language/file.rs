@@ -44,3 +44,12 @@ pub fn stem_of(path: &Path) -> &str {
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new(""))
 }
+
+/// Where a relative `name` leads from `folder`, unless that is outside `top`.
+pub(super) fn within(top: &Path, folder: &Path, name: &str) -> Option<PathBuf> {
+    let mut path = folder.to_owned();
+    for part in name.split('/').filter(|part| !["", "."].contains(part)) {
+        if part == ".." { _ = path.pop() } else { path.push(part) }
+    }
+    (path.starts_with(top) && !name.starts_with('/')).then_some(path)
+}

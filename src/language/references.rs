@@ -3,11 +3,11 @@
 //! This goes by the text and not by a parse, so that it is quick and works on a file with a syntax error.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::{File, Sign, extension_of, folder_of, is_header, name_of, stem_of};
+use super::{File, Sign, extension_of, name_of, stem_of};
 
 /// Only the start of a huge file is read for names.
 const BYTES_READ: usize = 256 << 10;
@@ -75,33 +75,6 @@ pub fn defines_function(file: &File, function: &str) -> bool {
 
 pub fn reads_input(file: &File) -> bool {
     Sign::ReadsInput.all().any(|sign| file.bytes.contains_str(sign))
-}
-
-/// Where a relative `name` leads from `folder`, unless that is outside `top`.
-pub(super) fn within(top: &Path, folder: &Path, name: &str) -> Option<PathBuf> {
-    let mut path = folder.to_owned();
-    for part in name.split('/').filter(|part| !["", "."].contains(part)) {
-        if part == ".." { _ = path.pop() } else { path.push(part) }
-    }
-    (path.starts_with(top) && !name.starts_with('/')).then_some(path)
-}
-
-/// The code that each `#include "..."` names. A header comes with the source file of its name, which has one of
-/// these `extensions`.
-pub(super) fn included_paths(file: &File, top: &Path, extensions: &[&str]) -> Vec<PathBuf> {
-    const FRAGMENTS: &[&str] = &["inc", "inl", "ipp", "tpp", "def"];
-    let directives = lines(file).filter_map(|line| line.strip_prefix('#')?.trim_start().strip_prefix("include"));
-    let names = directives.filter_map(|rest| rest.trim_start().strip_prefix('"')?.split('"').next());
-    let mut paths = Vec::new();
-    for path in names.flat_map(|name| [folder_of(&file.path), top].map(|folder| within(top, folder, name))).flatten() {
-        if is_header(&path) {
-            paths.extend(extensions.iter().map(|extension| path.with_extension(extension)));
-        }
-        if is_header(&path) || [extensions, FRAGMENTS].concat().contains(&&*extension_of(&path)) {
-            paths.push(path);
-        }
-    }
-    paths
 }
 
 fn ends_word(character: char) -> bool {

@@ -4,16 +4,17 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::language::references::within;
+use crate::language::file::within;
 use crate::language::syntax_tree::{Code, descendants, parse};
-use crate::language::{File, extension_of, folder_of, is_library, name_of};
+use crate::language::{File, extension_of, folder_of, name_of};
 
 pub const EXTENSIONS: &[&str] = &["js", "mjs", "cjs"];
+pub const LIBRARY_FOLDER: &str = "node_modules";
 
 pub fn imported_paths(file: &File, top: &Path) -> Vec<PathBuf> {
     let folder = folder_of(&file.path);
     let places = |package: &str| -> Vec<_> {
-        folder.ancestors().map(|above| above.join("node_modules").join(package)).collect()
+        folder.ancestors().map(|above| above.join(LIBRARY_FOLDER).join(package)).collect()
     };
     // A package is taken whole, so only what it depends on is left to find.
     if is_library(file) {
@@ -57,6 +58,10 @@ fn package_of(specifier: &str) -> Option<&str> {
     let slashes = usize::from(specifier.starts_with('@'));
     let package = specifier.match_indices('/').nth(slashes).map_or(specifier, |(end, _)| &specifier[..end]);
     package.split('/').all(|part| !part.is_empty() && !part.starts_with('.') && !part.contains(':')).then_some(package)
+}
+
+fn is_library(file: &File) -> bool {
+    file.path.iter().any(|part| part == LIBRARY_FOLDER)
 }
 
 fn dependencies(file: &File) -> Vec<String> {

@@ -38,7 +38,7 @@ const FACTS: LanguageFacts = LanguageFacts {
     }),
     signs: &[
         (Sign::Interpreter, &["node", "nodejs"]),
-        (Sign::LibraryFolder, &["node_modules"]),
+        (Sign::LibraryFolder, &[imports::LIBRARY_FOLDER]),
         (Sign::Scaffolding, &["*.test", "*.spec", "*.config"]),
         (Sign::MainName, &["index"]),
         (Sign::ImportOpening, &["import ", "export ", "} from "]),
