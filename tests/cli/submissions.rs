@@ -277,6 +277,6 @@ fn a_missing_extension_is_named() {
 }
 
 #[test]
-fn a_missing_package_is_told_what_is_available() {
-    doubling().report("a.py", "import no_such_package\n").exits(1).says("standard library").says("virtual environment");
+fn a_missing_package_is_named_and_left_for_review() {
+    doubling().report("a.py", "import no_such_package\n").exits(3).says("needs `no_such_package`");
 }

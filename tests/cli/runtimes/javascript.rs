@@ -195,7 +195,8 @@ fn crashes_are_explained_at_the_students_own_line() {
     assert_eq!(found[0]["diagnosis"]["place"]["file"], "my work.js");
     assert_explained(&found[1], "RangeError", Some(2), "keeps calling itself");
     assert_explained(&found[2], "ReferenceError", Some(5), "web browser");
-    assert_explained(&found[3], "Cannot find module", Some(6), "npm");
+    assert_explained(&found[3], "Cannot find module", Some(6), "");
+    assert_eq!(found[3]["mistake"], "package not installed");
     assert_explained(&found[4], "ReferenceError", Some(7), "spelling");
     assert_explained(&found[5], "heap out of memory", None, "more memory");
 }
