@@ -34,6 +34,7 @@ fn try_out(runner: &Runner, language: &'static dyn language::Language) -> Result
     let broken = |error: RunError| format!("broken: {error}");
     let toolchain = match runner.toolchain(language) {
         Err(RunError::MissingToolchain { install, .. }) => return Ok(format!("missing: {install}")),
+        Err(error @ RunError::OldToolchain { .. }) => return Ok(format!("missing: {error}")),
         toolchain => toolchain.map_err(broken)?,
     };
     runner.check_room().map_err(broken)?;

@@ -32,6 +32,12 @@ pub struct Toolchain {
     pub version: String,
     /// What it must read besides the system's own folders.
     pub folders: Vec<PathBuf>,
+    /// Where other people's packages may be installed for it. It works without them.
+    pub packages: Vec<PathBuf>,
+    /// The variables that lead it to those packages.
+    pub env: Vec<(String, OsString)>,
+    /// The grader does not work with this version.
+    pub is_too_old: bool,
 }
 
 /// Where a build happens.
@@ -71,6 +77,9 @@ pub const NATIVE_OUTPUT: &str = ".built/program";
 pub struct Artifact {
     /// What a warm runtime should load ahead for this program.
     pub imports: Vec<String>,
+    /// What the runtime must be told, because of how the program was compiled.
+    #[serde(default)]
+    pub options: Vec<String>,
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -1,6 +1,6 @@
 //! C and C++, which differ only in their compiler and their grammar.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -69,6 +69,10 @@ impl Language for CFamily {
             let starts_word = !text[..at].ends_with(|before: char| before.is_alphanumeric() || before == '_');
             starts_word && text[at + word.len()..].trim_start().starts_with('(')
         })
+    }
+
+    fn imported_paths(&self, file: &File, top: &Path) -> Vec<PathBuf> {
+        super::includes::included_paths(file, top, self.facts.extensions, (self as &dyn Language).signs(Sign::Header))
     }
 
     fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError> {
@@ -152,6 +156,7 @@ fn read_probe(command: &Path, description: &str) -> Option<Toolchain> {
         program: command.to_owned(),
         version: description.lines().next()?.to_owned(),
         folders: ["bin", "include", "lib", "lib64", "libexec"].map(|folder| prefix.join(folder)).into(),
+        ..Toolchain::default()
     })
 }
 

@@ -1,7 +1,9 @@
 //! What each language must say about itself.
 
+use std::path::{Path, PathBuf};
+
 use super::syntax_tree::Syntax;
-use super::{Artifact, BuildError, Builder, CommandLine, Diagnosis, File, StartSettings, Tool};
+use super::{Artifact, BuildError, Builder, CommandLine, Diagnosis, File, StartSettings, Tool, folder_of};
 
 pub trait Language: Sync + std::fmt::Debug {
     fn facts(&self) -> &LanguageFacts;
@@ -20,6 +22,14 @@ pub trait Language: Sync + std::fmt::Debug {
     /// Whether its runs are forked from a runtime that has already started.
     fn starts_warm(&self) -> bool {
         false
+    }
+    /// The folder in which the imports of a program that starts in this file are looked for.
+    fn import_root<'a>(&self, entry: &'a File) -> &'a Path {
+        folder_of(&entry.path)
+    }
+    /// Each path from which this file may load code: inside `top`, which is the import root, or in a library folder.
+    fn imported_paths(&self, _file: &File, _top: &Path) -> Vec<PathBuf> {
+        Vec::new()
     }
     /// Whether a case may call one function of the program.
     fn has_callable_functions(&self) -> bool {

@@ -8,6 +8,7 @@ mod c;
 mod diagnosis;
 mod executable;
 mod file;
+mod includes;
 mod interface;
 mod java;
 mod javascript;

@@ -70,6 +70,8 @@ impl Language for Rust {
         };
         match compile("--edition=2021") {
             Err(BuildError::Rejected(error)) if error.contains("2024") => compile("--edition=2024"),
+            // Plain `rustc` still takes the first edition. What it says against a program helps nobody today.
+            Err(BuildError::Rejected(error)) => compile("--edition=2015").map_err(|_| BuildError::Rejected(error)),
             other => other,
         }?;
         Ok(Artifact::default())

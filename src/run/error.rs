@@ -7,6 +7,8 @@ use std::path::PathBuf;
 pub enum RunError {
     #[error("{language} programs cannot be run here: {install}")]
     MissingToolchain { language: &'static str, install: &'static str },
+    #[error("{version} ({program}) is too old: {install}")]
+    OldToolchain { version: String, program: PathBuf, install: &'static str },
     #[error("{language} is installed but does not work here, even on a program known to be right: {reason}")]
     BrokenToolchain { language: &'static str, reason: String },
     #[error(

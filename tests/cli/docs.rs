@@ -91,7 +91,10 @@ fn run(commands: &[Shown<'_>]) -> Vec<(String, i32)> {
     if let Some(stopped) = commands.get(statuses.len()) {
         panic!("the shell stopped at `{}`:\n{}", stopped.command, script.stderr);
     }
-    statuses.into_iter().enumerate().map(|(index, status)| (logs.read(&index.to_string()), status)).collect()
+    // Only a slow machine prints these.
+    let progress = regex::Regex::new("(?m)^[0-9]+ of [0-9]+ done\n").unwrap();
+    let printed = |index: usize| progress.replace_all(&logs.read(&index.to_string()), "").into_owned();
+    statuses.into_iter().enumerate().map(|(index, status)| (printed(index), status)).collect()
 }
 
 /// Describes each command that does something other than the page shows.
