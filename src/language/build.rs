@@ -43,13 +43,41 @@ pub trait Builder {
     fn entry(&self) -> &File;
     /// Extra compiler arguments that the exercise asks for.
     fn flags(&self) -> &[String];
+    /// `None` for the build that is graded.
+    fn inspection(&self) -> Option<SecondBuild>;
     /// Adds or replaces a file in the folder where commands run.
     fn write(&mut self, path: &Path, bytes: &[u8]) -> io::Result<()>;
     /// Runs a command confined. A status other than 0 is [`BuildError::Rejected`].
     fn run(&mut self, command: &CommandLine) -> Result<(), BuildError>;
+    /// What the last command printed.
+    fn said(&self) -> &str;
+    /// Takes the files with this extension out of [`OUTPUT_FOLDER`].
+    fn take_output(&mut self, extension: &str) -> io::Result<Vec<File>>;
     /// Builds the grader's own helpers for this language, once for each toolchain: runs `commands`
     /// in a folder that holds only `sources`. Gives that folder, which later commands may read.
     fn support(&mut self, sources: &[(&str, &str)], commands: &[CommandLine]) -> Result<PathBuf, BuildError>;
+}
+
+/// A second build of a program that has failed a case. It explains the failure, and decides nothing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SecondBuild {
+    /// With the compiler's warnings, and checks as it runs. It may behave unlike the graded build.
+    Checked,
+    /// It behaves as the graded build does, and says where it crashes in a way that `Language::explain` reads.
+    Traced,
+}
+
+/// What a [`SecondBuild`] showed on the input of a failed case.
+pub struct Clues<'a> {
+    pub files: &'a [File],
+    /// What its build left in [`OUTPUT_FOLDER`].
+    pub built: &'a [File],
+    /// What it printed to standard error.
+    pub errors: &'a str,
+    /// The graded build crashes on this input.
+    pub crashed: bool,
+    /// It ran to its end, and the graded build printed something else or ended otherwise.
+    pub differs: bool,
 }
 
 /// The names and texts of an embedded folder's files, for [`Builder::support`].
@@ -102,6 +130,13 @@ pub struct StartSettings<'a> {
     pub raw_input: bool,
 }
 
+impl StartSettings<'_> {
+    /// Starts what a build has left at [`NATIVE_OUTPUT`].
+    pub fn native_program(&self) -> CommandLine {
+        CommandLine { program: self.built.join("program"), steered_natively: true, ..CommandLine::default() }
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct CommandLine {
     pub program: PathBuf,
@@ -112,6 +147,8 @@ pub struct CommandLine {
     pub steered_natively: bool,
     /// The runtime can be started once and forked for each run.
     pub warm: bool,
+    /// It reserves terabytes that it never uses, as a sanitizer does, so only the memory in use can be limited.
+    pub reserves_addresses: bool,
 }
 
 impl CommandLine {

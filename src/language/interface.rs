@@ -1,7 +1,7 @@
 //! What each language must say about itself.
 
 use super::syntax_tree::Syntax;
-use super::{Artifact, BuildError, Builder, CommandLine, Diagnosis, File, StartSettings, Tool};
+use super::{Artifact, BuildError, Builder, Clues, CommandLine, Diagnosis, File, SecondBuild, StartSettings, Tool};
 
 pub trait Language: Sync + std::fmt::Debug {
     fn facts(&self) -> &LanguageFacts;
@@ -11,7 +11,15 @@ pub trait Language: Sync + std::fmt::Debug {
     fn explain(&self, errors: &str, files: &[File]) -> Option<Diagnosis>;
     /// Unless a language says otherwise, its build has left a native program at `NATIVE_OUTPUT`.
     fn start(&self, start: &StartSettings<'_>) -> CommandLine {
-        CommandLine { program: start.built.join("program"), steered_natively: true, ..CommandLine::default() }
+        start.native_program()
+    }
+    /// The second builds that may show why a program failed, in the order to try them.
+    fn inspections(&self) -> &'static [SecondBuild] {
+        &[]
+    }
+    /// Why a case failed, going by a run of one of those builds.
+    fn find_cause(&self, _clues: &Clues<'_>) -> Option<Diagnosis> {
+        None
     }
     /// Whether a program could start in this file, going by its text.
     fn could_start_in(&self, _text: &str) -> bool {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::cache::Cache;
 use crate::common::digest;
 use crate::exercise::Limits;
-use crate::language::{BuildError, Builder, CommandLine, File, OUTPUT_FOLDER, Toolchain};
+use crate::language::{BuildError, Builder, CommandLine, File, OUTPUT_FOLDER, SecondBuild, Toolchain};
 use crate::run::sandbox::{CellInUse, Installation, Job, tree};
 use crate::run::start::Starter;
 use crate::run::terminal::script;
@@ -32,6 +32,7 @@ pub struct Build<'a> {
     pub installation: &'a Arc<Installation>,
     pub source: &'a Source,
     pub flags: &'a [String],
+    pub inspection: Option<SecondBuild>,
 }
 
 pub struct Workspace<'a> {
@@ -40,6 +41,7 @@ pub struct Workspace<'a> {
     /// The name of the support files that the language has asked for.
     pub support: Option<String>,
     pub cpu: Duration,
+    said: String,
 }
 
 impl<'a> Workspace<'a> {
@@ -49,7 +51,7 @@ impl<'a> Workspace<'a> {
         // What a student hands in under the output's name must not pass for a build.
         cell.fill_work(files.iter().filter(|file| !file.path.starts_with(OUTPUT_FOLDER)))?;
         tree::create_folder(&cell.work.join(OUTPUT_FOLDER), 0o755)?;
-        Ok(Self { build, cell, support: None, cpu: Duration::ZERO })
+        Ok(Self { build, cell, support: None, cpu: Duration::ZERO, said: String::new() })
     }
 }
 
@@ -70,6 +72,10 @@ impl Builder for Workspace<'_> {
         self.build.flags
     }
 
+    fn inspection(&self) -> Option<SecondBuild> {
+        self.build.inspection
+    }
+
     fn write(&mut self, path: &Path, bytes: &[u8]) -> io::Result<()> {
         tree::write(&self.cell.work, path, bytes)
     }
@@ -85,16 +91,28 @@ impl Builder for Workspace<'_> {
         let session = starter.start(Box::new(&mut *self.cell), &job);
         let transcript = session.and_then(|session| script::type_all(session, &[], false)).map_err(io::Error::other)?;
         self.cpu += transcript.cpu;
-        let said = || String::from_utf8_lossy(&[transcript.stdout(), transcript.stderr()].concat()).into_owned();
+        self.said = String::from_utf8_lossy(&[transcript.stdout(), transcript.stderr()].concat()).into_owned();
         let reason = match transcript.ending {
             Ending::Exited(0) => return Ok(()),
-            Ending::Exited(_) | Ending::Exceeded(Limit::Output) => return Err(BuildError::Rejected(said())),
+            Ending::Exited(_) | Ending::Exceeded(Limit::Output) => return Err(BuildError::Rejected(self.said.clone())),
             Ending::Exceeded(Limit::Cpu | Limit::Idle) => "the compiler ran out of time",
             Ending::Exceeded(Limit::Memory) => "the compiler ran out of memory",
             Ending::Exceeded(Limit::Disk) => "the compiler wrote too much",
             _ => "the compiler stopped before it had finished",
         };
         Err(BuildError::Unfinished(reason.into()))
+    }
+
+    fn said(&self) -> &str {
+        &self.said
+    }
+
+    fn take_output(&mut self, extension: &str) -> io::Result<Vec<File>> {
+        let folder = self.cell.work.join(OUTPUT_FOLDER);
+        let mut files = tree::read_all(&folder)?;
+        files.retain(|file| file.extension() == extension);
+        files.iter().try_for_each(|file| std::fs::remove_file(folder.join(&file.path)))?;
+        Ok(files)
     }
 
     fn support(&mut self, sources: &[(&str, &str)], commands: &[CommandLine]) -> Result<PathBuf, BuildError> {

@@ -36,12 +36,16 @@ pub struct ChildSetup {
 
 unsafe extern "C" {
     fn setsid() -> c_int;
+    safe fn personality(persona: c_ulong) -> c_int;
     fn dup2(from: c_int, to: c_int) -> c_int;
     fn fchdir(descriptor: c_int) -> c_int;
     fn prlimit(process: c_int, resource: c_int, new: *const [u64; 2], old: *mut [u64; 2]) -> c_int;
 }
 
 const TIOCSCTTY: c_ulong = 0x540e;
+const ASK_PERSONALITY: c_ulong = 0xffff_ffff;
+const ADDR_NO_RANDOMIZE: c_ulong = 0x4_0000;
+const RLIMIT_DATA: u64 = 2;
 const O_PATH: c_int = 0o10_000_000;
 const PR_SET_SECCOMP: c_int = 22;
 const PR_SET_NO_NEW_PRIVS: c_int = 38;
@@ -56,11 +60,17 @@ impl ChildSetup {
         Self { filter_length: filter.len(), ..self }
     }
 
+    /// Leaves memory to the meter, which counts what is used and not what is only reserved.
+    pub fn allow_any_reservation(&mut self) {
+        self.limits.iter_mut().filter(|[resource, _]| *resource == RLIMIT_DATA).for_each(|[_, most]| *most = u64::MAX);
+    }
+
     /// Gives the error number of the first step that fails, after which the process must exit.
     ///
     /// # Safety
     /// Only for a new process, whose standard streams it replaces.
     pub unsafe fn apply(&mut self) -> Result<(), c_int> {
+        fix_addresses();
         // SAFETY: the caller gives up the streams. The calls take numbers, and pointers to locals that outlive them.
         unsafe {
             let own_id = checked(setsid())? as u32;
@@ -107,5 +117,13 @@ impl ChildSetup {
         let program = Program(self.filter_length as u16, self.filter.as_ptr());
         // SAFETY: the program has the kernel's layout, and the kernel copies it during the call.
         checked(unsafe { prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &raw const program) }).map(drop)
+    }
+}
+
+/// Gives the next program the same addresses on every run, so that one which prints a pointer, or reads memory that it
+/// never set, repeats itself. A fork of a warm runtime has its runtime's. Containers may refuse, which does no harm.
+fn fix_addresses() {
+    if let Ok(current) = checked(personality(ASK_PERSONALITY)) {
+        personality(current as c_ulong | ADDR_NO_RANDOMIZE);
     }
 }

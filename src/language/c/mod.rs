@@ -1,15 +1,22 @@
 //! C and C++, which differ only in their compiler and their grammar.
 
-use std::path::Path;
-use std::sync::LazyLock;
+mod cause;
+mod compile;
+mod crash;
+mod explain;
+mod reading;
+mod sanitizers;
+mod toolchain;
+mod warnings;
 
-use regex::Regex;
-
-use super::build::NATIVE_OUTPUT;
-use super::diagnosis::pasting_advice;
+use self::compile::Compilation;
+use self::crash::Crash;
+use self::toolchain::read_probe;
 use super::interface::{Language, LanguageFacts, Sign};
 use super::syntax_tree::{Code, LoopKind, NodeRole, Syntax};
-use super::{Artifact, BuildError, Builder, CommandLine, Diagnosis, File, Place, Tool, Toolchain, name_of};
+use super::{
+    Artifact, BuildError, Builder, Clues, CommandLine, Diagnosis, File, SecondBuild, StartSettings, Tool, name_of,
+};
 
 #[derive(Debug)]
 pub struct CFamily {
@@ -30,7 +37,7 @@ pub static C: CFamily = CFamily {
     },
     dialect: "c",
     // Only the strict dialect leaves a program free to name its own `getline` or `index`.
-    standards: &["-std=gnu17", "-std=gnu2x", "-std=c17"],
+    standards: &["-std=gnu17", "-std=gnu2x", "-std=c17", "-std=gnu2y"],
 };
 
 pub static CPP: CFamily = CFamily {
@@ -42,11 +49,13 @@ pub static CPP: CFamily = CFamily {
         signs: SIGNS,
     },
     dialect: "c++",
-    standards: &["-std=gnu++17", "-std=gnu++2a"],
+    // Only the oldest leaves a program free to name its own `size` or `data` beside `using namespace std`.
+    standards: &["-std=gnu++17", "-std=gnu++2a", "-std=gnu++2b", "-std=gnu++2c", "-std=gnu++14"],
 };
 
+const HEADERS: &[&str] = &["h", "hh", "hpp", "hxx"];
 const SIGNS: &[(Sign, &[&str])] = &[
-    (Sign::Header, &["h", "hh", "hpp", "hxx"]),
+    (Sign::Header, HEADERS),
     (Sign::BuildProduct, &["exe"]),
     (Sign::ObjectCode, &["o", "so"]),
     (Sign::Litter, &["CMakeFiles"]),
@@ -55,7 +64,7 @@ const SIGNS: &[(Sign, &[&str])] = &[
 ];
 
 const fn compiler(commands: &'static [&'static str], install: &'static str) -> Option<Tool> {
-    let example = ("example", include_str!("examples/example.c"));
+    let example = ("example", include_str!("../examples/example.c"));
     Some(Tool { commands, probe: &["--version"], read_probe, install, example })
 }
 
@@ -72,32 +81,32 @@ impl Language for CFamily {
     }
 
     fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError> {
-        let mut first_error = None;
-        for standard in self.standards {
-            match builder.run(&self.compile(builder, standard)) {
-                Ok(()) => return Ok(Artifact::default()),
-                Err(BuildError::Rejected(error)) if error.contains("internal compiler error") => {
-                    return Err(BuildError::Unfinished(error));
-                }
-                Err(BuildError::Rejected(error)) => drop(first_error.get_or_insert(error)),
-                Err(other) => return Err(other),
-            }
-        }
-        Err(BuildError::Rejected(first_error.unwrap_or_default()))
+        let units = self.units(builder).cloned().collect();
+        Compilation::new(builder, self.dialect, self.syntax(), units).run(builder, self.standards)?;
+        Ok(Artifact::default())
+    }
+
+    fn start(&self, start: &StartSettings<'_>) -> CommandLine {
+        sanitizers::set_up(start.native_program(), start)
     }
 
     fn explain(&self, errors: &str, files: &[File]) -> Option<Diagnosis> {
-        compile_error(errors, files).or_else(|| runtime_error(errors))
+        explain::compile_error(errors, files).or_else(|| Some(Crash::read(errors, files)?.diagnosis))
+    }
+
+    fn inspections(&self) -> &'static [SecondBuild] {
+        &[SecondBuild::Checked, SecondBuild::Traced]
+    }
+
+    fn find_cause(&self, clues: &Clues<'_>) -> Option<Diagnosis> {
+        let is_code = |file: &File| self.facts.extensions.iter().chain(HEADERS).any(|it| *it == file.extension());
+        cause::find(clues, self.syntax(), is_code)
     }
 }
 
 impl CFamily {
-    /// Unoptimised, as students compile: an optimiser changes what sloppy code does.
-    fn compile(&self, builder: &dyn Builder, standard: &str) -> CommandLine {
-        let options =
-            [standard, "-pipe", "-w", "-fpermissive", "-fmax-errors=5", "-pthread", "-I.", "-o", NATIVE_OUTPUT];
-        let command = CommandLine::new(&builder.toolchain().program, options).with(["-x", self.dialect]);
-        command.with(self.units(builder).map(File::argument)).with(["-x", "none"]).with(builder.flags()).with(["-lm"])
+    fn syntax(&self) -> Syntax {
+        self.facts.syntax.expect("both have a grammar")
     }
 
     /// The entry, and each other source file that has no `main` and that nothing includes.
@@ -142,45 +151,4 @@ fn role<'t>(code: Code<'t>) -> Option<NodeRole> {
         "array_declarator" => NodeRole::ArraySize,
         _ => return None,
     })
-}
-
-fn read_probe(command: &Path, description: &str) -> Option<Toolchain> {
-    // ccache stands in for the compiler under its name, and cannot work confined.
-    let real = command.canonicalize().ok().filter(|real| !real.ends_with("ccache"))?;
-    let prefix = real.parent()?.parent()?;
-    Some(Toolchain {
-        program: command.to_owned(),
-        version: description.lines().next()?.to_owned(),
-        folders: ["bin", "include", "lib", "lib64", "libexec"].map(|folder| prefix.join(folder)).into(),
-    })
-}
-
-fn compile_error(errors: &str, files: &[File]) -> Option<Diagnosis> {
-    static ERROR: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m)^(.+?):([0-9]+):[0-9]+: (?:fatal )?error: (.+)|(undefined reference to .+)").expect("valid")
-    });
-    let found = ERROR.captures(errors)?;
-    let error = found.get(3).or(found.get(4))?.as_str().trim().to_owned();
-    let place = found.get(1).and_then(|path| Place::find(files, path.as_str(), found[2].parse().ok()?));
-    let mut advice = pasting_advice(files, place.as_ref());
-    if error.contains("conio.h") || error.contains("windows.h") {
-        advice.push("That header exists only on Windows. Use the standard library instead.".into());
-    } else if error.starts_with("undefined reference") {
-        advice
-            .push("A function is used but never defined. Check its spelling, and that every file is handed in.".into());
-    }
-    Some(Diagnosis { error, place, advice, ..Diagnosis::default() })
-}
-
-fn runtime_error(errors: &str) -> Option<Diagnosis> {
-    let (error, advice) = if let Some((_, thrown)) =
-        errors.split_once("terminate called after throwing an instance of ")
-    {
-        (thrown.split_whitespace().take(40).collect::<Vec<_>>().join(" "), "An exception was thrown and never caught.")
-    } else {
-        let line =
-            errors.lines().find(|line| line.contains("smashing detected") || line.contains("overflow detected"))?;
-        (line.to_owned(), "The program wrote past the end of an array. Leave room for the longest input and its '\\0'.")
-    };
-    Some(Diagnosis { error, advice: vec![advice.into()], ..Diagnosis::default() })
 }
