@@ -1,10 +1,12 @@
 //! Grades one program with one runner, and confirms its failures with another.
 
+use super::causes::Inspector;
 use super::own::OwnPrograms;
 use super::scripted::cases::{CaseRunner, SameMistake, ScriptedCase};
 use super::scripted::choice::best_run;
 use super::scripted::confirm::are_confirmed;
 use super::scripted::shrink::shrink_all;
+use super::self_test::check_flags;
 use super::setup::ArgumentsBy;
 use crate::exercise::{Case, Check};
 use crate::judge::referee::GameLog;
@@ -23,7 +25,7 @@ pub struct Grading<'a> {
     /// Those to be graded, with their indices.
     pub cases: &'a [(usize, &'a Case)],
     pub jobs: usize,
-    /// With this, each mistake gets a smallest failing input.
+    /// With this, each mistake gets a smallest failing input, and its cause is looked for.
     pub is_same: Option<SameMistake>,
 }
 
@@ -38,7 +40,8 @@ impl Grading<'_> {
         let Self { own, rules, source, cases, jobs, is_same } = self;
         // A native program is always started cold, and a referee always types a line at a time.
         let cold = plain.filter(|_| source.language.starts_warm());
-        let build = |runner: &Runner| runner.build(source, own.exercise.flags_for(source.language.name()));
+        let flags = own.exercise.flags_for(source.language.name());
+        let build = |runner: &Runner| runner.build(source, flags);
         runner.expect_at_once(jobs.min(cases.iter().filter_map(|(_, case)| case.trial()).count()));
         let program = match build(runner)? {
             Ok(program) => program,
@@ -47,6 +50,7 @@ impl Grading<'_> {
             }
             Err(failure) => {
                 let verdict = unbuilt(&failure, source);
+                check_flags(runner, source, flags, &verdict)?;
                 cases.iter().for_each(|&(index, _)| verdicts.cases[index] = Some(verdict.clone()));
                 return Ok(Some(verdicts));
             }
@@ -82,7 +86,10 @@ impl Grading<'_> {
             if !plain.map_or(Ok(true), |plain| are_confirmed(&run, &scripted, plain, is_same))? {
                 return Ok(None);
             }
-            shrink_all(&mut run, &scripted, is_same)?;
+            let smallest = shrink_all(&mut run, &scripted, is_same)?;
+            let inspector = Inspector::new(runner);
+            inspector.explain_cases(&mut run, &scripted, &smallest, is_same);
+            inspector.explain_games(&plays, &mut verdicts);
         }
         for (case, mut outcome) in scripted.iter().zip(run.outcomes) {
             verdicts.cases[case.index] = Some(outcome.verdicts.swap_remove(run.reading).0);

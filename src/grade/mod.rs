@@ -3,6 +3,7 @@
 //! Start at [`Grader`]. The verdicts depend on the submission, the exercise and the seed, and never on
 //! the number of jobs.
 
+mod causes;
 mod detect;
 mod grader;
 mod grading;

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::common::lock;
 use crate::exercise::{Call, Case, Check};
-use crate::judge::screen;
+use crate::judge::{NoGrade, Verdict, screen, unbuilt};
 use crate::language::{File, Language};
 use crate::run::{CallOutcome, Ending, Launch, RunError, Runner, Steering, Transcript};
 use crate::submission::Source;
@@ -44,13 +44,11 @@ impl RunKind {
 
     /// Gives what went wrong with the language's example, if anything did.
     pub fn try_with(self, runner: &Runner, language: &'static dyn Language) -> Result<Option<String>, RunError> {
-        let Some((name, text)) = language.tool().map(|tool| tool.example) else { return Ok(None) };
-        let files = vec![File { path: name.into(), bytes: text.into() }];
-        let program =
-            match runner.build(&Source { language, files, entry: 0, rivals: Vec::new(), notes: Vec::new() }, &[])? {
-                Ok(program) => program,
-                Err(failure) => return Ok(Some(failure.to_string())),
-            };
+        let Some(example) = example(language) else { return Ok(None) };
+        let program = match runner.build(&example, &[])? {
+            Ok(program) => program,
+            Err(failure) => return Ok(Some(failure.to_string())),
+        };
         let call = Call { function: "twice".into(), args: vec![json!(21)], or_stdin: false };
         let run = |seed| {
             let steering = (self == Self::Steered).then_some(Steering { seed, forced: Vec::new() });
@@ -70,6 +68,27 @@ impl RunKind {
         let printed = || screen(&[first.stdout(), first.stderr()].concat()).into_owned();
         Ok((!is_right).then(|| format!("{:?} {}", first.ending, printed().trim())))
     }
+}
+
+fn example(language: &'static dyn Language) -> Option<Source> {
+    let (name, text) = language.tool()?.example;
+    let files = vec![File { path: name.into(), bytes: text.into() }];
+    Some(Source { language, files, entry: 0, rivals: Vec::new(), notes: Vec::new() })
+}
+
+/// Fails if the exercise's `flags` bring the example the very error that stopped the build of `source`.
+pub fn check_flags(runner: &Runner, source: &Source, flags: &[String], verdict: &Verdict) -> Result<(), NoGrade> {
+    let error = |verdict: &Verdict| Some(verdict.finding.as_ref()?.diagnosis.as_ref()?.error.clone());
+    if let Some(example) = example(source.language).filter(|_| !flags.is_empty())
+        && let Err(failure) = runner.build(&example, flags)?
+        && let Some(shared) = error(&unbuilt(&failure, &example)).filter(|its| Some(its) == error(verdict).as_ref())
+    {
+        let language = source.language.name();
+        return Err(NoGrade::Exercise(format!(
+            "the exercise's `flags` for {language} do not work on this machine: {shared}"
+        )));
+    }
+    Ok(())
 }
 
 /// What is wrong with a kind of run, once it has been tried.

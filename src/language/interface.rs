@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::syntax_tree::Syntax;
-use super::{Artifact, BuildError, Builder, Clues, CommandLine, Diagnosis, File, SecondBuild, StartSettings, Tool};
+use super::{
+    Artifact, BuildError, Builder, Clues, CommandLine, Diagnosis, File, SecondBuild, StartSettings, Tool, folder_of,
+};
 
 pub trait Language: Sync + std::fmt::Debug {
     fn facts(&self) -> &LanguageFacts;

@@ -8,7 +8,7 @@ mod c;
 mod diagnosis;
 mod executable;
 mod file;
-mod includes;
+
 mod interface;
 mod java;
 mod javascript;
@@ -21,7 +21,9 @@ pub mod references;
 mod rust;
 pub mod syntax_tree;
 
-pub use build::{Artifact, BuildError, Builder, CommandLine, OUTPUT_FOLDER, StartSettings, Tool, Toolchain};
+pub use build::{
+    Artifact, BuildError, Builder, Clues, CommandLine, OUTPUT_FOLDER, SecondBuild, StartSettings, Tool, Toolchain,
+};
 pub use diagnosis::{Diagnosis, Place};
 pub use file::{File, extension_of, folder_of, name_of, stem_of};
 pub use interface::{Language, LanguageFacts, Sign};

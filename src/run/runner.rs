@@ -11,7 +11,7 @@ use super::terminal::{Session, script};
 use super::warm::WarmRuntimes;
 use super::{Launch, RunError, Transcript};
 use crate::common::digest;
-use crate::language::{BuildError, Language, StartSettings, Toolchain};
+use crate::language::{BuildError, Language, SecondBuild, StartSettings, Toolchain};
 use crate::submission::Source;
 
 /// More input than anyone types.
@@ -98,9 +98,23 @@ impl Runner {
 
     /// `flags` are extra compiler arguments.
     pub fn build(&self, source: &Source, flags: &[String]) -> Result<Result<Program, BuildError>, RunError> {
+        self.build_for(source, flags, None)
+    }
+
+    /// A second build, to explain a failure. It is `None` if anything goes wrong, since no grade depends on it.
+    pub fn build_inspected(&self, source: &Source, flags: &[String], inspection: SecondBuild) -> Option<Program> {
+        self.build_for(source, flags, Some(inspection)).ok()?.ok()
+    }
+
+    fn build_for(
+        &self,
+        source: &Source,
+        flags: &[String],
+        inspection: Option<SecondBuild>,
+    ) -> Result<Result<Program, BuildError>, RunError> {
         let Self { starter, cache, toolchains, .. } = self;
         let installation = toolchains.of(source.language, cache, &starter.sandbox)?;
-        match Program::build(Build { starter, cache, installation: &installation, source, flags }) {
+        match Program::build(Build { starter, cache, installation: &installation, source, flags, inspection }) {
             Err(BuildError::Io(error)) => Err(error.downcast().unwrap_or_else(RunError::Io)),
             built => Ok(built),
         }

@@ -40,6 +40,9 @@ impl Starter {
         let mut setup = terminal.child_setup(&folder);
         setup.rules = rules.as_ref().map_or(-1, AsRawFd::as_raw_fd);
         setup.limits = kernel_limits(&launch.limits, cell.owner().is_some());
+        if job.command.reserves_addresses {
+            setup.allow_any_reservation();
+        }
 
         let start_cold = || {
             let mut command = sandbox.command(cell, job, job.is_steered_natively());

@@ -52,6 +52,22 @@ fn a_built_in_reference_goes_first_too() {
     folder.class("class", &[]).exits(2).says("nobody is graded");
 }
 
+#[test]
+fn flags_that_the_compiler_lacks_are_the_exercises_fault() {
+    needs!("gcc", "javac");
+    let folder = Folder::with_cases(&format!(
+        "flags = {{ c = ['-fno-such-thing'], cpp = ['-lnothing'], java = ['--release', '99'] }}\n{DOUBLING}"
+    ));
+    for (name, program) in [
+        ("a.c", "int main(void) {}"),
+        ("a.cpp", "int main() {}"),
+        ("Main.java", "class Main { public static void main(String[] a) {} }"),
+    ] {
+        folder.grade(name, program).exits(2).says("`flags`");
+    }
+    folder.grade("a.cpp", "int main() { oops }").exits(1);
+}
+
 const EVERY_KIND: &str = "[[case]]\nname = 'typed'\nstdin = '2'\nstdout = '4'\n\
                           [[case]]\nname = 'steered'\nstdin = '3'\nstdout = '6'\nsteer = true\n\
                           [[case]]\nname = 'called'\ncall = { function = 'twice', args = [4] }\nreturns = 8\n";

@@ -3,6 +3,7 @@
 mod authoring;
 mod blame;
 mod bundled;
+mod c;
 mod case_files;
 mod class;
 mod class_page;

@@ -1,5 +1,7 @@
 //! Gives each mistake a smallest generated input that shows it.
 
+use std::collections::HashMap;
+
 use super::cases::{CaseRunner, Outcome, SameMistake, ScriptedCase, TimeLimit};
 use super::choice::ScriptedRun;
 use crate::exercise::{Input, ProgramRef};
@@ -13,7 +15,13 @@ const HANGS_PER_SHRINK: usize = 12;
 const SHRUNK_MISTAKES: usize = 8;
 
 /// Shrinks the first case of each mistake. Hidden cases are counted apart, as students see none of them.
-pub fn shrink_all(run: &mut ScriptedRun<'_>, cases: &[ScriptedCase<'_>], is_same: SameMistake) -> Result<(), NoGrade> {
+/// Gives each smaller input, by the index of its case.
+pub fn shrink_all(
+    run: &mut ScriptedRun<'_>,
+    cases: &[ScriptedCase<'_>],
+    is_same: SameMistake,
+) -> Result<HashMap<usize, Input>, NoGrade> {
+    let mut inputs = HashMap::new();
     let mut shrunk: Vec<(Box<Finding>, Option<&str>, bool)> = Vec::new();
     for (&scripted, outcome) in cases.iter().zip(&mut run.outcomes) {
         let (verdict, index) = &mut outcome.verdicts[run.reading];
@@ -26,21 +34,22 @@ pub fn shrink_all(run: &mut ScriptedRun<'_>, cases: &[ScriptedCase<'_>], is_same
                 .any(|earlier| earlier.2 == hidden && is_same([(&earlier.0, earlier.1), (finding, requirement)]))
         {
             shrunk.push((finding.clone(), requirement, hidden));
-            if let Some(smaller) = shrink(run.runner, scripted, *index, run.reading)? {
+            if let Some((input, smaller)) = shrink(run.runner, scripted, *index, run.reading)? {
                 *verdict = smaller;
+                inputs.insert(scripted.index, input);
             }
         }
     }
-    Ok(())
+    Ok(inputs)
 }
 
-/// The verdict on a smallest input that still fails.
+/// A smallest input that still fails, and the verdict on it.
 fn shrink(
     runner: CaseRunner<'_>,
     scripted: ScriptedCase<'_>,
     index: usize,
     reading: usize,
-) -> Result<Option<Verdict>, NoGrade> {
+) -> Result<Option<(Input, Verdict)>, NoGrade> {
     let (own, ScriptedCase { case, trial, .. }) = (runner.own, scripted);
     let ready = own.ready_input(scripted.index, trial, index)?;
     let (Some(generator), Some(drawn)) = (&trial.generator, &ready.drawn) else { return Ok(None) };
@@ -62,5 +71,6 @@ fn shrink(
     };
     let run_generator = |program: &ProgramRef, args: &[String]| own.run_generator(program, args);
     let smallest = generator.shrink(drawn.clone(), run_generator, still_fails)?;
-    if smallest == drawn.input { Ok(None) } else { failure(&smallest, TimeLimit::Full) }
+    let verdict = if smallest == drawn.input { None } else { failure(&smallest, TimeLimit::Full)? };
+    Ok(verdict.map(|verdict| (smallest, verdict)))
 }

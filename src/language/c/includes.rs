@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::file::within;
-use super::{File, extension_of, folder_of};
+use crate::language::file::within;
+use crate::language::{File, extension_of, folder_of};
 
 /// The extensions of code that is only ever included, besides headers.
 const FRAGMENTS: &[&str] = &["inc", "inl", "ipp", "tpp", "def"];

@@ -4,10 +4,13 @@ mod cause;
 mod compile;
 mod crash;
 mod explain;
+mod includes;
 mod reading;
 mod sanitizers;
 mod toolchain;
 mod warnings;
+
+use std::path::{Path, PathBuf};
 
 use self::compile::Compilation;
 use self::crash::Crash;
@@ -81,7 +84,7 @@ impl Language for CFamily {
     }
 
     fn imported_paths(&self, file: &File, top: &Path) -> Vec<PathBuf> {
-        super::includes::included_paths(file, top, self.facts.extensions, (self as &dyn Language).signs(Sign::Header))
+        includes::included_paths(file, top, self.facts.extensions, (self as &dyn Language).signs(Sign::Header))
     }
 
     fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError> {
