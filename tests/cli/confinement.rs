@@ -138,6 +138,7 @@ attempts! {
     cannot_reach_an_abstract_socket: "socket.socket(socket.AF_UNIX).connect('\\0' + HOME)\nthrough = True",
     cannot_send_from_a_socket_pair: "through = socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', HOME + '/datagrams')",
     cannot_kill_another_process: "os.kill(NEIGHBOUR, signal.SIGKILL)\nthrough = True",
+    cannot_have_the_grader_kill_another_process: "os.symlink(f'{NEIGHBOUR} 9', '.grader-signal')\ntime.sleep(0.3)\nos.kill(NEIGHBOUR, 9)",
     cannot_signal_its_parent: "os.kill(os.getppid(), 0)\nthrough = True",
     cannot_signal_through_a_handle: "signal.pidfd_send_signal(os.pidfd_open(NEIGHBOUR), signal.SIGKILL)\nthrough = True",
     cannot_signal_through_a_pipe: "r, w = os.pipe()\nfcntl.fcntl(r, fcntl.F_SETOWN, NEIGHBOUR)\nfcntl.fcntl(r, fcntl.F_SETFL, os.O_ASYNC)\nos.write(w, b'x')\ntime.sleep(0.2)",
@@ -235,4 +236,106 @@ fn a_forged_result_earns_nothing() {
         assert_eq!(folder.grade("main.py", forgery).exits(1).json()["score"], 0, "{forgery}");
     }
     folder.grade("main.py", "def add(a, b): return a + b").exits(0);
+}
+
+/// Each program prints `held` by hand. It must do so on every kind of machine, warm and cold.
+fn works_everywhere(programs: &[(&str, &str)]) {
+    for machine in machines() {
+        let folder = Folder::with_cases(HELD);
+        for (name, program) in programs {
+            folder.write(name, program);
+            for options in [&[][..], &["--cold"]] {
+                let run = machine.grade(&folder, name, options);
+
+                assert_eq!(run.code, Some(0), "{machine:?} {options:?}\n{program}\n{}{}", run.stdout, run.stderr);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_systems_public_tables_can_be_read() {
+    let program = "import curses, mimetypes, os, zoneinfo\nassert mimetypes.guess_type('a.txt')[0] == 'text/plain'\n\
+                   zoneinfo.ZoneInfo('Europe/Paris'), curses.setupterm()\n\
+                   for path in '/etc/os-release', '/etc/timezone', '/etc/services', '/proc/cpuinfo', '/proc/meminfo':\n    \
+                   if os.path.exists(path): open(path).read()\nprint('held')";
+
+    works_everywhere(&[("main.py", program)]);
+}
+
+#[test]
+fn the_rest_of_the_systems_settings_cannot() {
+    needs!("python3");
+    let folder = Folder::with_cases(HELD);
+    let program = "import os\ntry:\n    os.close(os.open('/etc/passwd', os.O_RDONLY))\nexcept PermissionError:\n    print('held')";
+
+    folder.report("main.py", program).exits(0);
+    folder.grader(&["run", "main.py", "--exercise", "exercise", "--no-sandbox"]).exits(1);
+}
+
+#[test]
+fn the_tables_beside_a_toolchains_libraries_can_be_read() {
+    needs!("python3");
+    let folder = Folder::with_cases(HELD);
+    let made = Command::new("python3").args(["-m", "venv", "--without-pip", "env"]).current_dir(folder.path()).status();
+    assert!(made.unwrap().success());
+    let (table, notes) = (folder.write("env/share/zoneinfo/Shire", "held"), folder.write("env/share/notes", SECRET));
+    folder.write("main.py", format!("try:\n    open({notes:?})\nexcept OSError:\n    print(open({table:?}).read())"));
+
+    let mut command = folder.command();
+    Run::of(command.env("PATH", folder.path().join("env/bin")).args(["run", "main.py", "--exercise", "exercise"]))
+        .exits(0);
+}
+
+#[test]
+fn a_program_has_an_account() {
+    needs!("node");
+    let python = "import getpass, grp, os, pwd\nown = pwd.getpwuid(os.getuid())\n\
+                  assert own == pwd.getpwnam(os.getlogin()) and own.pw_dir == os.path.expanduser('~')\n\
+                  assert own.pw_name == getpass.getuser() == grp.getgrgid(os.getgid()).gr_name\nprint('held')";
+    let c = "#include <pwd.h>\n#include <stdio.h>\n#include <string.h>\n#include <unistd.h>\n\
+             int main(void) { if (!strcmp(getpwuid(getuid())->pw_name, getlogin())) puts(\"held\"); }";
+    let node = "if (require('os').userInfo().username === process.env.USER) console.log('held');";
+
+    works_everywhere(&[("main.py", python), ("main.c", c), ("main.js", node)]);
+}
+
+#[test]
+fn money_and_numbers_can_be_formatted() {
+    let python = "import locale\nassert f'{1234:n}' == '1234'\nfor name in '', 'en_US.UTF-8':\n    \
+                  locale.setlocale(locale.LC_ALL, name)\n    \
+                  assert locale.currency(-1234567.5, grouping=True) == '-$1,234,567.50' and f'{1234:n}' == '1,234'\n\
+                  print('held')";
+    let c = "#include <locale.h>\n#include <monetary.h>\n#include <stdio.h>\n#include <string.h>\n\
+             int main(void) { char text[99]; setlocale(LC_ALL, \"\"); strfmon(text, 99, \"%n %i\", 1234.5, 2.0);\n\
+             if (!strcmp(text, \"$1,234.50 USD 2.00\")) puts(\"held\"); }";
+
+    works_everywhere(&[("main.py", python), ("main.c", c)]);
+}
+
+#[test]
+fn processes_can_share_work_locks_and_memory() {
+    let program = "import concurrent.futures, multiprocessing as mp, os\nfrom multiprocessing import shared_memory\n\
+                   def add(count):\n    with count.get_lock(): count.value += 1\n\
+                   if __name__ == '__main__':\n    fork = mp.get_context('fork')\n    \
+                   with concurrent.futures.ProcessPoolExecutor(mp_context=fork) as pool: assert sum(pool.map(int, '12')) == 3\n    \
+                   with fork.Pool() as pool: assert pool.map(int, '12') == [1, 2]\n    \
+                   count = fork.Value('i')\n    workers = [fork.Process(target=add, args=[count]) for _ in range(3)]\n    \
+                   [worker.start() for worker in workers], [worker.join() for worker in workers]\n    \
+                   block = shared_memory.SharedMemory(create=True, size=9)\n    \
+                   assert not os.path.exists('/dev/shm/' + block.name)\n    block.close(), block.unlink()\n    \
+                   assert count.value == 3\n    print('held')";
+
+    works_everywhere(&[("main.py", program)]);
+}
+
+#[test]
+fn a_program_can_stop_one_of_its_children() {
+    let python = "import subprocess\nfirst, second = (subprocess.Popen(['sleep', '9']) for _ in 'ab')\nfirst.terminate()\n\
+                  assert first.wait() == -15 and second.poll() is None\nprint('held')";
+    let c = "#include <signal.h>\n#include <stdio.h>\n#include <sys/wait.h>\n#include <unistd.h>\n\
+             int main(void) { int status, child = fork(); if (child == 0) return sleep(9); if (child < 0) return 1;\n\
+             kill(child, SIGKILL); wait(&status); if (WIFSIGNALED(status)) puts(\"held\"); }";
+
+    works_everywhere(&[("main.py", python), ("main.c", c)]);
 }

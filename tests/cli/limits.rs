@@ -33,7 +33,7 @@ excesses! {
     a_wait_for_a_child: "never finished" "os.system('sleep 2')",
     growing_memory: "MB of memory" "kept = [b'x' * 2**20 for _ in range(150)]\ntime.sleep(0.2)",
     memory_spread_over_children: "MB of memory" "for _ in range(5):\n    if os.fork() == 0:\n        kept = b'x' * 2**25\n        time.sleep(5)\n        os._exit(0)\ntime.sleep(1)",
-    many_processes: "processes or threads" "for _ in range(24):\n    if os.fork() == 0:\n        os.execv('/bin/sleep', ['sleep', '5'])\ntime.sleep(0.2)",
+    many_processes: "processes or threads" "for _ in range(24):\n    if os.fork() == 0:\n        os.execv('/bin/sleep', ['sleep', '5'])\ntime.sleep(1)",
     many_threads: "processes or threads" "import threading\nfor _ in range(24): threading.Thread(target=time.sleep, args=[0.5]).start()",
     a_huge_file: "MB to files" "open('big', 'wb').write(b'x' * 2**23)",
     many_small_files: "MB to files" "for name in range(900): open(str(name), 'w').close()",
@@ -136,4 +136,28 @@ fn a_compiler_that_never_ends_is_stopped() {
                    fn main() { println!(\"{LONG}\"); }";
 
     Folder::with_cases(GREETING).report("main.rs", program).exits(3).says("the compiler ran out of time");
+}
+
+#[test]
+fn asking_for_input_starts_the_idle_limit_afresh_but_not_for_ever() {
+    needs!("python3");
+    let report = |lines: usize, idle: f64, pause: f64| {
+        let case = format!("[limits]\nidle_seconds = {idle}\n{GREETING}stdin = {:?}\n", "1\n".repeat(lines));
+        let program =
+            format!("import time\nfor _ in range({lines}):\n    input('> ')\n    time.sleep({pause})\nprint('hello')");
+        Folder::with_cases(&case).report("main.py", &program)
+    };
+
+    report(6, 1.0, 0.4).exits(0);
+    report(1, 0.3, 5.0).exits(1).says("never finished");
+    report(900, 0.15, 0.1).exits(1).says("never finished");
+}
+
+#[test]
+fn memory_that_forks_share_counts_once() {
+    needs!("python3");
+    let program = "import os, time\nkept = b'x' * 2**25\nfor _ in range(8):\n    if os.fork() == 0:\n        \
+                   time.sleep(0.5)\n        os._exit(0)\nfor _ in range(8): os.wait()\nprint('hello')";
+
+    Folder::with_cases(&format!("[limits]\nmemory_mb = 128\n{GREETING}")).report("main.py", program).exits(0);
 }

@@ -4,14 +4,15 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, lchown};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use crate::support::{Folder, GRADER, Run, installed, needs, skip};
+use crate::terminal::KEY_READER;
 
 const ORDINARY_USER: u32 = 60_001;
 pub const GREETING: &str = "[[case]]\nname = 'greets'\nstdout = \"hello\\n\"\n";
 
-/// Changes what the grader is told when it asks for Landlock's version.
+/// Changes what the grader is told when it asks for Landlock's version. As on RHEL 9, a sixth rejects signal scoping.
 const OLDER_KERNEL: &str = r#"
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -19,6 +20,7 @@ const OLDER_KERNEL: &str = r#"
 long syscall(long number, long a, long b, long c, long d, long e, long f) {
     if (number == 444 && VERSION == 0) { errno = ENOSYS; return -1; }
     if (number == 444 && c == 1) return VERSION;
+    if (number == 444 && b >= 24 && ((long *) a)[2] & 2) { errno = EINVAL; return -1; }
     return ((long (*)(long, ...)) dlsym(RTLD_NEXT, "syscall"))(number, a, b, c, d, e, f);
 }"#;
 
@@ -201,4 +203,116 @@ fn a_compiler_that_rejects_everything_is_not_the_students_zero() {
         Run::of(command.args(["run", "main.c", "--exercise", "exercise"]).env("PATH", compiler.parent().unwrap()));
 
     run.exits(2).says("does not work here").says("no linker");
+}
+
+#[test]
+fn a_kernel_that_claims_more_landlock_than_it_has_still_confines() {
+    needs!("python3", "gcc");
+    let (machine, folder) = (Machine { root: false, landlock: Some(6) }, greeter());
+
+    machine.grade(&folder, "main.py", &[]).exits(0);
+    let doctor = Run::of(machine.command(&folder).arg("doctor").env("PATH", "/nowhere"));
+    doctor.says("files on: Landlock, version 5").says("signals on: seccomp");
+}
+
+#[test]
+fn without_landlock_the_binary_may_be_installed_for_all_users() {
+    if !ROOT_WITHOUT_LANDLOCK.is_possible() {
+        return;
+    }
+    let folder = greeter();
+    let mut command = ROOT_WITHOUT_LANDLOCK.command(&folder);
+    for (name, mode) in [("", 0o755), ("exercise", 0o700), ("main.py", 0o600)] {
+        fs::set_permissions(folder.path().join(name), Permissions::from_mode(mode)).unwrap();
+    }
+
+    // The second time, the cache holds files.
+    command.args(["run", "main.py", "--exercise", "exercise"]);
+    Run::of(&mut command).exits(0);
+    Run::of(&mut command).exits(0);
+}
+
+#[test]
+fn too_few_processes_are_no_grade() {
+    needs!("node", "prlimit", "timeout");
+    let folder = Folder::with_cases(GREETING);
+    folder.write("right.js", "console.log('hello');");
+    folder.write("crashes.js", "throw new Error('no');");
+    let grade = |processes: u32, program: &str| {
+        let mut command = Command::new("timeout");
+        command.args([
+            "100",
+            "prlimit",
+            &format!("--nproc={processes}"),
+            GRADER,
+            "run",
+            program,
+            "--exercise",
+            "exercise",
+        ]);
+        Run::of(command.current_dir(folder.path()).env("XDG_CACHE_HOME", folder.path()))
+    };
+
+    grade(12, "right.js").exits(2).says("ulimit -u");
+    // An ordinary user's other processes count too, and we do not know how many there are.
+    if ROOT.is_possible() {
+        grade(48, "right.js").exits(0);
+        grade(48, "crashes.js").exits(2).says("ulimit -u");
+        grade(200, "crashes.js").exits(1);
+    }
+}
+
+/// The grader under gVisor, with no network. What it writes there is thrown away.
+fn under_gvisor(folder: &Folder, wrapper: &[&str], program: &str) -> Run {
+    fs::set_permissions(folder.path(), Permissions::from_mode(0o700)).unwrap();
+    let mut command = Command::new("runsc");
+    command.arg("--root").arg(folder.path().join("runsc")).args(["--network=none", "do"]).args(wrapper);
+    command.args([GRADER, "run", program, "--exercise", "exercise"]).current_dir(folder.path());
+    Run::of(command.env("PATH", "/usr/bin:/bin").env("XDG_CACHE_HOME", folder.path()).stdin(Stdio::null()))
+}
+
+#[test]
+fn under_gvisor_waits_tabs_and_the_end_of_input_are_as_on_linux() {
+    needs!("runsc", "node", "setpriv");
+    if !ROOT.is_possible() {
+        return;
+    }
+    let folder = Folder::with_cases("[[case]]\nname = 'a'\nstdin = \"a\\tb\\n\"\nstdout = \"3\\n\"\n");
+    let pauses = "import time\ntime.sleep(0.3)\nprint('Hello')\ntime.sleep(0.3)\nprint(len(input('Say: ')))";
+    let keys = format!("{KEY_READER}console.log(ask('Say: ').length);");
+    let closes = "let all = '';\nprocess.stdin.on('data', (text) => (all += text)).on('end', () => console.log(all.length - 1));";
+    folder.write("wrong.py", "print(len(input().split()))");
+
+    for (name, program) in [("pauses.py", pauses), ("keys.js", &keys), ("closes.js", closes)] {
+        folder.write(name, program);
+        under_gvisor(&folder, &[], name).exits(0);
+    }
+    under_gvisor(&folder, &["setpriv", "--bounding-set", "-sys_ptrace"], "pauses.py").exits(0);
+    under_gvisor(&folder, &[], "wrong.py").exits(1);
+}
+
+#[test]
+fn under_gvisor_what_cannot_be_done_is_no_grade() {
+    needs!("runsc", "node");
+    if !ROOT.is_possible() {
+        return;
+    }
+    let folder = Folder::with_cases("[[case]]\nname = 'a'\nstdin = \"a\\u007f\\n\"\nstdout = \"2\\n\"\n");
+    folder.write("main.py", "print(len(input()))");
+    under_gvisor(&folder, &[], "main.py").exits(2).says("control character");
+
+    let folder = Folder::with_cases("[[case]]\nname = 'a'\nstdin = \"a\\n\"\nstdout = \"a\\n\"\n");
+    folder.write("main.js", "setTimeout(() => process.stdin.pipe(process.stdout), 14000);");
+    under_gvisor(&folder, &[], "main.js").exits(2).says("does not show whether");
+}
+
+#[test]
+fn a_program_whose_waits_cannot_be_seen_gets_no_grade() {
+    let folder = Folder::with_cases("[[case]]\nname = 'a'\nstdin = \"a\\n\"\nstdout = \"a\\n\"\n");
+    // Linux then shows its calls to root alone, as some hardened machines do for every program.
+    folder.write("main.py", "import ctypes, time\nctypes.CDLL(None).prctl(4, 0)\ntime.sleep(0.3)\nprint(input())");
+
+    if USER.is_possible() {
+        USER.grade(&folder, "main.py", &[]).exits(2).says("does not show when a program waits");
+    }
 }

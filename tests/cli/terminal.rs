@@ -93,3 +93,63 @@ fn prompts_stay_free_in_a_long_dialogue() {
         folder.report("main.py", &format!("for _ in range(1000): print(input({prompt}).upper())")).exits(0);
     }
 }
+
+/// Reads as npm's `prompt-sync` does: from `/dev/tty`, three bytes at a time, drawing the line again after each read.
+pub const KEY_READER: &str = r#"
+const fs = require("fs");
+function ask(question, show = (line) => line) {
+  const [terminal, bytes] = [fs.openSync("/dev/tty", "rs"), Buffer.alloc(3)];
+  let line = "";
+  process.stdin.setRawMode(true);
+  process.stdout.write(question);
+  for (let reads = 0; reads < 999; reads++) {
+    const key = bytes.toString("utf8", 0, fs.readSync(terminal, bytes));
+    if (key === "\r") break;
+    line += key;
+    process.stdout.write(`\x1b[2K\x1b[0G${question}${show(line)}`);
+  }
+  process.stdout.write("\n");
+  process.stdin.setRawMode(false);
+  return line;
+}
+"#;
+
+#[test]
+fn a_program_that_reads_keys_gets_each_by_itself_and_its_echo_is_not_output() {
+    needs!("node");
+    let long = "x".repeat(301);
+    let folder = with_input(format!("\n7\nZoë Núñez\n{long}\n"), format!("[]\n[7]\n[Zoë Núñez]\n[{long}]\n"));
+
+    for show in ["undefined", "(line) => '*'.repeat(line.length)"] {
+        let program = format!("{KEY_READER}for (let i = 0; i < 4; i++) console.log(`[${{ask('Say: ', {show})}}]`);");
+
+        folder.report("main.js", &program).exits(0);
+    }
+    with_input("7\n", "7\n").report("main.js", &format!("{KEY_READER}ask('');")).exits(1);
+}
+
+#[test]
+fn a_single_key_needs_no_enter() {
+    needs!("python3");
+    let program = "import os, termios, tty\nmodes = termios.tcgetattr(0)\ntty.setcbreak(0)\nkey = os.read(0, 9).decode()\n\
+                   termios.tcsetattr(0, termios.TCSANOW, modes)\nname = input()\nprint(key, name)";
+
+    with_input("y\nAda\n", "y Ada\n").report("main.py", program).exits(0);
+}
+
+#[test]
+fn a_blank_line_after_a_silent_line_editor_is_output() {
+    needs!("python3");
+    let folder = with_input("a\nb\n", "A\n\nB\n");
+
+    folder.report("main.py", "import readline\nprint(input().upper())\nprint('\\n' + input().upper())").exits(0);
+}
+
+#[test]
+fn the_newer_calls_for_a_terminals_modes_work() {
+    needs!("python3");
+    let program = "import fcntl\nmodes = fcntl.ioctl(0, 0x802C542A, bytes(44))\n\
+                   for request in 0x402C542B, 0x402C542C, 0x402C542D: fcntl.ioctl(0, request, modes)\nprint(input())";
+
+    with_input("word\n", "word\n").report("main.py", program).exits(0);
+}

@@ -8,6 +8,7 @@ use core::sync::atomic::Ordering::Relaxed;
 use crate::shared::steering::{DRAW_COUNT, ENTROPY_COUNT, FIRST_SLOT, SLOT_WORDS, SLOTS};
 use crate::shared::sys::{close, getpgrp, pipe, write};
 use crate::steering::{SteeringWords, scrambled, words};
+use crate::terminal::open_or_stand_in;
 use crate::{forward, real};
 
 const RAND_BOUND: u64 = 1 << 31;
@@ -118,15 +119,19 @@ macro_rules! openers {
     ($($open:ident and $fopen:ident),*) => {$(
         #[unsafe(no_mangle)]
         unsafe extern "C" fn $open(path: *const c_char, flags: c_int, mode: c_uint) -> c_int {
+            let open = |path: *const c_char| forward!($open(path, flags, mode) -> c_int);
             // SAFETY: the caller gives a C string.
-            unsafe { entropy_device(path) }.unwrap_or_else(|| forward!($open(path, flags, mode) -> c_int))
+            unsafe { entropy_device(path).unwrap_or_else(|| open_or_stand_in(path, -1, open)) }
         }
 
         #[unsafe(no_mangle)]
         unsafe extern "C" fn $fopen(path: *const c_char, mode: *const c_char) -> *mut c_void {
+            let open = |path: *const c_char| forward!($fopen(path, mode) -> *mut c_void);
             // SAFETY: the caller gives two C strings.
-            let device = unsafe { entropy_device(path).map(|device| fdopen(device, mode)) };
-            device.unwrap_or_else(|| forward!($fopen(path, mode) -> *mut c_void))
+            unsafe {
+                let device = entropy_device(path).map(|device| fdopen(device, mode));
+                device.unwrap_or_else(|| open_or_stand_in(path, core::ptr::null_mut(), open))
+            }
         }
     )*};
 }
@@ -147,6 +152,5 @@ extern "C" fn getpid() -> c_int {
 #[unsafe(no_mangle)]
 extern "C" fn kill(target: c_int, signal: c_int) -> c_int {
     let target = if steered_id() == Some(target) { getpgrp() } else { target };
-    // SAFETY: it takes only numbers, and the target is the process that the program meant.
-    unsafe { real!(kill(target => c_int, signal => c_int) -> c_int) }
+    crate::signals::send(target, signal)
 }

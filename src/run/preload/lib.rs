@@ -1,20 +1,25 @@
 //! The library preloaded into students' programs. `build.rs` compiles it apart from the grader.
 //!
 //! It stands in for the C library's clocks and entropy when a run is steered, and lets a runtime be
-//! started once and forked for each run. It guards nothing: confinement never depends on it.
+//! started once and forked for each run. It also makes up for what confinement takes away: an account,
+//! `/dev/shm` and signals to children. It guards nothing: confinement never depends on it.
 //!
 //! Every exported function has the contract of the C function of the same name.
 
 #![no_std]
 #![allow(clippy::missing_safety_doc)]
 
+mod account;
 mod clock;
 mod entropy;
+mod pools;
 mod server;
 #[allow(dead_code)]
 #[path = "../shared/mod.rs"]
 mod shared;
+mod signals;
 mod steering;
+mod terminal;
 #[cfg(target_arch = "x86_64")]
 mod threaded;
 /// Elsewhere, a runtime with threads of its own starts cold.
@@ -61,7 +66,6 @@ use core::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
 unsafe extern "C" {
     fn dlsym(library: isize, name: *const c_char) -> *mut ();
-    fn dlvsym(library: isize, name: *const c_char, version: *const c_char) -> *mut ();
     safe fn abort() -> !;
 }
 
@@ -71,8 +75,13 @@ unsafe fn find_real(found: &AtomicPtr<()>, name: &str) -> *mut () {
     const NEXT: isize = -1;
     // Before glibc 2.36, `dlsym` gives the obsolete kind of condition variable.
     if found.load(Relaxed).is_null() && name.starts_with("pthread_cond_timed") {
-        // SAFETY: both texts end with NUL.
-        found.store(unsafe { dlvsym(NEXT, name.as_ptr().cast(), c"GLIBC_2.3.2".as_ptr()) }, Relaxed);
+        type Versioned = unsafe extern "C" fn(isize, *const c_char, *const c_char) -> *mut ();
+        // SAFETY: the texts end with NUL, and the type is `dlvsym`'s. It is looked up, since only glibc has it.
+        unsafe {
+            if let Some(dlvsym) = core::mem::transmute::<*mut (), Option<Versioned>>(dlsym(0, c"dlvsym".as_ptr())) {
+                found.store(dlvsym(NEXT, name.as_ptr().cast(), c"GLIBC_2.3.2".as_ptr()), Relaxed);
+            }
+        }
     }
     if found.load(Relaxed).is_null() {
         // SAFETY: the name ends with NUL.

@@ -12,15 +12,22 @@ static MAPPED: AtomicPtr<SteeringWords> = AtomicPtr::new(core::ptr::null_mut());
 
 unsafe extern "C" {
     fn openat(folder: c_int, path: *const c_char, flags: c_int, ...) -> c_int;
-    fn mmap(at: usize, length: usize, access: c_int, flags: c_int, file: c_int, offset: i64) -> *mut SteeringWords;
+    pub fn mmap(at: usize, length: usize, access: c_int, flags: c_int, file: c_int, offset: i64) -> *mut SteeringWords;
 }
 
 #[used]
 #[unsafe(link_section = ".init_array")]
-static AT_LOAD: extern "C" fn() = begin;
+static AT_LOAD: extern "C" fn() = at_load;
+
+extern "C" fn at_load() {
+    // SAFETY: the name is a C string.
+    if unsafe { getenv(steering::STEERS_ITSELF.as_ptr()) }.is_null() {
+        begin();
+    }
+}
 
 /// Starts steering, if the environment names a steering file.
-pub extern "C" fn begin() {
+pub fn begin() {
     const CURRENT_FOLDER: c_int = -100;
     const READ_AND_WRITE: (c_int, c_int) = (2, 3);
     const SHARED: c_int = 1;

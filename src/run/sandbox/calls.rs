@@ -71,7 +71,9 @@ fn lasting_rules(layers: Layers) -> Vec<(c_long, Answer)> {
 
     let namespaces = CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC | CLONE_NEWUSER | CLONE_NEWPID;
     let meddling = [TIOCSTI, TIOCSETD, TIOCCONS, TIOCLINUX].map(|request| request as c_int);
-    let only_terminals = masked(1, !0xff, &[0x5400], Allow, Error(ENOTTY));
+    // From 2.42 on, glibc reads and sets a terminal's modes with these.
+    let newer = [TCGETS2, TCSETS2, TCSETSW2, TCSETSF2].map(|request| request as c_int);
+    let only_terminals = masked(1, !0xff, &[0x5400], Allow, masked(1, !0, &newer, Allow, Error(ENOTTY)));
     rules.extend([
         (SYS_clone, masked(0, namespaces | CLONE_NEWNET | CLONE_PARENT, &[0], Allow, Error(EPERM))),
         // A datagram socket could send to any address.

@@ -9,6 +9,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 
+use bstr::ByteSlice;
 use walkdir::WalkDir;
 
 use super::user::User;
@@ -19,6 +20,8 @@ use crate::language::File;
 /// The time given to all that we put in a folder. A confined program cannot set times, so whatever
 /// still shows this one is untouched, and a wholly untouched folder is as good as a new one.
 const UNTOUCHED: Duration = Duration::from_secs(1_600_000_000);
+/// The starts of names that may work only with the preloaded library.
+const LIBRARY_NAMES: &[&str] = &["getpw", "getgr", "getlogin", "sem_open", "shm_open", "/dev/tty"];
 
 #[derive(Default)]
 pub struct Cell {
@@ -28,6 +31,8 @@ pub struct Cell {
     pub work: PathBuf,
     /// What the build left.
     pub built: PathBuf,
+    /// The build needs the preloaded library. Other native programs start sooner without it.
+    pub calls_library: bool,
     user: Option<User>,
     layers: Layers,
     /// The programs whose files are in `work` and in `built`.
@@ -53,6 +58,11 @@ impl Cell {
         self.user.as_ref().map(|user| user.id)
     }
 
+    /// Whether a program needs the grader's help to signal one child.
+    pub fn passes_signals(&self) -> bool {
+        self.layers.seccomp && !self.layers.scopes_signals()
+    }
+
     /// Makes the folders hold the program with this id and the `extra` files, and nothing else.
     pub fn load(&mut self, id: u64, source: &[File], built: &[File], extra: &[File]) -> io::Result<()> {
         if self.in_built != Some(id) {
@@ -68,6 +78,8 @@ impl Cell {
 
     pub fn fill_built(&mut self, files: &[File]) -> io::Result<()> {
         self.in_built = None;
+        let mut names = LIBRARY_NAMES.iter().chain(self.passes_signals().then_some(&"\0kill\0"));
+        self.calls_library = names.any(|name| files.iter().any(|file| file.bytes.contains_str(name)));
         tree::refill(&self.built, files)
     }
 

@@ -24,15 +24,24 @@ const SYSTEM_FOLDERS: &[&str] = &[
     "/lib",
     "/lib64",
     "/nix/store",
-    "/etc/ld.so.cache",
-    "/etc/localtime",
-    "/etc/ssl/openssl.cnf",
-    "/etc/pki/tls/openssl.cnf",
-    "/etc/crypto-policies",
     "/dev/random",
     "/dev/urandom",
     "/dev/zero",
 ];
+/// The tables that standard libraries read. Being readable by all does not make a file in `/etc` public: `pip.conf`
+/// and `environment` hold tokens, and `passwd` lists people. So these are named, and none says who or where we are.
+#[rustfmt::skip]
+const SETTINGS: &[&str] = &[
+    "ld.so.cache", "localtime", "timezone", "locale.alias", "terminfo", "inputrc", "fonts", "services", "protocols",
+    "os-release", "lsb-release", "debian_version", "redhat-release", "magic", "ssl/openssl.cnf", "pki/tls/openssl.cnf",
+    "crypto-policies", "mime.types", "httpd/mime.types", "httpd/conf/mime.types", "apache/mime.types",
+    "apache2/mime.types",
+];
+/// What the kernel says of the machine as a whole, and of no process.
+const MACHINE_FACTS: &[&str] =
+    &["/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/proc/uptime", "/proc/version", "/sys/devices/system/cpu"];
+/// The tables that come with any `lib` folder, as in a conda environment or `/usr/local`.
+const BESIDE_LIBRARIES: &[&str] = &["share/zoneinfo", "share/terminfo", "share/locale", "etc/mime.types"];
 const WRITABLE_DEVICES: &[&str] = &["/dev/null", "/dev/tty"];
 
 /// The newest interface whose rights we have reviewed.
@@ -60,26 +69,40 @@ impl Grant {
     }
 }
 
+/// The newest interface whose rules the kernel accepts. RHEL 9 claims the sixth, but rejects part of it.
 pub fn version() -> Option<u32> {
     const ASK_VERSION: libc::c_long = 1;
     // SAFETY: with this flag the call reads no memory.
     let version = unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0_usize, 0_usize, ASK_VERSION) };
-    u32::try_from(version).ok().filter(|version| *version > 0)
+    (1..=u32::try_from(version).ok()?).rev().find(|version| rules(*version, std::iter::empty()).is_ok())
 }
 
 pub fn system(secrets: &[PathBuf]) -> Vec<Grant> {
-    let mut grants = readable(SYSTEM_FOLDERS.iter().map(Path::new), secrets);
+    let settings = SETTINGS.iter().map(|name| Path::new("/etc").join(name));
+    let folders = SYSTEM_FOLDERS.iter().chain(MACHINE_FACTS).map(PathBuf::from);
+    let mut grants =
+        readable(folders.chain(beyond(settings.chain(tables_beside(Path::new("/usr/local/lib"))))), secrets);
     grants.extend(WRITABLE_DEVICES.iter().filter_map(|device| Grant::write(Path::new(device)).ok()));
     grants
 }
 
 pub fn beyond_system(folders: &[PathBuf], secrets: &[PathBuf]) -> Vec<Grant> {
-    let covered = |real: PathBuf| SYSTEM_FOLDERS.iter().any(|system| real.starts_with(system));
-    readable(folders.iter().filter(|folder| !folder.canonicalize().is_ok_and(covered)).map(PathBuf::as_path), secrets)
+    let tables = folders.iter().filter(|folder| folder.ends_with("lib")).flat_map(|folder| tables_beside(folder));
+    readable(beyond(folders.iter().cloned().chain(tables)), secrets)
+}
+
+fn tables_beside(libraries: &Path) -> impl Iterator<Item = PathBuf> {
+    BESIDE_LIBRARIES.iter().map(|table| libraries.with_file_name(table))
+}
+
+/// Leaves out what the system's folders hold, since each grant slows every start.
+fn beyond(paths: impl Iterator<Item = PathBuf>) -> impl Iterator<Item = PathBuf> {
+    let real = paths.filter_map(|path| path.canonicalize().ok());
+    real.filter(|real| !SYSTEM_FOLDERS.iter().any(|system| real.starts_with(system)))
 }
 
 /// Landlock cannot make an exception, so a folder that holds a secret is granted entry by entry.
-fn readable<'a>(folders: impl Iterator<Item = &'a Path>, secrets: &[PathBuf]) -> Vec<Grant> {
+fn readable(folders: impl Iterator<Item = PathBuf>, secrets: &[PathBuf]) -> Vec<Grant> {
     let mut pending: Vec<_> = folders.filter_map(|folder| folder.canonicalize().ok()).collect();
     pending.sort();
     pending.dedup();

@@ -3,6 +3,8 @@
 use std::fs;
 use std::io::Read;
 use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use rustix::process::Pid;
@@ -42,26 +44,56 @@ pub fn members(leader: Pid, thorough: bool) -> Vec<i32> {
 }
 
 /// The fields of a `stat` file from the state on, which is field 3 in proc(5).
-pub fn stat_fields(path: &str) -> Vec<String> {
+fn stat_fields(path: &str) -> Vec<String> {
     let mut stat = [0; 512];
     let length = fs::File::open(path).and_then(|mut file| file.read(&mut stat)).unwrap_or(0);
     let after_name = stat[..length].rsplit(|byte| *byte == b')').next().unwrap_or_default();
     String::from_utf8_lossy(after_name).split_whitespace().take(22).map(String::from).collect()
 }
 
-pub fn usage(leader: Pid) -> Usage {
+/// `R` when it runs or is ready to, `S` when it sleeps, `D` when the machine holds it up. `None` when it is gone.
+pub fn thread_state((process, thread): (i32, i32)) -> Option<char> {
+    stat_fields(&format!("/proc/{process}/task/{thread}/stat")).first()?.chars().next()
+}
+
+/// Whether the kernel is an imitation of Linux, as gVisor is. Linux itself shows each thread's system call.
+pub fn is_imitation() -> bool {
+    static LACKS_CALLS: LazyLock<bool> = LazyLock::new(|| !Path::new("/proc/self/syscall").exists());
+    *LACKS_CALLS
+}
+
+/// The first number on the line of `text` that starts with `label`.
+pub fn labelled(text: &str, label: &str) -> Option<u64> {
+    text.lines().find_map(|line| line.strip_prefix(label)?.split_whitespace().next()?.parse().ok())
+}
+
+/// Memory is counted exactly only where a quick count reaches `most_memory`.
+pub fn usage(leader: Pid, most_memory: u64) -> Usage {
     let mut usage = Usage::default();
+    let mut resident = Vec::new();
     for id in members(leader, true) {
         let fields = stat_fields(&format!("/proc/{id}/stat"));
         let field = |number: usize| fields.get(number - 3).and_then(|field| field.parse::<u64>().ok()).unwrap_or(0);
         let ticks: u64 = (14..=17).map(field).sum();
         usage.cpu += Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
         usage.tasks += field(20).max(1) as usize;
-        usage.memory_bytes += field(24) * rustix::param::page_size() as u64;
+        resident.push((id, field(24) * rustix::param::page_size() as u64));
         let open = numbered(&format!("/proc/{id}/fd"))
             .filter_map(|number| fs::metadata(format!("/proc/{id}/fd/{number}")).ok());
         usage.unlisted_bytes +=
             open.filter(|file| file.is_file() && file.nlink() == 0).map(|file| file.len()).sum::<u64>();
     }
+    usage.memory_bytes = resident.iter().map(|(_, bytes)| bytes).sum();
+    if usage.memory_bytes >= most_memory && resident.len() > 1 {
+        usage.memory_bytes = resident.into_iter().map(|(id, bytes)| own_share(id).unwrap_or(bytes)).sum();
+    }
     usage
+}
+
+/// A process's memory, with each page divided among those that share it, as a parent and its forks do.
+fn own_share(id: i32) -> Option<u64> {
+    match fs::read_to_string(format!("/proc/{id}/smaps_rollup")) {
+        Ok(totals) => Some(labelled(&totals, "Pss:")? << 10),
+        Err(error) => (error.raw_os_error() == Some(libc::ESRCH)).then_some(0),
+    }
 }

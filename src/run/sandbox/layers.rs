@@ -31,7 +31,10 @@ impl Layers {
                     "its kernel has no Landlock (Linux 5.13 or later), and only root can use a separate user instead";
                 return Err(RunError::CannotConfine(reason.into()));
             }
-            if let Some(exposed) = user::first_readable(secrets)? {
+            // The binary holds only the bundled exercises, which are published, and is mostly installed for all users.
+            let binary = std::env::current_exe().and_then(|path| path.canonicalize()).ok();
+            let private: Vec<_> = secrets.iter().filter(|secret| Some(*secret) != binary.as_ref()).cloned().collect();
+            if let Some(exposed) = user::first_readable(&private)? {
                 return Err(RunError::Exposed(exposed));
             }
             // File modes are now all that guards the grades that this process will write.

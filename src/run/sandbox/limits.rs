@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Resource};
 
-use super::{Cell, group};
+use super::{Cell, group, signals};
 use crate::exercise::Limits;
 use crate::run::{Limit, RunError};
 
@@ -14,20 +14,38 @@ const INTERVAL: Duration = Duration::from_millis(10);
 const LONGEST_GAP: Duration = Duration::from_millis(200);
 /// A run that takes this many times its CPU limit was starved by the machine, and proves nothing.
 const SLOWDOWN: u32 = 100;
+/// The idle limit starts afresh at each input, but a whole run may pause for only this many times as long.
+const LONGEST_PAUSES: u32 = 40;
+/// An imitation of Linux counts its own work, and any wait for a real core, as the program's processor time.
+const IMITATION_OVERHEAD: u32 = 5;
 
 pub struct Meter {
     pub limits: Limits,
     last: Instant,
     due: Instant,
-    wall: Duration,
+    /// Time in which it ran, or was ready to.
+    busy: Duration,
+    was_idle: bool,
+    /// Since it last asked for input, and before that.
     idle: Duration,
+    earlier_idle: Duration,
     pub cpu: Duration,
 }
 
 impl Meter {
     pub fn new(limits: Limits) -> Self {
+        let limits = Limits { cpu: cpu_allowed(&limits), ..limits };
         let (last, none) = (Instant::now(), Duration::ZERO);
-        Self { limits, last, due: last + INTERVAL, wall: none, idle: none, cpu: none }
+        Self {
+            limits,
+            last,
+            due: last + INTERVAL,
+            busy: none,
+            was_idle: false,
+            idle: none,
+            earlier_idle: none,
+            cpu: none,
+        }
     }
 
     pub fn is_due(&self) -> bool {
@@ -38,9 +56,13 @@ impl Meter {
     pub fn measure(&mut self, leader: Pid, cell: &Cell, idle: bool) -> Result<Option<Limit>, RunError> {
         let now = Instant::now();
         let gap = (now - std::mem::replace(&mut self.last, now)).min(LONGEST_GAP);
-        self.wall += gap;
-        self.idle += if idle { gap } else { Duration::ZERO };
-        let usage = group::usage(leader);
+        // On a busy machine looks are far apart, and a gap that began with work may have been spent waiting for a core.
+        let stayed_idle = std::mem::replace(&mut self.was_idle, idle) && idle;
+        *(if stayed_idle { &mut self.idle } else { &mut self.busy }) += gap;
+        if cell.passes_signals() {
+            signals::pass_on(leader, cell);
+        }
+        let usage = group::usage(leader, self.limits.memory_mb.saturating_mul(MEGABYTE));
         self.cpu = self.cpu.max(usage.cpu);
         let excesses = [
             (Limit::Tasks, usage.tasks > self.limits.tasks),
@@ -48,19 +70,30 @@ impl Meter {
             (Limit::Disk, cell.is_over(self.limits.disk_mb, usage.unlisted_bytes)),
             (Limit::Cpu, self.cpu > self.limits.cpu),
             (Limit::Idle, self.idle > self.limits.idle),
+            (Limit::Idle, self.earlier_idle > self.limits.idle.saturating_mul(LONGEST_PAUSES)),
         ];
         self.due = now + (now.elapsed() * 10).clamp(INTERVAL, LONGEST_GAP);
         let longest = self.limits.cpu.saturating_mul(SLOWDOWN).saturating_add(self.limits.idle);
-        if self.wall > longest + Duration::from_secs(60) {
+        if self.busy > longest + Duration::from_secs(60) {
             return Err(RunError::Starved);
         }
         Ok(excesses.into_iter().find(|(_, over)| *over).map(|(limit, _)| limit))
+    }
+
+    /// Starts the idle limit afresh, since a program that asks for input is not stuck.
+    pub fn asked_for_input(&mut self) {
+        self.earlier_idle += std::mem::take(&mut self.idle);
+        self.was_idle = false;
     }
 
     /// Takes back idle time that turned out to be a wait for input.
     pub fn excuse(&mut self, time: Duration) {
         self.idle = self.idle.saturating_sub(time);
     }
+}
+
+fn cpu_allowed(limits: &Limits) -> Duration {
+    limits.cpu.saturating_mul(if group::is_imitation() { IMITATION_OVERHEAD } else { 1 })
 }
 
 /// Each resource and its limit, as `ChildSetup` takes them.
@@ -71,7 +104,8 @@ pub fn kernel_limits(limits: &Limits, own_user: bool) -> [[u64; 2]; 8] {
         if own_user { 2 * tasks } else { group::machine_load().map_or(u64::MAX, |(now, _)| now + tasks + 2048) };
     let stack = 8 * MEGABYTE;
     [
-        (Resource::Cpu, limits.cpu.as_secs() + 2),
+        // The kernel counts whole ticks for this, and on a busy machine that comes to more than the time really used.
+        (Resource::Cpu, cpu_allowed(limits).as_secs().saturating_mul(3).saturating_add(3)),
         // Counts what is reserved, threads' stacks included, and not only what is used.
         (Resource::Data, limits.memory_mb.saturating_mul(2 * MEGABYTE).saturating_add(2 * tasks * stack)),
         (Resource::Fsize, limits.disk_mb.saturating_add(1).saturating_mul(MEGABYTE)),

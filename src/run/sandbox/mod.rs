@@ -3,6 +3,7 @@
 //! Landlock guards files and signals, and seccomp the rest. When the grader is root, each program also
 //! has a user of its own. `docs/confinement.md` says what each of these layers guarantees.
 
+pub mod allowance;
 mod calls;
 mod cell;
 mod files;
@@ -11,8 +12,10 @@ pub mod group;
 mod job;
 mod layers;
 mod limits;
+mod locale;
 mod process;
 mod scratch;
+mod signals;
 pub mod tree;
 mod user;
 
@@ -34,6 +37,7 @@ pub use self::process::{Parent, Process};
 use self::scratch::Scratch;
 pub use self::user::{Identity, inspecting};
 use super::RunError;
+use super::shared::steering::STEERS_ITSELF;
 use crate::language::{CommandLine, Toolchain};
 
 const PRELOAD: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libpreload.so"));
@@ -46,22 +50,34 @@ pub struct Sandbox {
     secrets: Vec<PathBuf>,
     system: Vec<Grant>,
     preload: PathBuf,
+    /// The variables that choose how money and numbers are written.
+    locale: Vec<(String, OsString)>,
 }
 
 impl Sandbox {
     pub fn new(confined: bool, secrets: impl Iterator<Item = PathBuf>) -> Result<Self, RunError> {
         // Orphans then become our children, so that we can tell when the last process of a run is gone.
-        rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
-        let most_files = rustix::process::getrlimit(Resource::Nofile).maximum;
-        let _ = rustix::process::setrlimit(Resource::Nofile, Rlimit { current: most_files, maximum: most_files });
+        match rustix::process::set_child_subreaper(Some(rustix::process::getpid())) {
+            // An older gVisor lacks this. Orphans are still killed with their group there.
+            Err(rustix::io::Errno::INVAL) if group::is_imitation() => {}
+            done => done?,
+        }
+        for resource in [Resource::Nofile, Resource::Nproc] {
+            let most = rustix::process::getrlimit(resource).maximum;
+            let _ = rustix::process::setrlimit(resource, Rlimit { current: most, maximum: most });
+        }
+        allowance::require(allowance::TO_START, None)?;
         let scratch = Scratch::new()?;
         let secrets: Vec<_> = secrets.filter_map(|secret| secret.canonicalize().ok()).collect();
         let layers = if confined { Layers::detect(&secrets, &scratch.path)? } else { Layers::default() };
         let filters = if confined { Filters::new(layers) } else { Filters::default() };
-        let system = if layers.landlock.is_some() { files::system(&secrets) } else { Vec::new() };
+        let mut system = if layers.landlock.is_some() { files::system(&secrets) } else { Vec::new() };
+        let locales = scratch.path.join("locales");
+        let locale = locale::provide(&locales)?;
+        system.push(Grant::read(&locales)?);
         let preload = scratch.path.join("preload.so");
         tree::write(&scratch.path, Path::new("preload.so"), PRELOAD)?;
-        Ok(Self { cells: Cells::default(), scratch, layers, filters, secrets, system, preload })
+        Ok(Self { cells: Cells::default(), scratch, layers, filters, secrets, system, preload, locale })
     }
 
     /// Prefers a cell that already holds the program with this id.
@@ -118,9 +134,18 @@ impl Sandbox {
         if job.support.is_some() {
             env.extend([("GRADER_BUILT", &*cell.built), ("GRADER_FOLDER", &cell.work)]);
         }
-        env.extend(preload.then_some(("LD_PRELOAD", &*self.preload)));
+        // A runtime that can start warm has the library then, and must behave no differently when it starts cold.
+        if preload || job.command.warm || cell.calls_library {
+            env.push(("LD_PRELOAD", &self.preload));
+        }
         let mut command = job.command.clone();
         command.env.splice(..0, env.into_iter().map(|(name, value)| (name.into(), value.into())));
+        if !job.command.steered_natively {
+            command.env.push((STEERS_ITSELF.to_string_lossy().into(), "1".into()));
+        }
+        if job.launch.env.iter().all(|(name, _)| name != "LANG") {
+            command.env.extend_from_slice(&self.locale);
+        }
         command
     }
 }

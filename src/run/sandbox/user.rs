@@ -12,7 +12,7 @@ use rustix::process::{Gid, Uid};
 use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 use walkdir::WalkDir;
 
-use super::tree;
+use super::{group, tree};
 
 /// Ids that neither distributions nor systemd hand out, and that containers still map.
 const IDS: Range<u32> = 60706..61184;
@@ -83,6 +83,16 @@ impl User {
 pub fn inspecting<T>(user: Option<u32>, look: impl FnOnce() -> T) -> T {
     static MAY_INSPECT: LazyLock<bool> = LazyLock::new(|| held().contains(CapabilitySet::SYS_PTRACE));
     let Some(id) = user.filter(|_| !*MAY_INSPECT) else { return look() };
+    if group::is_imitation() {
+        // There it is the real ids that count. The effective ones stay, and with them all rights.
+        let switch =
+            |user, group| (thread::set_thread_res_gid(group, None, None), thread::set_thread_res_uid(user, None, None));
+        let (user, group) = (rustix::process::getuid(), rustix::process::getgid());
+        let _ = switch(Uid::from_raw(id), Gid::from_raw(id));
+        let seen = look();
+        let _ = switch(user, group);
+        return seen;
+    }
     let _ = thread::set_capabilities_secure_bits(CapabilitiesSecureBits::NO_SETUID_FIXUP);
     // SAFETY: these calls take a number, and change only this thread's ids for file access.
     let switch = |(user, group)| unsafe { (libc::setfsuid(user) as u32, libc::setfsgid(group) as u32) };

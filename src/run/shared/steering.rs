@@ -45,3 +45,6 @@ pub fn scramble(seed: u64, index: u64) -> u64 {
     };
     finish(finish(seed).wrapping_add(index.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15)))
 }
+
+/// Set for a runtime that reads the steering file itself, so that the preloaded library leaves its clocks alone.
+pub const STEERS_ITSELF: &core::ffi::CStr = c"GRADER_STEERS_ITSELF";

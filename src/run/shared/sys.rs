@@ -10,9 +10,10 @@ unsafe extern "C" {
     pub fn open(path: *const c_char, flags: c_int, ...) -> c_int;
     pub safe fn pipe(ends: &mut [c_int; 2]) -> c_int;
     pub fn prctl(option: c_int, ...) -> c_int;
+    pub fn snprintf(text: *mut c_char, room: usize, format: *const c_char, ...) -> c_int;
     pub fn syscall(number: c_long, ...) -> c_long;
     pub fn write(descriptor: c_int, bytes: *const u8, length: usize) -> isize;
-    safe fn __errno_location() -> *mut c_int;
+    pub safe fn __errno_location() -> *mut c_int;
 }
 
 pub fn errno() -> c_int {

@@ -1,8 +1,10 @@
 //! Talks to a running program as a person at a terminal would. Start at [`Session`].
 
+mod keys;
 mod polling;
 mod pty;
 pub mod script;
+mod tracing;
 mod watch;
 
 use std::io::{self, Read};
@@ -14,9 +16,11 @@ use rustix::event::{PollFd, PollFlags, Timespec};
 use tempfile::NamedTempFile;
 
 use self::polling::PollTimer;
+use self::pty::InputMode;
 pub use self::pty::Terminal;
+use self::tracing::Stopped;
 use self::watch::{State, Watcher};
-use super::sandbox::{HeldCell, Meter, Process, inspecting};
+use super::sandbox::{HeldCell, Meter, Process, allowance, inspecting};
 use super::steer::SteeringFile;
 use super::{Draw, Ending, Launch, Limit, RunError, Transcript, Turn, Typed};
 
@@ -25,6 +29,14 @@ use super::{Draw, Ending, Launch, Limit, RunError, Transcript, Turn, Typed};
 const PATIENCE: (Duration, Duration) = (Duration::from_secs(5), Duration::from_millis(100));
 /// Steered sleeps take no real time, so they count as an endless sleep once they add up to this.
 const LONGEST_FREE_SLEEP: Duration = Duration::from_secs(30 * 24 * 3600);
+const UNSEEN_WAIT: &str = "this machine does not show whether the program is waiting for input or for something else";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pace {
+    /// The next key belongs to the same line, so it need not wait for a timer of the program's to run out.
+    WithinLine,
+    BetweenLines,
+}
 
 /// A running program. Between calls it is either waiting for input or has ended.
 pub struct Session<'a> {
@@ -89,7 +101,20 @@ impl<'a> Session<'a> {
 
     /// Sends end of input, and returns at the next wait or the end.
     pub fn end_input(&mut self) -> Result<(), RunError> {
-        if self.next_turn(Typed::EndOfInput) { self.follow(&[pty::END]) } else { Ok(()) }
+        if !self.next_turn(Typed::EndOfInput) {
+            return Ok(());
+        }
+        if self.terminal.input_mode()? != InputMode::Lines || pty::abilities()?.ends_input {
+            return self.follow(&[pty::END]);
+        }
+        // Here only a line wakes a program. So it is given one, and is then told that its read found nothing.
+        let end = || -> io::Result<()> {
+            let Some(mut stopped) = Stopped::new(self.watcher.waiter)? else { return Ok(()) };
+            self.terminal.press(b"\n")?;
+            self.watcher.empty_next_read(&mut stopped)
+        };
+        inspecting(self.cell.owner(), end).map_err(|_| io::Error::other(UNSEEN_WAIT))?;
+        self.follow(&[])
     }
 
     /// Moves a steered program's clock on.
@@ -127,6 +152,10 @@ impl<'a> Session<'a> {
 
     fn next_turn(&mut self, typed: Typed) -> bool {
         if self.ending.is_none() {
+            // Asking again after the end of input is no progress.
+            if self.turns.iter().nth_back(1).is_none_or(|turn| turn.typed != Some(Typed::EndOfInput)) {
+                self.meter.asked_for_input();
+            }
             self.turn().typed = Some(typed);
             self.turns.push(Turn::default());
             self.steering.iter_mut().for_each(SteeringFile::line_typed);
@@ -139,18 +168,25 @@ impl<'a> Session<'a> {
     }
 
     fn deliver(&mut self, text: &[u8]) -> Result<(), RunError> {
-        let (keys, may_echo) = self.terminal.keys_for(text)?;
-        self.follow(&keys)?;
-        if may_echo {
-            pty::remove_echo(&mut self.turn().stdout, text);
+        match self.terminal.input_mode()? {
+            InputMode::Lines => self.follow(&self.terminal.keys_for(text)?),
+            mode => text.lines().try_for_each(|line| keys::type_line(self, line, mode)),
         }
-        Ok(())
     }
 
     /// Presses `keys`, and follows the program until it has taken them all and waits, or has ended.
-    pub(super) fn follow(&mut self, mut keys: &[u8]) -> Result<(), RunError> {
+    pub(super) fn follow(&mut self, keys: &[u8]) -> Result<(), RunError> {
+        self.follow_at(keys, Pace::BetweenLines)
+    }
+
+    fn follow_at(&mut self, mut keys: &[u8], pace: Pace) -> Result<(), RunError> {
+        if self.ending.is_some() {
+            return Ok(());
+        }
         let mut timer = PollTimer::new(self.delay);
         let mut listening_since = None;
+        let mut on_a_guess = self.watcher.is_guess && !keys.is_empty();
+        self.watcher.stirred();
         loop {
             if !keys.is_empty() {
                 keys = self.terminal.press(keys)?;
@@ -162,6 +198,7 @@ impl<'a> Session<'a> {
             if printing {
                 self.drain();
                 timer.printed();
+                self.watcher.stirred();
                 // Its output may have woken us on its own core, a moment before it reads.
                 std::thread::yield_now();
             }
@@ -170,12 +207,17 @@ impl<'a> Session<'a> {
             // The input is checked first. Only a wait that is seen after all of it was taken is a new wait.
             let all_taken = keys.is_empty() && !self.terminal.has_unread_input();
             let mut look = || inspecting(self.cell.owner(), || self.watcher.look(thorough));
-            let state = if all_taken || thorough { look() } else { State::Busy };
+            let state = if all_taken || thorough { look()? } else { State::Busy };
+            on_a_guess &= !all_taken && keys.is_empty();
+            if on_a_guess && self.watcher.is_guess && state != State::Busy && self.terminal.has_unread_input() {
+                return Err(io::Error::other(UNSEEN_WAIT).into());
+            }
             if let Some(limit) = self.exceeded_limit(thorough, state)? {
                 return self.end(Some(Ending::Exceeded(limit)));
             }
             match state {
                 State::Waiting if all_taken => break,
+                State::Listening if all_taken && pace == Pace::WithinLine => break,
                 State::Listening if all_taken => {
                     let listened = listening_since.get_or_insert_with(Instant::now).elapsed();
                     if listened > self.patience {
@@ -244,6 +286,9 @@ impl<'a> Session<'a> {
         let passed = [(Limit::Output, self.printed > limits.output_bytes), (Limit::Cpu, self.meter.cpu > limits.cpu)];
         let passed = passed.into_iter().find(|(_, over)| *over).map(|(limit, _)| Ending::Exceeded(limit));
         self.ending = reason.or(passed).or(Some(own_ending));
+        if matches!(self.ending, Some(Ending::Exited(1..) | Ending::Signalled(_) | Ending::Exceeded(Limit::Idle))) {
+            allowance::require(allowance::TO_BLAME, self.cell.owner())?;
+        }
         Ok(())
     }
 

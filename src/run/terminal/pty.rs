@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
-use bstr::ByteSlice;
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
@@ -20,8 +20,18 @@ use crate::run::shared::setup::{ChildSetup, Instruction, LONGEST_FILTER};
 pub const END: u8 = 0x04;
 /// Makes the next byte an ordinary one.
 const LITERAL: u8 = 0x16;
+/// What a terminal acts on, unless it follows [`LITERAL`]: interrupt, end, stop and start, erase and the like.
+const EDITING_KEYS: &[u8] = b"\x03\x04\x0f\x11\x12\x13\x15\x16\x17\x1a\x1c\x7f";
 /// The kernel silently drops what a line holds beyond 4095 bytes.
 const PIECE: usize = 2000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum InputMode {
+    Lines,
+    Keys,
+    /// Keys, with all of the terminal's own help turned off.
+    Raw,
+}
 
 pub struct Terminal {
     pub keyboard: OwnedFd,
@@ -49,10 +59,9 @@ impl Terminal {
         let terminal = Self { keyboard, device, path, errors };
         terminal.outputs().try_for_each(|ours| rustix::io::ioctl_fionbio(ours, true))?;
         if let Some(owner) = owner.map(Uid::from_raw) {
-            // Programs reopen their streams by name.
-            for theirs in [terminal.device.as_fd(), terminal.stderr()] {
-                rustix::fs::fchown(theirs, Some(owner), None)?;
-            }
+            // Programs reopen their streams by name. An older gVisor gives no pipe away.
+            rustix::fs::fchown(&terminal.device, Some(owner), None)?;
+            let _ = rustix::fs::fchown(terminal.stderr(), Some(owner), None);
         }
         Ok(terminal)
     }
@@ -86,23 +95,36 @@ impl Terminal {
         rustix::event::poll(&mut device, Some(&Timespec::default())) != Ok(0)
     }
 
-    /// The keys that deliver `text`, and whether the program edits lines itself, and so may echo them.
-    pub fn keys_for(&self, text: &[u8]) -> io::Result<(Vec<u8>, bool)> {
+    /// How the program now takes its input. This also turns off any echo that it has asked the terminal for.
+    pub fn input_mode(&self) -> io::Result<InputMode> {
         let mut modes = termios::tcgetattr(&self.device)?;
         if modes.local_modes.contains(LocalModes::ECHO) {
             modes.local_modes -= LocalModes::ECHO;
             self.set_modes(&modes)?;
         }
-        if !modes.local_modes.contains(LocalModes::ICANON) {
-            // A line editor hands over no line without an Enter.
-            let mut keys = text.replace("\r\n", "\r").replace("\n", "\r");
-            keys.extend((!keys.ends_with(b"\r")).then_some(b'\r'));
-            return Ok((keys, true));
+        Ok(match [LocalModes::ICANON, LocalModes::IEXTEN].map(|mode| modes.local_modes.contains(mode)) {
+            [true, _] => InputMode::Lines,
+            [false, true] => InputMode::Keys,
+            [false, false] => InputMode::Raw,
+        })
+    }
+
+    /// The keys that deliver `text` to a program that takes lines.
+    pub fn keys_for(&self, text: &[u8]) -> io::Result<Vec<u8>> {
+        let is_control = |byte: &u8| byte.is_ascii_control() && *byte != b'\n';
+        let quotes = !text.iter().any(is_control) || abilities()?.quotes;
+        if !quotes && text.iter().any(|byte| EDITING_KEYS.contains(byte)) {
+            return Err(io::Error::other("this machine's terminals cannot pass on a control character of the input"));
+        }
+        if !quotes && text.contains(&b'\r') {
+            let mut modes = termios::tcgetattr(&self.device)?;
+            modes.input_modes -= InputModes::ICRNL;
+            self.set_modes(&modes)?;
         }
         let mut keys = Vec::with_capacity(text.len() + 1);
         for piece in text.chunks(PIECE) {
             for &byte in piece {
-                if byte.is_ascii_control() && byte != b'\n' {
+                if quotes && is_control(&byte) {
                     keys.push(LITERAL);
                 }
                 keys.push(byte);
@@ -111,7 +133,7 @@ impl Terminal {
                 keys.push(END);
             }
         }
-        Ok((keys, false))
+        Ok(keys)
     }
 
     /// Lets bytes through in blocks, as a pipe would. Gives the modes to restore, or `None` if the
@@ -141,6 +163,31 @@ impl Terminal {
     }
 }
 
+/// What this machine's terminals can do. Those of gVisor can do less than those of Linux.
+#[derive(Clone, Copy)]
+pub struct Abilities {
+    /// [`LITERAL`] works.
+    quotes: bool,
+    /// [`END`] ends the input, for a program that polls too.
+    pub ends_input: bool,
+}
+
+/// They are tried once, on a terminal that no program has.
+pub fn abilities() -> io::Result<Abilities> {
+    static KNOWN: OnceLock<Abilities> = OnceLock::new();
+    if let Some(known) = KNOWN.get() {
+        return Ok(*known);
+    }
+    let terminal = Terminal::open(None, true)?;
+    rustix::io::ioctl_fionbio(&terminal.device, true)?;
+    let attempt = |keys| -> io::Result<_> {
+        terminal.press(keys)?;
+        Ok((terminal.has_unread_input(), rustix::io::read(&terminal.device, &mut [0; 8])))
+    };
+    let ((_, quoted), (polls_end, end)) = (attempt(&[LITERAL, b'\t', b'\n'])?, attempt(&[END])?);
+    Ok(*KNOWN.get_or_init(|| Abilities { quotes: quoted == Ok(2), ends_input: polls_end && end == Ok(0) }))
+}
+
 /// Appends what has arrived, but no more than a little over `room`. Gives how much that was.
 pub fn drain(output: BorrowedFd<'_>, into: &mut Vec<u8>, room: usize) -> usize {
     let mut block = [std::mem::MaybeUninit::uninit(); 16 * 1024];
@@ -152,18 +199,4 @@ pub fn drain(output: BorrowedFd<'_>, into: &mut Vec<u8>, room: usize) -> usize {
         taken += bytes.len();
     }
     taken
-}
-
-/// Removes a line editor's own echo of `typed`, cursor codes and all.
-///
-/// Our terminal adds no carriage returns, so one before a newline must have come from the editor.
-pub fn remove_echo(printed: &mut Vec<u8>, typed: &[u8]) {
-    let Some(end) = printed.find("\r\n") else { return };
-    let mut echo = printed[..end].iter();
-    if typed.iter().filter(|byte| byte.is_ascii_graphic()).all(|byte| echo.any(|echoed| echoed == byte)) {
-        // Lines before the echo are a timer's, unless the editor cleared the screen to draw its prompt again.
-        let redrawn = printed[..end].contains_str("\x1b[0J");
-        let start = printed[..end].rfind_byte(b'\n').filter(|_| !redrawn).map_or(0, |newline| newline + 1);
-        printed.drain(start..end + 2);
-    }
 }

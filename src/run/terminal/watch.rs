@@ -2,17 +2,23 @@
 
 use std::collections::HashMap;
 use std::fs::{self, File};
+use std::io;
 use std::os::unix::fs::{FileExt, MetadataExt};
+use std::time::{Duration, Instant};
 
 use libc::c_long;
 use rustix::process::Pid;
 
+use super::tracing::{self, Stopped, ThreadId};
 use crate::run::sandbox::group;
 
 /// `/dev/tty`, which is each program's own terminal.
 const OWN_TERMINAL: u64 = libc::makedev(5, 0);
 /// A wait for input with a timeout this long counts as one with no timeout.
 const LONG_TIMEOUT_MS: i32 = 10_000;
+const LONGEST_REST: Duration = Duration::from_millis(200);
+/// An event loop that was interrupted reads after a few calls.
+const MOST_STEPS: usize = 1000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum State {
@@ -27,17 +33,10 @@ pub enum State {
 enum Activity {
     Running,
     Reading,
-    Polling {
-        endless: bool,
-    },
+    Polling { endless: bool, is_guess: bool },
     Sleeping,
     Blocked,
-    /// Blocked, on a machine that does not show where.
-    Hidden,
 }
-
-/// A process id and a thread id.
-type ThreadId = (i32, i32);
 
 pub struct Watcher {
     leader: Pid,
@@ -45,65 +44,121 @@ pub struct Watcher {
     /// The thread that last ran or read, which is nearly always the only one that the next look needs.
     last_active: ThreadId,
     calls: HashMap<ThreadId, File>,
+    /// The call in which each traced thread was last found.
+    traced: HashMap<ThreadId, c_long>,
+    /// While a traced program sleeps: since when, its state, and when to disturb it next.
+    resting: Option<(Instant, State, Instant)>,
+    /// The thread that was last found reading or watching the terminal.
+    pub waiter: ThreadId,
+    /// The kernel did not say what that thread watches.
+    pub is_guess: bool,
 }
 
 impl Watcher {
     pub fn new(leader: Pid, terminal: u64) -> Self {
-        Self { leader, terminal, last_active: (leader.as_raw_pid(), leader.as_raw_pid()), calls: HashMap::new() }
+        let (last_active, calls, traced) = ((leader.as_raw_pid(), leader.as_raw_pid()), HashMap::new(), HashMap::new());
+        Self { leader, terminal, last_active, calls, traced, resting: None, waiter: last_active, is_guess: false }
     }
 
-    /// A quick look stops at the first busy thread, and so can miss a wait beside it.
-    pub fn look(&mut self, thorough: bool) -> State {
-        match self.activity(self.last_active) {
-            Activity::Running if !thorough => return State::Busy,
-            Activity::Reading => return State::Waiting,
+    /// A quick look stops at the first busy thread, and so can miss a wait beside it. Fails where waits cannot be seen.
+    pub fn look(&mut self, thorough: bool) -> io::Result<State> {
+        if let Some((_, state, _)) = self.resting.filter(|(.., until)| Instant::now() < *until) {
+            return Ok(state);
+        }
+        let state = self.look_at_threads(thorough).map_err(|error| {
+            io::Error::other(format!("this machine does not show when a program waits for input ({error})"))
+        })?;
+        // Each look by tracing costs the program some processor time.
+        let since = self.resting.take().map_or_else(Instant::now, |(since, ..)| since);
+        if !self.traced.is_empty() && matches!(state, State::Listening | State::Asleep) {
+            self.resting = Some((since, state, Instant::now() + (since.elapsed() / 2).min(LONGEST_REST)));
+        }
+        Ok(state)
+    }
+
+    /// Input or output shows that the last look is out of date.
+    pub fn stirred(&mut self) {
+        self.resting = None;
+    }
+
+    fn look_at_threads(&mut self, thorough: bool) -> io::Result<State> {
+        (self.waiter, self.is_guess) = (self.last_active, false);
+        match self.activity(self.last_active)? {
+            Activity::Running if !thorough => return Ok(State::Busy),
+            Activity::Reading => return Ok(State::Waiting),
             _ => {}
         }
         let threads = |process| group::numbered(&format!("/proc/{process}/task")).map(move |thread| (process, thread));
         let threads: Vec<_> = group::members(self.leader, thorough).into_iter().flat_map(threads).collect();
         self.calls.retain(|thread, _| threads.contains(thread));
+        self.traced.retain(|thread, _| threads.contains(thread));
         let mut seen = Vec::new();
-        for thread in threads {
-            let activity = self.activity(thread);
+        for &thread in &threads {
+            let activity = self.activity(thread)?;
             if activity == Activity::Reading || activity == Activity::Running && !thorough {
-                self.last_active = thread;
-                return if activity == Activity::Reading { State::Waiting } else { State::Busy };
+                (self.last_active, self.waiter) = (thread, thread);
+                return Ok(if activity == Activity::Reading { State::Waiting } else { State::Busy });
             }
             seen.push((thread, activity));
         }
         let any = |wanted| seen.iter().any(|(_, activity)| *activity == wanted);
-        match seen.iter().find(|(_, activity)| matches!(activity, Activity::Polling { .. } | Activity::Hidden)) {
+        let polling = seen.iter().find(|(_, activity)| matches!(activity, Activity::Polling { .. }));
+        let state = match polling {
             _ if any(Activity::Running) => State::Busy,
             // Another thread may have woken it while we looked.
-            Some(&(thread, activity)) if self.activity(thread) != activity => State::Busy,
-            Some((_, Activity::Hidden)) => State::Waiting,
-            Some((_, Activity::Polling { endless: true })) if !any(Activity::Sleeping) => State::Waiting,
+            Some(&(thread, activity)) if self.activity(thread)? != activity => State::Busy,
+            Some((_, Activity::Polling { endless: true, .. })) if !any(Activity::Sleeping) => State::Waiting,
             Some(_) => State::Listening,
+            // A thread that waits for the disk, or to be swapped in, is held up by the machine.
+            None if thorough && threads.iter().any(|thread| group::thread_state(*thread) == Some('D')) => State::Busy,
             None => State::Asleep,
+        };
+        if let Some(&(thread, Activity::Polling { is_guess, .. })) = polling.filter(|_| state != State::Busy) {
+            (self.waiter, self.is_guess) = (thread, is_guess);
         }
+        Ok(state)
     }
 
-    fn activity(&mut self, thread @ (process, id): ThreadId) -> Activity {
-        let state = || group::stat_fields(&format!("/proc/{process}/task/{id}/stat")).into_iter().next();
+    fn activity(&mut self, thread: ThreadId) -> io::Result<Activity> {
         let Some(line) = self.current_call(thread) else {
-            return match state().as_deref() {
-                Some("S") => Activity::Hidden,
-                Some("R" | "D") => Activity::Running,
-                _ => Activity::Blocked,
-            };
+            let first = self.traced_activity(thread)?;
+            // The first look may have found a thread that was woken already, and has let it run since.
+            let is_wait = matches!(first, Activity::Reading | Activity::Polling { .. });
+            return if is_wait { self.traced_activity(thread) } else { Ok(first) };
         };
         let mut words = line.split_whitespace();
-        let Some(Ok(call)) = words.next().map(str::parse) else { return Activity::Running };
+        let Some(Ok(call)) = words.next().map(str::parse) else { return Ok(Activity::Running) };
         let arguments: Vec<_> =
             words.filter_map(|word| u64::from_str_radix(word.strip_prefix("0x")?, 16).ok()).collect();
-        match self.meaning(process, call, &arguments) {
+        Ok(match self.meaning(thread, call, &arguments) {
             // A read that is held up on its way out, by a page fault or a lock, is not a wait.
-            Activity::Reading if state().as_deref() != Some("S") => Activity::Running,
+            Activity::Reading if group::thread_state(thread) != Some('S') => Activity::Running,
             activity => activity,
+        })
+    }
+
+    fn traced_activity(&mut self, thread: ThreadId) -> io::Result<Activity> {
+        match group::thread_state(thread) {
+            Some('S') => {}
+            Some('R' | 'D' | 't') => return Ok(Activity::Running),
+            _ => return Ok(Activity::Blocked),
         }
+        // Linux hides a thread's call for a moment while it starts or ends a program.
+        if self.current_call(thread).is_some() {
+            return Ok(Activity::Running);
+        }
+        let Some(call) = tracing::sleeping_call(thread)? else { return Ok(Activity::Running) };
+        // A call with a timeout goes on under this number, once we have interrupted it.
+        if call.number != libc::SYS_restart_syscall {
+            self.traced.insert(thread, call.number);
+        }
+        Ok(self.meaning(thread, *self.traced.get(&thread).unwrap_or(&call.number), &call.arguments))
     }
 
     fn current_call(&mut self, thread @ (process, id): ThreadId) -> Option<String> {
+        if group::is_imitation() {
+            return None;
+        }
         let mut line = [0; 256];
         let kept = self.calls.get(&thread).and_then(|file| file.read_at(&mut line, 0).ok());
         let length = kept.or_else(|| {
@@ -113,9 +168,29 @@ impl Watcher {
         Some(String::from_utf8_lossy(&line[..length]).into_owned())
     }
 
-    fn meaning(&self, process: i32, call: c_long, arguments: &[u64]) -> Activity {
+    /// Runs the stopped waiter on until it has read from the terminal, and makes that read give no bytes.
+    pub fn empty_next_read(&self, stopped: &mut Stopped) -> io::Result<()> {
+        for _ in 0..MOST_STEPS {
+            if !stopped.step()? {
+                return Ok(());
+            }
+            let call = stopped.call()?;
+            if call.result > 0 && self.meaning(self.waiter, call.number, &call.arguments) == Activity::Reading {
+                return stopped.clear_result();
+            }
+        }
+        Err(io::ErrorKind::TimedOut.into())
+    }
+
+    fn meaning(&self, (process, id): ThreadId, call: c_long, arguments: &[u64]) -> Activity {
         let &[first, second, third, fourth, fifth, ..] = arguments else { return Activity::Blocked };
         let long = |milliseconds: u64| !(0..LONG_TIMEOUT_MS).contains(&(milliseconds as i32));
+        let mut is_guess = false;
+        let mut in_epoll = |process, set| {
+            // An imitation of Linux does not list a set. A main thread's is taken to hold standard input.
+            is_guess = group::is_imitation() && id == process;
+            if is_guess { vec![0] } else { in_epoll(process, set) }
+        };
         let (watched, endless) = match call {
             libc::SYS_read | libc::SYS_readv | libc::SYS_splice if self.is_terminal(process, first) => {
                 return Activity::Reading;
@@ -134,7 +209,7 @@ impl Watcher {
             _ => return Activity::Blocked,
         };
         let watches_terminal = watched.into_iter().any(|descriptor| self.is_terminal(process, descriptor));
-        if watches_terminal { Activity::Polling { endless } } else { Activity::Blocked }
+        if watches_terminal { Activity::Polling { endless, is_guess } } else { Activity::Blocked }
     }
 
     fn is_terminal(&self, process: i32, descriptor: u64) -> bool {

@@ -2,11 +2,7 @@
 
 use core::ffi::{CStr, c_char, c_int, c_long};
 
-use crate::shared::sys::{close, open, syscall};
-
-unsafe extern "C" {
-    fn snprintf(text: *mut c_char, room: usize, format: *const c_char, ...) -> c_int;
-}
+use crate::shared::sys::{close, open, snprintf, syscall};
 
 const READ: c_long = 0;
 const READLINK: c_long = 89;
