@@ -256,7 +256,7 @@ fn works_everywhere(programs: &[(&str, &str)]) {
 #[test]
 fn the_systems_public_tables_can_be_read() {
     let program = "import curses, mimetypes, os, zoneinfo\nassert mimetypes.guess_type('a.txt')[0] == 'text/plain'\n\
-                   zoneinfo.ZoneInfo('Europe/Paris'), curses.setupterm()\n\
+                   [zoneinfo.ZoneInfo(name) for name in list(zoneinfo.available_timezones())[:3]], curses.setupterm()\n\
                    for path in '/etc/os-release', '/etc/timezone', '/etc/services', '/proc/cpuinfo', '/proc/meminfo':\n    \
                    if os.path.exists(path): open(path).read()\nprint('held')";
 

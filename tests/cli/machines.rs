@@ -289,6 +289,10 @@ fn under_gvisor_waits_tabs_and_the_end_of_input_are_as_on_linux() {
     }
     under_gvisor(&folder, &["setpriv", "--bounding-set", "-sys_ptrace"], "pauses.py").exits(0);
     under_gvisor(&folder, &[], "wrong.py").exits(1);
+
+    let folder = Folder::with_cases(&format!("[limits]\ncpu_seconds = 0.2\n{GREETING}"));
+    folder.write("loops.c", "#include <unistd.h>\nint main(void) { alarm(200); for (;;); }");
+    under_gvisor(&folder, &[], "loops.c").exits(1).says("ran too long");
 }
 
 #[test]

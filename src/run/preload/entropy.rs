@@ -9,7 +9,7 @@ use crate::shared::steering::{DRAW_COUNT, ENTROPY_COUNT, FIRST_SLOT, SLOT_WORDS,
 use crate::shared::sys::{close, getpgrp, pipe, write};
 use crate::steering::{SteeringWords, scrambled, words};
 use crate::terminal::open_or_stand_in;
-use crate::{forward, real};
+use crate::forward;
 
 const RAND_BOUND: u64 = 1 << 31;
 

@@ -30,6 +30,8 @@ pub struct Meter {
     idle: Duration,
     earlier_idle: Duration,
     pub cpu: Duration,
+    /// Its processor time may include waits for a core, and the limit does not yet allow for that.
+    is_inflated: bool,
 }
 
 impl Meter {
@@ -45,6 +47,7 @@ impl Meter {
             idle: none,
             earlier_idle: none,
             cpu: none,
+            is_inflated: group::is_imitation(),
         }
     }
 
@@ -64,6 +67,10 @@ impl Meter {
         }
         let usage = group::usage(leader, self.limits.memory_mb.saturating_mul(MEGABYTE));
         self.cpu = self.cpu.max(usage.cpu);
+        if self.cpu > self.limits.cpu && std::mem::take(&mut self.is_inflated) {
+            // Half, since the program itself competes with the measurement.
+            self.limits.cpu = self.limits.cpu.saturating_mul((slowdown() / 2).clamp(1, SLOWDOWN));
+        }
         let excesses = [
             (Limit::Tasks, usage.tasks > self.limits.tasks),
             (Limit::Memory, usage.memory_bytes >> 20 >= self.limits.memory_mb),
@@ -96,6 +103,19 @@ fn cpu_allowed(limits: &Limits) -> Duration {
     limits.cpu.saturating_mul(if group::is_imitation() { IMITATION_OVERHEAD } else { 1 })
 }
 
+/// How many times longer work takes now than it would with a core to itself. A busy loop sees its clock jump.
+fn slowdown() -> u32 {
+    const SAMPLE: Duration = Duration::from_millis(50);
+    const JUMP: Duration = Duration::from_micros(200);
+    let start = Instant::now();
+    let (mut last, mut running) = (start, Duration::ZERO);
+    while running < SAMPLE && last - start < SAMPLE * SLOWDOWN {
+        let before = std::mem::replace(&mut last, Instant::now());
+        running += (last - before).min(JUMP);
+    }
+    (last - start).div_duration_f64(running) as u32
+}
+
 /// Each resource and its limit, as `ChildSetup` takes them.
 pub fn kernel_limits(limits: &Limits, own_user: bool) -> [[u64; 2]; 8] {
     let tasks = limits.tasks as u64;
@@ -103,9 +123,10 @@ pub fn kernel_limits(limits: &Limits, own_user: bool) -> [[u64; 2]; 8] {
     let all_tasks =
         if own_user { 2 * tasks } else { group::machine_load().map_or(u64::MAX, |(now, _)| now + tasks + 2048) };
     let stack = 8 * MEGABYTE;
+    // The kernel counts whole ticks for this, which on a busy machine can come to more than the time really used.
+    let margin = if group::is_imitation() { 2 * SLOWDOWN } else { 3 };
     [
-        // The kernel counts whole ticks for this, and on a busy machine that comes to more than the time really used.
-        (Resource::Cpu, cpu_allowed(limits).as_secs().saturating_mul(3).saturating_add(3)),
+        (Resource::Cpu, cpu_allowed(limits).saturating_mul(margin).as_secs().saturating_add(3)),
         // Counts what is reserved, threads' stacks included, and not only what is used.
         (Resource::Data, limits.memory_mb.saturating_mul(2 * MEGABYTE).saturating_add(2 * tasks * stack)),
         (Resource::Fsize, limits.disk_mb.saturating_add(1).saturating_mul(MEGABYTE)),

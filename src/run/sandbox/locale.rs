@@ -55,7 +55,7 @@ fn monetary() -> Vec<u8> {
     let rate = [word(1), word(1)].concat();
     // Whether the symbol comes first and whether a space follows it, for positive and then for negative amounts.
     let (local, international): ([&[u8]; 4], [&[u8]; 4]) = ([&[1], &[0], &[1], &[0]], [&[1]; 4]);
-    let (symbols, decimals, sign_first): ([&[u8]; 2], [&[u8]; 2], [&[u8]; 2]) = ([b"USD ", b"$"], [&[2]; 2], [&[1]; 2]);
+    let [symbols, decimals, sign_first]: [[&[u8]; 2]; 3] = [[b"USD ", b"$"], [&[2]; 2], [&[1]; 2]];
     #[rustfmt::skip]
     let items: &[&[&[u8]]] = &[
         &symbols, &[b".", b",", &[3, 3], b"", b"-"], &decimals, &local, &sign_first, &[b"-$"], &international, &sign_first,

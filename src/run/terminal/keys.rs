@@ -8,28 +8,33 @@ use crate::run::RunError;
 
 /// A longer line is pasted. An editor may draw the whole line again after each key.
 const MOST_KEYS: usize = 200;
+/// How Node's line editor starts a prompt. It splits what it reads into keys itself, so pasting only saves time.
+const NODES_PROMPT: &str = "\x1b[1G\x1b[0J";
 
-/// Presses each key when the program waits for it, and then Enter. A program may take all that one read
-/// gives it for one key, as npm's `prompt-sync` does.
-pub fn type_line(session: &mut Session<'_>, line: &[u8], mode: InputMode) -> Result<(), RunError> {
-    let start = session.turn().stdout.len();
-    let mut rest = line;
-    while !rest.is_empty() {
-        let length = if line.len() > MOST_KEYS { rest.len() } else { bstr::decode_utf8(rest).1 };
-        session.follow_at(&rest[..length], Pace::WithinLine)?;
-        rest = &rest[length..];
-        if session.ending.is_some() {
-            return Ok(());
+impl Session<'_> {
+    /// Presses each key when the program waits for it, and then Enter. A program may take all that one read
+    /// gives it for one key, as npm's `prompt-sync` does.
+    pub(super) fn type_keys(&mut self, line: &[u8], mode: InputMode) -> Result<(), RunError> {
+        let start = self.turn().stdout.len();
+        let has_editor = self.turns.iter().nth_back(1).is_some_and(|turn| turn.stdout.contains_str(NODES_PROMPT));
+        let mut rest = line;
+        while !rest.is_empty() {
+            let length = if has_editor || line.len() > MOST_KEYS { rest.len() } else { bstr::decode_utf8(rest).1 };
+            self.follow_at(&rest[..length], Pace::WithinLine)?;
+            rest = &rest[length..];
+            if self.ending.is_some() {
+                return Ok(());
+            }
+            if self.terminal.input_mode()? == InputMode::Lines {
+                // It wanted only those keys. A person would not go on to answer its next question with a bare Enter.
+                return if rest.is_empty() { Ok(()) } else { self.deliver(&[rest, b"\n"].concat()) };
+            }
         }
-        if session.terminal.input_mode()? == InputMode::Lines {
-            // It wanted only those keys. A person would not go on to answer its next question with a bare Enter.
-            return if rest.is_empty() { Ok(()) } else { session.deliver(&[rest, b"\n"].concat()) };
-        }
+        let enter = self.turn().stdout.len();
+        self.follow(b"\r")?;
+        remove_echo(&mut self.turn().stdout, start..enter, line, mode);
+        Ok(())
     }
-    let enter = session.turn().stdout.len();
-    session.follow(b"\r")?;
-    remove_echo(&mut session.turn().stdout, start..enter, line, mode);
-    Ok(())
 }
 
 /// `typing` is the part of `printed` that came before Enter.

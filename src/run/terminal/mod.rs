@@ -170,7 +170,7 @@ impl<'a> Session<'a> {
     fn deliver(&mut self, text: &[u8]) -> Result<(), RunError> {
         match self.terminal.input_mode()? {
             InputMode::Lines => self.follow(&self.terminal.keys_for(text)?),
-            mode => text.lines().try_for_each(|line| keys::type_line(self, line, mode)),
+            mode => text.lines().try_for_each(|line| self.type_keys(line, mode)),
         }
     }
 

@@ -19,7 +19,7 @@ const CALL_STOP: c_int = libc::SIGTRAP | 0x80;
 /// A process id and a thread id.
 pub type ThreadId = (i32, i32);
 
-pub struct Call {
+pub struct SystemCall {
     pub number: c_long,
     pub arguments: Vec<u64>,
     /// What it returns, where that is known.
@@ -34,7 +34,7 @@ pub struct Stopped {
 }
 
 /// The call in which a thread sleeps. `None` if it turns out to have work to do, or has ended.
-pub fn sleeping_call(thread: ThreadId) -> io::Result<Option<Call>> {
+pub fn sleeping_call(thread: ThreadId) -> io::Result<Option<SystemCall>> {
     let Some(stopped) = Stopped::new(thread)? else { return Ok(None) };
     let call = stopped.call()?;
     drop(stopped);
@@ -64,9 +64,9 @@ impl Stopped {
     }
 
     #[cfg(target_arch = "x86_64")]
-    pub fn call(&self) -> io::Result<Call> {
+    pub fn call(&self) -> io::Result<SystemCall> {
         let libc::user_regs_struct { orig_rax, rax, rdi, rsi, rdx, r10, r8, .. } = self.registers()?;
-        Ok(Call { number: orig_rax as c_long, arguments: vec![rdi, rsi, rdx, r10, r8], result: rax as i64 })
+        Ok(SystemCall { number: orig_rax as c_long, arguments: vec![rdi, rsi, rdx, r10, r8], result: rax as i64 })
     }
 
     /// Makes the call that has just ended return 0.
@@ -92,7 +92,7 @@ impl Stopped {
 
     /// Elsewhere a call's result overwrites its first argument.
     #[cfg(not(target_arch = "x86_64"))]
-    pub fn call(&self) -> io::Result<Call> {
+    pub fn call(&self) -> io::Result<SystemCall> {
         Err(io::ErrorKind::Unsupported.into())
     }
 
