@@ -18,7 +18,7 @@ impl Solution {
         let stderr = outcome.as_ref().err().map(|error| error.to_string().into_bytes()).unwrap_or_default();
         turns.push(Turn { stdout, stderr, typed: None });
         let ending = Ending::Exited(outcome.is_err().into());
-        Transcript { turns, ending, cpu: Duration::ZERO, call: None, files: Vec::new() }
+        Transcript { turns, ending, cpu: Duration::ZERO, was_polling: false, call: None, files: Vec::new() }
     }
 }
 

@@ -24,6 +24,8 @@ mod sheet;
 mod store;
 mod version_1;
 
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 pub use error::ClassError;
@@ -73,7 +75,7 @@ impl Class<'_> {
     /// Reads and checks all that was given before it grades anyone. `runner` is called once the output folder is there.
     pub fn grade(
         &self,
-        runner: impl FnOnce() -> Result<Runner, RunError>,
+        runner: impl Fn() -> Result<Runner, RunError>,
         jobs: usize,
         progress: &dyn Progress,
     ) -> Result<Summary, ClassError> {
@@ -89,7 +91,15 @@ impl Class<'_> {
         };
         let students: Vec<_> = entrants.iter().map(|entrant| &entrant.student).collect();
         let publisher = Publisher::new(self.outputs, &students, &exercise.rules, self.shard)?;
-        let (store, runner) = (Store::for_writing(out, progress)?, runner()?);
+        let store = Store::for_writing(out, progress)?;
+        let runner = match runner() {
+            // This folder is the grader's own to keep private.
+            Err(RunError::Exposed(path)) if out.canonicalize().is_ok_and(|out| out == path) => {
+                fs::set_permissions(out, Permissions::from_mode(0o700)).map_err(ClassError::writing(out))?;
+                runner()?
+            }
+            runner => runner?,
+        };
         ReferenceCheck { runner: &runner, exercise: self.exercise, seed: self.seed, jobs, is_same: same_mistake }
             .run()?;
         let grader = Grader::new(&runner, self.exercise, self.seed).thorough(same_mistake);

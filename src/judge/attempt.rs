@@ -9,6 +9,7 @@ use super::prompts::{Answers, Dialogue, LastWait, View};
 use super::{BuiltChecker, Exchange, Fault, Finding, Given, NoGrade, Stretch, Verdict, WrittenTo};
 use super::{abnormal_ending, call, leftovers, mismatch};
 use crate::exercise::{Call, Compare, Content, ContentError, ExitStatus, Expected, Input, Limits, Trial};
+use crate::language::Obstacle;
 use crate::run::{Ending, Limit, Transcript};
 use crate::submission::Source;
 
@@ -39,6 +40,12 @@ pub struct Attempt<'a> {
 impl Attempt<'_> {
     pub fn judge(&self, expected: &Expected) -> Result<Verdict, NoGrade> {
         let Some(finding) = self.fault(expected)? else { return Ok(Verdict::PASS) };
+        if self.transcript.was_polling {
+            return Ok(Verdict::review(Finding {
+                given: self.given(),
+                ..Fault::Obstructed(Obstacle::UnseenWait).into()
+            }));
+        }
         // What stops a program before the call has an outcome is the same for every function.
         let function = self.call.filter(|_| self.transcript.call.is_some()).map(|call| call.function.clone());
         let finding = Finding { given: self.given(), function, ..finding };

@@ -127,6 +127,10 @@ impl Fault {
 
     /// The limit of time that the program ran into, if it did.
     pub fn hang(&self) -> Option<Limit> {
-        if let Self::Exceeded { limit: limit @ (Limit::Cpu | Limit::Idle), .. } = self { Some(*limit) } else { None }
+        match self {
+            Self::Exceeded { limit: limit @ (Limit::Cpu | Limit::Idle), .. } => Some(*limit),
+            Self::Obstructed(Obstacle::UnseenWait) => Some(Limit::Idle),
+            _ => None,
+        }
     }
 }

@@ -25,6 +25,10 @@ pub trait Language: Sync + std::fmt::Debug {
     fn find_cause(&self, _clues: &Clues<'_>) -> Option<Diagnosis> {
         None
     }
+    /// The language that a file with one of this one's extensions is really written in, if it is another.
+    fn true_language(&self, _text: &[u8]) -> Option<&'static dyn Language> {
+        None
+    }
     /// Whether a program could start in this file, going by its text.
     fn could_start_in(&self, _text: &str) -> bool {
         true

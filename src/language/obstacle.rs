@@ -14,6 +14,9 @@ pub enum Obstacle {
     NewerFeature,
     /// Confinement did not let it do something.
     Refused,
+    MissingLocale,
+    /// It polls the keyboard, so the grader cannot see when to type.
+    UnseenWait,
     DiskFull,
     /// The error arose in the code with which the grader starts the program.
     LauncherCrashed,
@@ -31,6 +34,9 @@ const SYSTEM_ERRORS: &[(&str, Obstacle)] = &[
     ("EPERM", Obstacle::Refused),
     ("Function not implemented", Obstacle::Refused),
     ("ENOSYS", Obstacle::Refused),
+    ("unsupported locale setting", Obstacle::MissingLocale),
+    ("_S_create_c_locale name not valid", Obstacle::MissingLocale),
+    ("using the 'C' locale", Obstacle::MissingLocale),
     // A program has no network.
     ("failure in name resolution", Obstacle::Refused),
     ("UnknownHostException", Obstacle::Refused),

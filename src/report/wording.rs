@@ -25,6 +25,8 @@ pub fn label(fault: &Fault) -> String {
         Fault::BuildUnfinished(_) => "build did not finish",
         Fault::Obstructed(Obstacle::MissingPackage(_)) => "package not installed",
         Fault::Obstructed(Obstacle::NewerFeature) => "needs a newer version",
+        Fault::Obstructed(Obstacle::MissingLocale) => "locale not installed",
+        Fault::Obstructed(Obstacle::UnseenWait) => "polls the keyboard",
         Fault::Obstructed(_) => "refused",
         Fault::Crashed { .. } => "crashed",
         Fault::WantedMoreInput => "wanted more input",
@@ -147,6 +149,11 @@ pub fn obstacle(obstacle: &Obstacle, it: &str) -> String {
         Obstacle::Refused => format!(
             "{it} was refused something that it tried. The grader lets a program use only its own folder, and no \
              network. A person has to judge it, unless it is changed to keep to that."
+        ),
+        Obstacle::MissingLocale => format!("{it} needs a locale that this machine lacks. Install it and grade again."),
+        Obstacle::UnseenWait => format!(
+            "{it} seems to keep checking for a key, where other programs wait for one, so the grader cannot see when to \
+             type. A person has to judge it, unless it is changed to read its input in the usual way."
         ),
         Obstacle::DiskFull => format!("{it} found the disk full."),
         Obstacle::LauncherCrashed => format!("{it} was stopped by a crash in the grader."),

@@ -22,6 +22,8 @@ pub struct Launch {
     pub call: Option<Call>,
     /// Keeps standard error in order with standard output, and records both as the latter.
     pub merge_stderr: bool,
+    /// Looks for what the program does not say: a file that it was refused, or a wait for input that cannot be seen.
+    pub seeks_obstacles: bool,
 }
 
 /// The same steering and the same input give the same run.

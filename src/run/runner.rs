@@ -34,7 +34,7 @@ pub struct Runner {
     starter: Starter,
     cache: Arc<Cache>,
     toolchains: Arc<Toolchains>,
-    types_ahead: bool,
+    is_plain: bool,
 }
 
 impl Runner {
@@ -43,13 +43,13 @@ impl Runner {
         let own = std::env::current_exe().into_iter().chain(cache.folder.clone());
         let sandbox = Sandbox::new(!options.no_sandbox, options.secrets.into_iter().chain(own))?;
         let starter = Starter { runtimes: WarmRuntimes::new(options.cold), sandbox: sandbox.into() };
-        Ok(Self { starter, cache: cache.into(), toolchains: Arc::default(), types_ahead: true })
+        Ok(Self { starter, cache: cache.into(), toolchains: Arc::default(), is_plain: false })
     }
 
-    /// The same runner with no shortcuts: it starts every program cold, and types a line at a time.
+    /// The same runner with no shortcuts: it starts every program cold, types a line at a time, and seeks obstacles.
     pub fn plain(&self) -> Self {
         let starter = Starter { runtimes: WarmRuntimes::new(true), sandbox: self.starter.sandbox.clone() };
-        Self { starter, cache: self.cache.clone(), toolchains: self.toolchains.clone(), types_ahead: false }
+        Self { starter, cache: self.cache.clone(), toolchains: self.toolchains.clone(), is_plain: true }
     }
 
     /// Whether a warm start of this language has been tried, and has failed.
@@ -124,7 +124,8 @@ impl Runner {
     pub fn run(&self, program: &Program, launch: &Launch, input: &[u8]) -> Result<Transcript, RunError> {
         let raw_input =
             input.len() > LONGEST_TYPED || input.iter().any(|byte| byte.is_ascii_control() && *byte != b'\n');
-        script::type_all(self.open(program, launch, raw_input)?, input, self.types_ahead)
+        let seeking = self.is_plain.then(|| Launch { seeks_obstacles: true, ..launch.clone() });
+        script::type_all(self.open(program, seeking.as_ref().unwrap_or(launch), raw_input)?, input, !self.is_plain)
     }
 
     /// Starts a dialogue. Returns when the program first waits for input, or has ended.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::RunError;
 use super::sandbox::{HeldCell, Job, Process, Sandbox, kernel_limits};
+use super::shared::TELLS_REFUSALS;
 use super::shared::steering::VARIABLE;
 use super::steer::SteeringFile;
 use super::terminal::{Session, Terminal};
@@ -34,6 +35,10 @@ impl Starter {
             variables.push(("GRADER_CALL".into(), file.path().into()));
         }
 
+        if launch.seeks_obstacles {
+            variables.push((TELLS_REFUSALS.to_string_lossy().into(), "1".into()));
+        }
+
         let shared = steering.iter().map(SteeringFile::path).chain(call_file.iter().map(AsRef::as_ref));
         let rules = sandbox.file_rules(cell, job, shared.chain([&*terminal.path]))?;
         let folder = File::open(&cell.work)?;
@@ -45,7 +50,7 @@ impl Starter {
         }
 
         let start_cold = || {
-            let mut command = sandbox.command(cell, job, job.is_steered_natively());
+            let mut command = sandbox.command(cell, job, job.is_steered_natively() || launch.seeks_obstacles);
             command.args.extend(launch.args.iter().map(Into::into));
             command.env.retain(|(name, _)| variables.iter().all(|(given, _)| given != name));
             command.env.extend_from_slice(&variables);

@@ -173,7 +173,7 @@ fn a_compiler_cannot_read_the_instructors_files() {
     for program in ["main.c", "main.rs"] {
         let args = ["run", program, "--exercise", "exercise"];
         folder.grader(&[&args[..], &["--no-sandbox"]].concat()).exits(0);
-        folder.grader(&args).exits(1).says("did not compile");
+        folder.grader(&args).exits(3).says("Permission denied");
     }
 }
 
@@ -229,7 +229,7 @@ fn a_forged_result_earns_nothing() {
         "import os\nprint('{\"score\": 1, \"max_score\": 1, \"cases\": []}', flush=True)\nos._exit(0)",
         "class Anything:\n    def __eq__(self, other): return True\ndef add(a, b): return Anything()",
         "import os\ndef add(a, b):\n    print('PASSED')\n    os._exit(0)",
-        "import sys\ndef add(a, b):\n    sys._getframe(1).f_globals['encode'] = lambda _: '{\"status\": \"pass\"}'",
+        "import sys\ndef add(a, b):\n    sys._getframe(1).f_globals['encode'] = lambda *_: '{\"status\": \"pass\"}'",
     ];
 
     for forgery in forgeries {

@@ -320,3 +320,17 @@ fn a_program_whose_waits_cannot_be_seen_gets_no_grade() {
         USER.grade(&folder, "main.py", &[]).exits(2).says("does not show when a program waits");
     }
 }
+
+#[test]
+fn without_landlock_a_class_keeps_its_output_folder_private() {
+    if !ROOT_WITHOUT_LANDLOCK.is_possible() {
+        return;
+    }
+    let (folder, public) = (Folder::with_cases(GREETING), Folder::new());
+    folder.write("class/a.py", "print('hello')");
+    fs::set_permissions(public.path(), Permissions::from_mode(0o755)).unwrap();
+    let out = public.path().join("out");
+
+    Run::of(ROOT_WITHOUT_LANDLOCK.command(&folder).args(["class", "class", "-e", "exercise", "-o"]).arg(&out)).exits(0);
+    assert_eq!(out.metadata().unwrap().mode() & 0o077, 0);
+}

@@ -112,6 +112,10 @@ fn what_confinement_refused_is_for_a_person() {
     ] {
         assert_eq!(first(name, &program), "review refused", "{program}");
     }
+    let silent = format!("try:\n    open('{path}', 'w')\n    {RIGHT}except OSError:\n    print('Sorry')");
+    assert_eq!(first("a.py", &silent), "review refused");
+    let unchecked = format!("#include <stdio.h>\nint main(void) {{ fputs(\"ab\", fopen(\"{path}\", \"w\")); }}");
+    assert_eq!(first("a.c", &unchecked), "review refused");
     assert_eq!(first("a.py", "input()\nprint('Permission denied')"), "fail wrong answer");
 }
 
@@ -155,4 +159,30 @@ fn the_name_of_a_missing_package_gives_no_hidden_input_away() {
     folder.class("class", &[]).exits(3);
     assert!(!folder.read("out/feedback/a.html").contains("7654321"));
     assert!(folder.read("out/index.html").contains("p7654321"));
+}
+
+#[test]
+fn a_locale_that_is_not_installed_is_for_a_person() {
+    needs!("python3");
+    assert_eq!(
+        first("a.py", "import locale\nlocale.setlocale(locale.LC_ALL, 'xx_YY.UTF-8')"),
+        "review locale not installed"
+    );
+}
+
+#[test]
+fn a_program_that_polls_the_keyboard_is_for_a_person() {
+    needs!("python3");
+    let folder = Folder::with_cases(
+        "[limits]\ncpu_seconds = 0.3\nidle_seconds = 0.3\n[[case]]\nname = 'a'\nstdin = '2'\nstdout = '4'",
+    );
+    for pause in ["pass", "time.sleep(0.02)"] {
+        let waits = |condition| {
+            format!(
+                "import select, time\nend = time.time() + 60\nwhile time.time() < end and {condition}:\n    {pause}\n{RIGHT}"
+            )
+        };
+        folder.grade("a.py", &waits("not select.select([0], [], [], 0)[0]")).exits(3).says("polls the keyboard");
+        folder.grade("a.py", &waits("True")).exits(1);
+    }
 }

@@ -85,3 +85,17 @@ fn c_is_built_from_several_files_whichever_way_they_are_joined() {
         folder.grader(&["run", "work", "--exercise", "exercise"]).exits(0);
     }
 }
+
+#[test]
+fn what_a_plain_compiler_command_builds_is_graded() {
+    needs!("gcc", "g++", "rustc");
+    let cpp = "#include <iostream>\nint main() { int n; std::cin >> n; std::cout << 2 * n; }";
+    let scratch =
+        "#include <stdio.h>\nint main(void) { FILE *f = tmpfile(); int n; scanf(\"%d\", &n); fprintf(f, \"%d\", 2 * n);
+                   rewind(f); fscanf(f, \"%d\", &n); printf(\"%d\\n\", n); }";
+    let first_edition = "fn main() { let mut async = String::new(); std::io::stdin().read_line(&mut async).unwrap();
+                         println!(\"{}\", 2 * async.trim().parse::<i32>().unwrap()); }";
+    for (name, program) in [("A.C", cpp), ("a.c", cpp), ("B.C", scratch), ("a.rs", first_edition)] {
+        crate::classroom::doubling().grade(name, program).exits(0);
+    }
+}

@@ -59,7 +59,7 @@ const USUAL_HEADERS: &str = "assert ctype float limits math stdbool stddef stdin
 /// From C++20 and C23 on.
 const NEWER_HEADERS: &str = "compare concepts expected flat_map flat_set format generator inplace_vector mdspan \
                              numbers print ranges source_location span spanstream stdfloat stdbit.h stdckdint.h";
-const NEWER_C_KEYWORDS: &str = "constexpr nullptr typeof_unqual";
+const NEWER_C_KEYWORDS: &str = "bool true false constexpr nullptr typeof_unqual";
 
 pub fn compile_error(errors: &str, files: &[File]) -> Option<Diagnosis> {
     static ERROR: LazyLock<Regex> = LazyLock::new(|| {

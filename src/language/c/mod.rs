@@ -11,6 +11,10 @@ mod toolchain;
 mod warnings;
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use bstr::ByteSlice;
+use regex::bytes::Regex;
 
 use self::compile::Compilation;
 use self::crash::Crash;
@@ -81,6 +85,14 @@ impl Language for CFamily {
             let starts_word = !text[..at].ends_with(|before: char| before.is_alphanumeric() || before == '_');
             starts_word && text[at + word.len()..].trim_start().starts_with('(')
         })
+    }
+
+    /// `g++` takes a `.c` file for C++, as every compiler does a `.C`. Only the headers of C++ have no extension.
+    fn true_language(&self, text: &[u8]) -> Option<&'static dyn Language> {
+        static HEADER: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"(?m)^# *include *<([a-z_]+|bits/stdc\+\+\.h)>").expect("valid"));
+        let names_std = text.contains_str("std::") || text.contains_str("namespace std");
+        (names_std && HEADER.is_match(text) && !text.contains_str("__cplusplus")).then_some(&CPP)
     }
 
     fn imported_paths(&self, file: &File, top: &Path) -> Vec<PathBuf> {

@@ -23,7 +23,12 @@ pub fn read_probe(command: &Path, description: &str) -> Option<Toolchain> {
             folders.push(folder);
         }
     }
-    Some(Toolchain { program: command.to_owned(), version: description.lines().next()?.to_owned(), folders, ..Toolchain::default() })
+    Some(Toolchain {
+        program: command.to_owned(),
+        version: description.lines().next()?.to_owned(),
+        folders,
+        ..Toolchain::default()
+    })
 }
 
 /// Where the compiler looks for headers, libraries and its own parts, and where those parts find their libraries.

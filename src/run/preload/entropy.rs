@@ -9,9 +9,11 @@ use crate::shared::steering::{DRAW_COUNT, ENTROPY_COUNT, FIRST_SLOT, SLOT_WORDS,
 use crate::shared::sys::{close, getpgrp, pipe, write};
 use crate::steering::{SteeringWords, scrambled, words};
 use crate::terminal::open_or_stand_in;
-use crate::forward;
+use crate::{forward, refusals};
 
 const RAND_BOUND: u64 = 1 << 31;
+/// These bits of `open`'s flags are 0 for reading only. Runtimes try to read much that they can do without.
+const ACCESS_MODE: c_int = 3;
 
 unsafe extern "C" {
     fn fdopen(descriptor: c_int, mode: *const c_char) -> *mut c_void;
@@ -121,7 +123,11 @@ macro_rules! openers {
         unsafe extern "C" fn $open(path: *const c_char, flags: c_int, mode: c_uint) -> c_int {
             let open = |path: *const c_char| forward!($open(path, flags, mode) -> c_int);
             // SAFETY: the caller gives a C string.
-            unsafe { entropy_device(path).unwrap_or_else(|| open_or_stand_in(path, -1, open)) }
+            unsafe {
+                let file = entropy_device(path).unwrap_or_else(|| open_or_stand_in(path, -1, open));
+                refusals::tell(file < 0 && flags & ACCESS_MODE != 0, path);
+                file
+            }
         }
 
         #[unsafe(no_mangle)]
@@ -130,7 +136,9 @@ macro_rules! openers {
             // SAFETY: the caller gives two C strings.
             unsafe {
                 let device = entropy_device(path).map(|device| fdopen(device, mode));
-                device.unwrap_or_else(|| open_or_stand_in(path, core::ptr::null_mut(), open))
+                let file = device.unwrap_or_else(|| open_or_stand_in(path, core::ptr::null_mut(), open));
+                refusals::tell(file.is_null() && *mode as u8 != b'r', path);
+                file
             }
         }
     )*};

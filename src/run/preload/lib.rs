@@ -13,6 +13,7 @@ mod account;
 mod clock;
 mod entropy;
 mod pools;
+mod refusals;
 mod server;
 #[allow(dead_code)]
 #[path = "../shared/mod.rs"]

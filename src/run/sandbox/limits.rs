@@ -30,6 +30,8 @@ pub struct Meter {
     idle: Duration,
     earlier_idle: Duration,
     pub cpu: Duration,
+    /// How much of that it had used when it last asked for input.
+    earlier_cpu: Duration,
     /// Its processor time may include waits for a core, and the limit does not yet allow for that.
     is_inflated: bool,
 }
@@ -47,6 +49,7 @@ impl Meter {
             idle: none,
             earlier_idle: none,
             cpu: none,
+            earlier_cpu: none,
             is_inflated: group::is_imitation(),
         }
     }
@@ -90,7 +93,16 @@ impl Meter {
     /// Starts the idle limit afresh, since a program that asks for input is not stuck.
     pub fn asked_for_input(&mut self) {
         self.earlier_idle += std::mem::take(&mut self.idle);
-        self.was_idle = false;
+        (self.was_idle, self.earlier_cpu) = (false, self.cpu);
+    }
+
+    /// Whether most of this limit was used since it last asked for input.
+    pub fn is_stuck(&self, limit: Limit) -> bool {
+        match limit {
+            Limit::Cpu => self.earlier_cpu < self.limits.cpu / 2,
+            Limit::Idle => self.idle > self.limits.idle,
+            _ => false,
+        }
     }
 
     /// Takes back idle time that turned out to be a wait for input.

@@ -5,3 +5,6 @@ pub mod signals;
 pub mod steering;
 pub mod sys;
 pub mod warm;
+
+/// The variable that has the preloaded library tell of each file that a program was not let write.
+pub const TELLS_REFUSALS: &core::ffi::CStr = c"GRADER_TELL_REFUSALS";

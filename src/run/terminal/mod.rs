@@ -29,6 +29,8 @@ use super::{Draw, Ending, Launch, Limit, RunError, Transcript, Turn, Typed};
 const PATIENCE: (Duration, Duration) = (Duration::from_secs(5), Duration::from_millis(100));
 /// Steered sleeps take no real time, so they count as an endless sleep once they add up to this.
 const LONGEST_FREE_SLEEP: Duration = Duration::from_secs(30 * 24 * 3600);
+const SLOWEST_POLL: Duration = Duration::from_millis(250);
+const FULL_BUFFER: usize = 2048;
 const UNSEEN_WAIT: &str = "this machine does not show whether the program is waiting for input or for something else";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,6 +53,8 @@ pub struct Session<'a> {
     steering: Option<SteeringFile>,
     call_file: Option<NamedTempFile>,
     collect: Vec<PathBuf>,
+    seeks_obstacles: bool,
+    was_polling: bool,
     turns: Vec<Turn>,
     ending: Option<Ending>,
     // Last, so that the program is gone when the cell is given back.
@@ -77,6 +81,8 @@ impl<'a> Session<'a> {
             steering,
             call_file,
             collect: launch.collect.clone(),
+            seeks_obstacles: launch.seeks_obstacles,
+            was_polling: false,
             turns: vec![Turn::default()],
             ending: None,
             cell,
@@ -195,6 +201,7 @@ impl<'a> Session<'a> {
             if exited {
                 return self.end(None);
             }
+            let printed_before = self.printed;
             if printing {
                 self.drain();
                 timer.printed();
@@ -212,7 +219,11 @@ impl<'a> Session<'a> {
             if on_a_guess && self.watcher.is_guess && state != State::Busy && self.terminal.has_unread_input() {
                 return Err(io::Error::other(UNSEEN_WAIT).into());
             }
-            if let Some(limit) = self.exceeded_limit(thorough, state)? {
+            // A program that has filled the terminal's buffer is waiting for us.
+            let was_held_up = self.printed - printed_before >= FULL_BUFFER;
+            if let Some(limit) = self.exceeded_limit(thorough, if was_held_up { State::Busy } else { state })? {
+                self.was_polling =
+                    self.seeks_obstacles && all_taken && self.meter.is_stuck(limit) && self.takes_a_line()?;
                 return self.end(Some(Ending::Exceeded(limit)));
             }
             match state {
@@ -236,6 +247,19 @@ impl<'a> Session<'a> {
         }
         self.drain();
         if self.printed > self.meter.limits.output_bytes { self.end(None) } else { Ok(()) }
+    }
+
+    /// Whether a program that is not seen to wait takes a line all the same, as one that polls the keyboard does.
+    fn takes_a_line(&mut self) -> io::Result<bool> {
+        if self.turns.iter().any(|turn| turn.typed == Some(Typed::EndOfInput)) {
+            return Ok(false);
+        }
+        self.terminal.press(b"\n")?;
+        let start = Instant::now();
+        while self.terminal.has_unread_input() && start.elapsed() < SLOWEST_POLL {
+            std::thread::sleep(SLOWEST_POLL / 50);
+        }
+        Ok(!self.terminal.has_unread_input())
     }
 
     /// Gives whether there is output, and whether the program has exited.
@@ -310,7 +334,14 @@ impl<'a> Session<'a> {
             let real = cell.work.join(name).canonicalize().ok().filter(|real| real.starts_with(&cell.work))?;
             Some((name.clone(), read_at_most(&real, most)?))
         });
-        Ok(Transcript { turns: self.turns, ending, cpu: self.meter.cpu, call, files: files.collect() })
+        Ok(Transcript {
+            turns: self.turns,
+            ending,
+            cpu: self.meter.cpu,
+            was_polling: self.was_polling,
+            call,
+            files: files.collect(),
+        })
     }
 }
 

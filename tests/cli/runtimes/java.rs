@@ -223,7 +223,7 @@ fn a_run_is_a_fork_and_the_threads_that_it_inherits_are_confined() {
         }
         public static void main(String[] args) throws Exception {
             path = args[0];
-            System.out.println(System.getenv("LD_PRELOAD") == null ? "cold" : "forked");
+            System.out.println(System.getenv("LD_BIND_NOW") == null ? "cold" : "forked");
             new Main();
             System.gc();
             DONE.await(10, java.util.concurrent.TimeUnit.SECONDS);

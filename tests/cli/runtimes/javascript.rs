@@ -256,7 +256,7 @@ fn a_run_is_a_fork() {
     needs!("node");
     let folder = exercise("", &[json!({"stdout": "forked\n"})]);
     for name in ["main.js", "main.mjs"] {
-        folder.report(name, "console.log(process.env.LD_PRELOAD ? 'forked' : 'cold');").exits(0);
+        folder.report(name, "console.log(process.env.LD_BIND_NOW ? 'forked' : 'cold');").exits(0);
     }
     folder.grader(&["run", "main.js", "--exercise", "exercise", "--cold"]).exits(1).says("| cold");
 }
