@@ -153,3 +153,12 @@ fn the_newer_calls_for_a_terminals_modes_work() {
 
     with_input("word\n", "word\n").report("main.py", program).exits(0);
 }
+
+#[test]
+fn what_curses_echoes_is_no_answer() {
+    needs!("python3");
+    let folder = Folder::with_cases("[[case]]\nname = 'adds'\nstdin = \"12\\n345\\n6\"\nstdout = '363'");
+    let program = "import curses\ndef ask(window):\n    curses.echo()\n    window.erase()\n    window.addstr(0, 0, 'Number: ')\n    \
+                   return int(window.getstr())\nprint(curses.wrapper(lambda window: sum(ask(window) for _ in range(3))))";
+    folder.report("main.py", program).exits(0);
+}

@@ -21,7 +21,7 @@ struct Account {
 }
 
 #[repr(C)]
-struct Group {
+struct GroupEntry {
     name: *const c_char,
     password: *const c_char,
     id: u32,
@@ -41,8 +41,8 @@ fn own_account() -> Account {
     Account { name, password, user: getuid(), group: getgid(), full_name: name, home, shell }
 }
 
-fn own_group() -> Group {
-    Group { name: NAME.as_ptr(), password: c"x".as_ptr(), id: getgid(), members: &[0] }
+fn own_group() -> GroupEntry {
+    GroupEntry { name: NAME.as_ptr(), password: c"x".as_ptr(), id: getgid(), members: &[0] }
 }
 
 fn is_own_name(name: *const c_char) -> bool {
@@ -89,8 +89,8 @@ macro_rules! look_ups {
 look_ups! {
     getpwuid, getpwuid_r(u32) -> Account = own_account if |id| id == getuid();
     getpwnam, getpwnam_r(*const c_char) -> Account = own_account if is_own_name;
-    getgrgid, getgrgid_r(u32) -> Group = own_group if |id| id == getgid();
-    getgrnam, getgrnam_r(*const c_char) -> Group = own_group if is_own_name;
+    getgrgid, getgrgid_r(u32) -> GroupEntry = own_group if |id| id == getgid();
+    getgrnam, getgrnam_r(*const c_char) -> GroupEntry = own_group if is_own_name;
 }
 
 #[unsafe(no_mangle)]

@@ -49,6 +49,9 @@ fn remove_echo(printed: &mut Vec<u8>, typing: std::ops::Range<usize>, line: &[u8
     let hidden = shown.contains_str("\x1b[2K") || shown.iter().all(|byte| *byte == b'*');
     let after = &printed[typing.end..];
     let newline = [&b"\r\n"[..], b"\n"].into_iter().find(|newline| after.starts_with(newline));
+    // A program that draws the whole screen, as with curses, moves its cursor in place of printing a newline.
+    let newline =
+        newline.or(Some(&b""[..]).filter(|_| spelled && !shown.is_empty() && matches!(after, [b'\r' | b'\x1b', ..])));
     // A line editor that leaves the terminal half in charge sees that echo is off, and shows nothing, not even Enter.
     let shows_enter = !shown.is_empty() || mode == InputMode::Raw || newline == Some(b"\r\n");
     if let Some(newline) = newline.filter(|_| (spelled || hidden) && shows_enter) {
