@@ -100,8 +100,7 @@ impl Class<'_> {
             }
             runner => runner?,
         };
-        ReferenceCheck { runner: &runner, exercise: self.exercise, seed: self.seed, jobs, is_same: same_mistake }
-            .run()?;
+        let reference = ReferenceCheck::run(&runner, self.exercise, self.seed, jobs, same_mistake)?;
         let grader = Grader::new(&runner, self.exercise, self.seed).thorough(same_mistake);
         let wanted = Wanted::from(self.exercise);
         // Gives the student's current record, its digest, and whether it was kept from an earlier run.
@@ -116,7 +115,7 @@ impl Class<'_> {
                     {
                         return Ok((saved, digest, true));
                     }
-                    Record::graded(student.clone(), &source, basis, &grader)
+                    Record::graded(student.clone(), &source, basis, &grader, &reference)
                 }
             };
             store.save_record(&record).map(|digest| (record, digest, false))

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Shard;
 use super::lms::Platform;
 use crate::common::{digest, own_stamp};
-use crate::grade::Grader;
+use crate::grade::{Grader, ReferenceCheck};
 use crate::judge::NoGrade;
 use crate::run::Runner;
 use crate::score::{Rules, Verdicts};
@@ -71,10 +71,16 @@ impl Record {
     }
 
     /// Grades the submission. A fault in the grader is kept as the record's outcome.
-    pub fn graded(student: Student, source: &Source, basis: String, grader: &Grader<'_>) -> Self {
+    pub fn graded(
+        student: Student,
+        source: &Source,
+        basis: String,
+        grader: &Grader<'_>,
+        reference: &ReferenceCheck<'_>,
+    ) -> Self {
         // A machine that was short of something may have it again.
         let again = |fault| if matches!(fault, NoGrade::Run(_)) { grader.grade_best(source) } else { Err(fault) };
-        match grader.grade_best(source).or_else(again) {
+        match grader.grade_best(source).or_else(again).and_then(|best| reference.allows(&best.1).map(|()| best)) {
             Ok((chosen, verdicts)) => {
                 Self { basis, ..Self::new(student, StudentResult::Graded(verdicts)) }.with_source(&chosen)
             }

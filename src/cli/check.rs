@@ -48,7 +48,9 @@ pub fn execute(arguments: CheckArguments, global: &Global) -> Result<ExitCode, E
         let CheckResult { problems, doubts, summary, skipped } = match check(&inspection) {
             // That one of the exercise's own programs fails is what a check is there to find.
             Err(
-                error @ (AuthorError::Grade(NoGrade::OwnProgram { .. } | NoGrade::Exercise(_))
+                error @ (AuthorError::Grade(
+                    NoGrade::OwnProgram { .. } | NoGrade::InHiddenCase { .. } | NoGrade::Exercise(_),
+                )
                 | AuthorError::Refused(_)),
             ) => match faults.insert(error.to_string()) {
                 true => CheckResult::of([error.to_string()]),

@@ -10,6 +10,7 @@ use super::output::{Error, print, remark};
 use crate::common::closest;
 use crate::exercise::{Exercise, MAIN_FILE};
 use crate::grade::{self, Grader, ReferenceCheck};
+use crate::judge::NoGrade;
 use crate::report::{Format, Reader, Report, WordedGrade, same_mistake};
 use crate::submission::{Source, Wanted};
 
@@ -43,16 +44,19 @@ pub fn execute(arguments: RunArguments, global: &Global) -> Result<ExitCode, Err
     let source = Source::open_with(&arguments.submission, &wanted)?;
     let runner = global.runner(wanted.excluded)?;
     let (seed, jobs) = (arguments.seed.unwrap_or(exercise.seed), global.jobs());
-    if records_a_grade {
-        ReferenceCheck { runner: &runner, exercise: &exercise, seed, jobs, is_same: same_mistake }.run()?;
-    }
     let grader = Grader::new(&runner, &exercise, seed).jobs(jobs).thorough(same_mistake);
-    let verdicts = match (cases.is_empty(), source.rivals.is_empty()) {
-        (true, _) => grader.grade_best(&source)?.1,
-        (false, true) => grader.grade_cases(&source, &cases)?,
-        // All cases together settle which file is the program.
-        (false, false) => grader.grade_cases(&grader.grade_best(&source)?.0, &cases)?,
+    let graded = || {
+        let reference =
+            records_a_grade.then(|| ReferenceCheck::run(&runner, &exercise, seed, jobs, same_mistake)).transpose()?;
+        let verdicts = match (cases.is_empty(), source.rivals.is_empty()) {
+            (true, _) => grader.grade_best(&source)?.1,
+            (false, true) => grader.grade_cases(&source, &cases)?,
+            // All cases together settle which file is the program.
+            (false, false) => grader.grade_cases(&grader.grade_best(&source)?.0, &cases)?,
+        };
+        reference.iter().try_for_each(|reference| reference.allows(&verdicts)).map(|()| verdicts)
     };
+    let verdicts = graded().map_err(NoGrade::for_student)?;
     let mut grade = grader.score(&verdicts);
     grade.cases.retain(|case| cases.is_empty() || arguments.cases.contains(&case.rule.name));
     let grade = WordedGrade::new(&grade, Reader::Student);

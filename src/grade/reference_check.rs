@@ -1,36 +1,75 @@
 //! Grades the reference before anyone else, so that an exercise that does not work here costs nobody a point.
 
+use std::sync::OnceLock;
+
 use super::scripted::cases::SameMistake;
 use super::{Grader, OwnPrograms, Reference};
 use crate::exercise::{Exercise, ProgramRef};
-use crate::judge::{NoGrade, Status, Verdict};
+use crate::judge::{Fault, NoGrade, Status, Verdict};
 use crate::language::EXECUTABLE;
 use crate::run::Runner;
+use crate::score::Verdicts;
 use crate::submission::Source;
 
 pub struct ReferenceCheck<'a> {
-    pub runner: &'a Runner,
-    pub exercise: &'a Exercise,
-    pub seed: u64,
-    pub jobs: usize,
-    pub is_same: SameMistake,
+    runner: &'a Runner,
+    exercise: &'a Exercise,
+    seed: u64,
+    jobs: usize,
+    is_same: SameMistake,
+    /// What is wrong, once the reference has really been run by this process.
+    fault: OnceLock<Option<String>>,
 }
 
-impl ReferenceCheck<'_> {
+impl<'a> ReferenceCheck<'a> {
     /// A pass is remembered until the exercise, the toolchain or the machine changes.
-    pub fn run(&self) -> Result<(), NoGrade> {
-        let Self { runner, exercise, seed, .. } = *self;
+    pub fn run(
+        runner: &'a Runner,
+        exercise: &'a Exercise,
+        seed: u64,
+        jobs: usize,
+        is_same: SameMistake,
+    ) -> Result<Self, NoGrade> {
+        let check = Self { runner, exercise, seed, jobs, is_same, fault: OnceLock::new() };
         // A bundled exercise is tested with the grader itself.
-        let Some(reference) = exercise.reference.as_ref().filter(|_| !exercise.folders.is_empty()) else {
-            return Ok(());
-        };
+        if exercise.reference.is_none() || exercise.folders.is_empty() {
+            return Ok(Self { fault: None.into(), ..check });
+        }
         let key = format!("reference {} {seed}", exercise.fingerprint()?);
-        let ProgramRef::Path(path) = reference else {
-            return runner.unless_passed(&key, EXECUTABLE, || self.builtin());
-        };
-        let source =
-            Source::open(path).map_err(|error| NoGrade::Exercise(format!("the reference cannot be used: {error}")))?;
-        runner.unless_passed(&key, source.language, || self.as_submission(&source))
+        let source = check.sources().next().and_then(Result::ok);
+        let language = source.map(|source| source.language).filter(|language| runner.toolchain(*language).is_ok());
+        runner.unless_passed(&key, language.unwrap_or(EXECUTABLE), || {
+            check.afresh().map(|()| _ = check.fault.set(None))
+        })?;
+        Ok(check)
+    }
+
+    /// A package may have broken since the reference passed. That shows as a crash, so none is charged on its memory.
+    pub fn allows(&self, verdicts: &Verdicts) -> Result<(), NoGrade> {
+        let is_crash =
+            |fault: &Fault| matches!(fault, Fault::Crashed { .. } | Fault::DidNotCompile | Fault::Referee { .. });
+        if !verdicts.cases.iter().flatten().filter_map(Verdict::fault).any(is_crash) {
+            return Ok(());
+        }
+        let fault = self.fault.get_or_init(|| self.afresh().err().map(|error| error.for_student().to_string()));
+        fault.clone().map_or(Ok(()), |fault| Err(NoGrade::Exercise(fault)))
+    }
+
+    /// The reference. Where that is only the first of several right samples, as in a Kattis package, the others too.
+    fn sources(&self) -> impl Iterator<Item = Result<Source, NoGrade>> {
+        let reference = if let Some(ProgramRef::Path(path)) = &self.exercise.reference { Some(path) } else { None };
+        let right = || self.exercise.samples.iter().filter(|sample| sample.passes).map(|sample| &sample.path);
+        let is_sample = right().next() == reference;
+        let paths = reference.into_iter().chain(right().skip(1).filter(move |_| is_sample));
+        paths.map(|path| {
+            Source::open(path).map_err(|error| NoGrade::Exercise(format!("the reference cannot be used: {error}")))
+        })
+    }
+
+    fn afresh(&self) -> Result<(), NoGrade> {
+        let mut results = self.sources().map(|source| self.as_submission(&source?));
+        let Some(first) = results.next() else { return self.builtin() };
+        first.or_else(|error| results.find(Result::is_ok).unwrap_or(Err(error)))
     }
 
     fn as_submission(&self, source: &Source) -> Result<(), NoGrade> {
@@ -48,7 +87,8 @@ impl ReferenceCheck<'_> {
         for (index, case) in self.exercise.cases.iter().enumerate() {
             let Some(trial) = case.trial().filter(|trial| trial.generator.is_none()) else { continue };
             for (reading, expected) in trial.expected.iter().enumerate() {
-                let finding = Reference { own, case, trial, reading }.fault(expected)?;
+                let finding =
+                    Reference { own, case, trial, reading }.fault(expected).map_err(|error| error.in_case(case))?;
                 self.accept(index, finding.map(|finding| Verdict::fail(*finding)))?;
             }
         }
@@ -63,10 +103,7 @@ impl ReferenceCheck<'_> {
         let case = &self.exercise.cases[index];
         let what =
             format!("the reference does not pass the case \"{}\" on this machine, so nobody is graded", case.name);
-        // Students can read a platform's log.
-        Err(match verdict.finding.filter(|_| !case.hidden) {
-            Some(finding) => NoGrade::OwnProgram { what, finding },
-            None => NoGrade::Exercise(format!("{what}. `grader check` shows why.")),
-        })
+        let finding = verdict.finding.ok_or_else(|| NoGrade::Exercise(what.clone()))?;
+        Err(NoGrade::OwnProgram { what, finding }.in_case(case))
     }
 }

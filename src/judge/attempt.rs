@@ -52,7 +52,7 @@ impl Attempt<'_> {
         Ok(if is_doubt(&finding) {
             Verdict::review(finding)
         } else {
-            Verdict::fail(finding).blamed(&self.transcript.turns)
+            Verdict::fail(finding).blamed(&self.transcript.turns, self.source)
         })
     }
 
@@ -61,7 +61,7 @@ impl Attempt<'_> {
         let finding = objection.or_else(|| self.abnormal_ending()).or_else(|| self.bad_status());
         let dialogue = Exchange::last_of(&self.transcript.turns, EXCHANGES);
         finding.map_or(Verdict::PASS, |finding| {
-            Verdict::fail(Finding { dialogue, ..finding }).blamed(&self.transcript.turns)
+            Verdict::fail(Finding { dialogue, ..finding }).blamed(&self.transcript.turns, self.source)
         })
     }
 

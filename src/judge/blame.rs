@@ -3,19 +3,20 @@
 use super::{Fault, Finding, Stretch, Verdict, screen};
 use crate::language::{Diagnosis, Obstacle};
 use crate::run::{RunError, Turn};
+use crate::submission::Source;
 
 /// What stopped a failed run, unless the program did: going by the finding's error, and else by what the program
 /// wrote to standard error. The finding comes back with the obstacle as its fault.
-pub fn obstructed(finding: &Finding, turns: &[Turn]) -> Option<Finding> {
+pub fn obstructed(finding: &Finding, turns: &[Turn], source: &Source) -> Option<Finding> {
     let diagnosed = finding.diagnosis.as_ref().and_then(|diagnosis| {
-        let obstacle = Obstacle::of_system_error(&diagnosis.error).or(diagnosis.obstacle.clone())?;
+        let obstacle = Obstacle::of_system_error(&diagnosis.error, &source.files).or(diagnosis.obstacle.clone())?;
         Some((obstacle, diagnosis.clone()))
     });
     let reported = || {
         turns.iter().find_map(|turn| {
             screen(&turn.stderr).lines().find_map(|line| {
                 let error = Stretch::start_of(line).text;
-                Some((Obstacle::of_system_error(line)?, Diagnosis { error, ..Diagnosis::default() }))
+                Some((Obstacle::of_system_error(line, &source.files)?, Diagnosis { error, ..Diagnosis::default() }))
             })
         })
     };
@@ -25,9 +26,9 @@ pub fn obstructed(finding: &Finding, turns: &[Turn]) -> Option<Finding> {
 
 impl Verdict {
     /// A failure stays one only if it is the program's own. `turns` are those of the run, if there was one.
-    pub(super) fn blamed(self, turns: &[Turn]) -> Self {
+    pub(super) fn blamed(self, turns: &[Turn], source: &Source) -> Self {
         let finding = self.finding.as_deref().filter(|_| !self.passed());
-        finding.and_then(|finding| obstructed(finding, turns)).map_or(self, Self::review)
+        finding.and_then(|finding| obstructed(finding, turns, source)).map_or(self, Self::review)
     }
 
     pub fn obstacle(&self) -> Option<&Obstacle> {

@@ -13,7 +13,7 @@ pub fn unbuilt(failure: &BuildError, source: &Source) -> Verdict {
             let diagnosis = explained(&said, source)
                 .unwrap_or_else(|| Diagnosis { error: Stretch::start_of(&said).text, ..Diagnosis::default() });
             // A compiler may quote the student's source, so only its first error counts.
-            Verdict::fail(Finding { diagnosis: Some(diagnosis), ..Fault::DidNotCompile.into() }).blamed(&[])
+            Verdict::fail(Finding { diagnosis: Some(diagnosis), ..Fault::DidNotCompile.into() }).blamed(&[], source)
         }
         other => Verdict::review(Fault::BuildUnfinished(Stretch::start_of(&other.to_string()))),
     }

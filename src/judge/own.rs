@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Fault, Finding, Stretch, abnormal_ending, screen};
-use crate::exercise::{ContentError, Limits};
+use crate::exercise::{Case, ContentError, Limits};
 use crate::run::{Ending, Launch, Program, RunError, Runner, Transcript};
 
 /// Why there is no grade. It is never the student's doing.
@@ -20,8 +20,26 @@ pub enum NoGrade {
     /// One of the exercise's own programs did not build, crashed or hit a limit.
     #[error("{what}. {finding}")]
     OwnProgram { what: String, finding: Box<Finding> },
+    /// The cause may quote a hidden case, so only an instructor may read it.
+    #[error("{cause}")]
+    InHiddenCase { case: String, cause: Box<NoGrade> },
     #[error("there is nothing to grade: every case is about the source, and the submission has none")]
     NeedsSource,
+}
+
+impl NoGrade {
+    pub fn in_case(self, case: &Case) -> Self {
+        let quotes_it = case.hidden && matches!(self, Self::OwnProgram { .. });
+        if quotes_it { Self::InHiddenCase { case: case.name.clone(), cause: self.into() } } else { self }
+    }
+
+    pub fn for_student(self) -> Self {
+        let Self::InHiddenCase { case, .. } = self else { return self };
+        Self::Exercise(format!(
+            "one of the exercise's own programs fails the hidden case \"{case}\", so there is no grade. `grader class` \
+             shows the instructor how."
+        ))
+    }
 }
 
 pub struct OwnProgram<'a> {

@@ -1,9 +1,10 @@
 //! Tells, from an error, that something other than the student's code stopped a program.
 
+use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
-use super::File;
 use super::syntax_tree::{Code, descendants, parse};
+use super::{File, stem_of};
 
 /// Why a program that may be right could not be run to its end here.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -44,8 +45,11 @@ const SYSTEM_ERRORS: &[(&str, Obstacle)] = &[
 ];
 
 impl Obstacle {
-    pub fn of_system_error(errors: &str) -> Option<Self> {
-        SYSTEM_ERRORS.iter().find(|(words, _)| errors.contains(words)).map(|(_, obstacle)| obstacle.clone())
+    /// Words that stand in the program's own `files` are its own.
+    pub fn of_system_error(errors: &str, files: &[File]) -> Option<Self> {
+        let is_the_systems =
+            |words: &str| errors.contains(words) && files.iter().all(|file| !file.bytes.contains_str(words));
+        SYSTEM_ERRORS.iter().find(|(words, _)| is_the_systems(words)).map(|(_, obstacle)| obstacle.clone())
     }
 
     /// `added` are names that later versions of a language have, with spaces between them. An error that says
@@ -68,12 +72,14 @@ impl Obstacle {
     }
 
     /// Unless the name is one of the student's own files, or a slip for one of those or for one of `standard`.
-    pub(super) fn of_missing_package(name: &str, files: &[File], standard: &[&str]) -> Option<Self> {
-        let parts = files.iter().flat_map(|file| file.path.iter()).filter_map(|part| part.to_str()?.split('.').next());
+    pub(super) fn of_missing_package(name: &str, files: &[File], standard: &str) -> Option<Self> {
+        // A file may well be named after the package that it imports.
+        let files = files.iter().filter(|file| !file.bytes.contains_str(name) || stem_of(&file.path) == name);
+        let parts = files.flat_map(|file| file.path.iter()).filter_map(|part| part.to_str()?.split('.').next());
         let is_slip = |known: &str| {
             strsim::damerau_levenshtein(&name.to_lowercase(), &known.to_lowercase()) <= usize::from(known.len() > 3)
         };
-        (!parts.chain(standard.iter().copied()).any(is_slip))
+        (!parts.chain(standard.split_whitespace()).any(is_slip))
             .then(|| Self::MissingPackage(name.chars().take(60).collect()))
     }
 }

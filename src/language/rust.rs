@@ -107,7 +107,8 @@ fn obstacle(said: &str, place: &Place, files: &[File]) -> Option<Obstacle> {
     let path = place.text.strip_prefix("use ").or(place.text.strip_prefix("extern crate "))?;
     let name = path.trim_start_matches(':').split([':', ';', ' ']).next()?;
     let is_unknown = ["error[E0432]", "error[E0433]", "error[E0463]"].iter().any(|code| said.starts_with(code));
-    Obstacle::of_missing_package(name, files, &["std", "core", "crate", "self", "super", "io"]).filter(|_| is_unknown)
+    Obstacle::of_missing_package(name, files, "std core crate self super cmp collections env fmt fs io process")
+        .filter(|_| is_unknown)
 }
 
 fn role(code: Code<'_>) -> Option<NodeRole> {

@@ -24,6 +24,8 @@ pub struct Launch {
     pub merge_stderr: bool,
     /// Looks for what the program does not say: a file that it was refused, or a wait for input that cannot be seen.
     pub seeks_obstacles: bool,
+    /// Takes a moment's silence for a wait, as a program that polls the keyboard shows no other sign.
+    pub types_after_silence: bool,
 }
 
 /// The same steering and the same input give the same run.

@@ -7,15 +7,18 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::build::{Build, Cache, Program, Toolchains};
 use super::sandbox::{Job, Layers, Sandbox};
 use super::start::Starter;
-use super::terminal::{Session, script};
+use super::terminal::{SILENCE, Session, script};
 use super::warm::WarmRuntimes;
 use super::{Launch, RunError, Transcript};
 use crate::common::digest;
+use crate::exercise::Limits;
 use crate::language::{BuildError, Language, SecondBuild, StartSettings, Toolchain};
 use crate::submission::Source;
 
 /// More input than anyone types.
 const LONGEST_TYPED: usize = 4096;
+/// Each line costs a pause when a program polls the keyboard.
+const MOST_POLLED_LINES: usize = 1000;
 /// With less free space than this, a compiler or a program may have failed for want of it.
 const LEAST_ROOM: u64 = 8 << 20;
 const LEAST_FILES: u64 = 64;
@@ -124,8 +127,22 @@ impl Runner {
     pub fn run(&self, program: &Program, launch: &Launch, input: &[u8]) -> Result<Transcript, RunError> {
         let raw_input =
             input.len() > LONGEST_TYPED || input.iter().any(|byte| byte.is_ascii_control() && *byte != b'\n');
-        let seeking = self.is_plain.then(|| Launch { seeks_obstacles: true, ..launch.clone() });
-        script::type_all(self.open(program, seeking.as_ref().unwrap_or(launch), raw_input)?, input, !self.is_plain)
+        let run = |launch: &Launch| script::type_all(self.open(program, launch, raw_input)?, input, !self.is_plain);
+        if !self.is_plain {
+            return run(launch);
+        }
+        let lines = input.iter().filter(|&&byte| byte == b'\n').count();
+        if !program.polls.load(Relaxed) || lines > MOST_POLLED_LINES {
+            let transcript = run(&Launch { seeks_obstacles: true, ..launch.clone() })?;
+            if !transcript.was_polling || lines > MOST_POLLED_LINES {
+                return Ok(transcript);
+            }
+            program.polls.store(true, Relaxed);
+        }
+        // It may spin or sleep for as long as we take to type.
+        let typing = 2 * (SILENCE.0 + SILENCE.1 * lines as u32);
+        let limits = Limits { cpu: launch.limits.cpu + typing, idle: launch.limits.idle + typing, ..launch.limits };
+        run(&Launch { types_after_silence: true, limits, ..launch.clone() })
     }
 
     /// Starts a dialogue. Returns when the program first waits for input, or has ended.

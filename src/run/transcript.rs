@@ -9,7 +9,7 @@ pub struct Transcript {
     pub turns: Vec<Turn>,
     pub ending: Ending,
     pub cpu: Duration,
-    /// It ran into a limit of time, and then took a line: it had been waiting for one in a way that was not seen.
+    /// It polls the keyboard, so its waits were guessed or missed. Only a pass can be trusted.
     pub was_polling: bool,
     /// What became of the function call, if one was asked for and the program got that far.
     pub call: Option<CallOutcome>,

@@ -44,6 +44,60 @@ fn a_reference_that_fails_a_hidden_case_gives_it_not_away() {
 }
 
 #[test]
+fn a_checker_that_breaks_on_a_hidden_case_gives_it_not_away() {
+    needs!("python3");
+    let folder = Folder::with_cases(&format!("compare = {{ checker = 'check.py' }}\n{DOUBLING}"));
+    let checker = "import sys\nn = int(open(sys.argv[1]).read())\nif n > 9:\n    print('Too large:', n, file=sys.stderr)\n    sys.exit(2)";
+    folder.write("exercise/check.py", checker);
+    folder.report("class/a.py", RIGHT).exits(2).says("\"large\"").never_says("7654321");
+    folder.class("class", &[]).exits(2).says("Too large: 7654321");
+}
+
+#[test]
+fn a_package_that_breaks_after_the_reference_passed_is_no_zero() {
+    needs!("python3");
+    let program = format!("import course_tools\n{RIGHT}");
+    let folder = with_reference(&program);
+    folder.write("class/ann.py", &program);
+    for (package, status) in [("", 0), ("1 / 0", 2)] {
+        let path = folder.write("site-packages/course_tools.py", package);
+        let args = ["run", "class/ann.py", "-e", "exercise", "--format", "junit"];
+        Run::of(folder.command().args(args).env("PYTHONPATH", path.parent().unwrap())).exits(status);
+    }
+}
+
+#[test]
+fn any_accepted_submission_vouches_for_a_kattis_package() {
+    needs!("python3");
+    let folder = Folder::new();
+    let files = [("problem.yaml", "name: x"), ("data/secret/1.in", "2\n"), ("data/secret/1.ans", "4\n")];
+    folder.write_all("exercise", &files);
+    folder.write("class/ann.py", RIGHT);
+    folder.write("exercise/submissions/accepted/a.py", "import course_tools");
+    folder.class("class", &[]).exits(2);
+    folder.write("exercise/submissions/accepted/b.py", RIGHT);
+    folder.class("class", &[]).exits(0);
+}
+
+#[test]
+fn a_mistake_that_shows_only_in_the_launcher_is_still_the_students() {
+    needs!("python3", "javac");
+    let folder = Folder::with_cases("[[case]]\nname = 'a'\ncall = { function = 'twice', args = [4] }\nreturns = 8");
+    for (name, program) in [
+        ("a.py", "import functools\n@functools.lru_cache()\ndef twice(a, b): pass"),
+        ("a.py", "twice = len"),
+        ("a.py", "class Box:\n    def __repr__(self): pass\ndef twice(n): return Box()"),
+        ("a.py", "def twice(n): return 10 ** 5000"),
+        (
+            "Main.java",
+            "class Main { public String toString() { return null; } static Main twice(int n) { return new Main(); } }",
+        ),
+    ] {
+        folder.grade(name, program).exits(1);
+    }
+}
+
+#[test]
 fn a_built_in_reference_goes_first_too() {
     needs!("python3");
     let folder =

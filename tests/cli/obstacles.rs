@@ -24,6 +24,8 @@ fn a_package_that_is_not_installed_is_for_a_person() {
         ("a.mjs", "import ask from '@course/ask';"),
         ("Main.java", &java("import edu.course.Ask;", "")),
         ("a.c", "#include <course50.h>\nint main(void) {}"),
+        ("b.c", "#include \"course50.h\"\nint main(void) {}"),
+        ("prettytable.py", "import prettytables"),
         ("a.rs", "use rand::Rng;\nfn main() {}"),
     ] {
         assert_eq!(first(name, program), "review package not installed", "{program}");
@@ -36,6 +38,9 @@ fn a_slip_in_an_import_is_the_students() {
     for (name, program) in [
         ("a.py", "import Random"),
         ("a.py", "import maths"),
+        ("a.py", "import OS"),
+        ("a.js", "require('FS');"),
+        ("Main.java", &java("import jav.util.Scanner;", "")),
         ("a.js", "require('./helper');"),
         ("Main.java", &java("import java.utils.Scanner;", "")),
         ("Main.java", &java("", "system.out.println(1);")),
@@ -56,6 +61,11 @@ fn a_newer_feature_never_costs_a_point() {
         ("a.py", &format!("type Number = int\n{RIGHT}")),
         ("a.py", &format!("from itertools import batched\n{RIGHT}")),
         ("a.py", &format!("t'text'\n{RIGHT}")),
+        ("a.py", &format!("(1).is_integer()\n{RIGHT}")),
+        (
+            "b.cpp",
+            "#include <iostream>\n#if __has_include(<format>)\n#include <format>\n#endif\nint main() { int n; std::cin >> n; std::cout << std::format(\"{}\", 2 * n); }",
+        ),
         ("a.js", "new Set().union(new Set());\nconsole.log(2 * require('fs').readFileSync(0, 'utf8'));"),
         ("Main.java", &format!("void main() {{\n{twice}\n}}")),
         ("Main.java", &java("", &format!("java.util.List.of(1).getFirst();\n{twice}"))),
@@ -86,6 +96,10 @@ fn an_ordinary_error_is_no_newer_feature() {
         ("a.py", "match 1:\n    case 1\n        pass"),
         ("a.py", "import math\nmath.squareroot(4)"),
         ("a.js", "[].sorted();"),
+        ("a.js", "difference + 1;"),
+        ("a.py", "object().cache"),
+        ("a.py", "try: pass\nexcept ValueError, e: pass\n1 / 0"),
+        ("Main.java", &java("", "int n = reversed;")),
         ("Main.java", &java("", "int n = 1")),
         ("Main.java", &java("", "}\nSystem.out.println(1);\n{")),
     ] {
@@ -116,6 +130,7 @@ fn what_confinement_refused_is_for_a_person() {
     assert_eq!(first("a.py", &silent), "review refused");
     let unchecked = format!("#include <stdio.h>\nint main(void) {{ fputs(\"ab\", fopen(\"{path}\", \"w\")); }}");
     assert_eq!(first("a.c", &unchecked), "review refused");
+    assert_eq!(first("a.py", "raise ValueError('No space left on device')"), "fail crashed at line 1");
     assert_eq!(first("a.py", "input()\nprint('Permission denied')"), "fail wrong answer");
 }
 
@@ -171,7 +186,7 @@ fn a_locale_that_is_not_installed_is_for_a_person() {
 }
 
 #[test]
-fn a_program_that_polls_the_keyboard_is_for_a_person() {
+fn a_program_that_polls_the_keyboard_passes_or_is_for_a_person() {
     needs!("python3");
     let folder = Folder::with_cases(
         "[limits]\ncpu_seconds = 0.3\nidle_seconds = 0.3\n[[case]]\nname = 'a'\nstdin = '2'\nstdout = '4'",
@@ -182,7 +197,9 @@ fn a_program_that_polls_the_keyboard_is_for_a_person() {
                 "import select, time\nend = time.time() + 60\nwhile time.time() < end and {condition}:\n    {pause}\n{RIGHT}"
             )
         };
-        folder.grade("a.py", &waits("not select.select([0], [], [], 0)[0]")).exits(3).says("polls the keyboard");
+        let polls = waits("not select.select([0], [], [], 0)[0]");
+        folder.grade("a.py", &polls).exits(0);
+        folder.grade("a.py", &polls.replace("* 2", "* 3")).exits(3).says("polls the keyboard");
         folder.grade("a.py", &waits("True")).exits(1);
     }
 }

@@ -149,12 +149,22 @@ impl CaseRunner<'_> {
     }
 
     pub fn try_input(&self, case: ScriptedCase<'_>, index: usize, limit: TimeLimit) -> Result<Outcome, NoGrade> {
-        let ready = self.own.ready_input(case.index, case.trial, index)?;
+        let ready = self.own.ready_input(case.index, case.trial, index).map_err(|error| error.in_case(case.case))?;
         self.try_once(case, ready.input(case.trial), &ready.expected, limit)
     }
 
     /// Runs the program once, and judges the run against each expectation.
     pub fn try_once(
+        &self,
+        case: ScriptedCase<'_>,
+        input: &Input,
+        expected: &[Expected],
+        limit: TimeLimit,
+    ) -> Result<Outcome, NoGrade> {
+        self.run_and_judge(case, input, expected, limit).map_err(|error| error.in_case(case.case))
+    }
+
+    fn run_and_judge(
         &self,
         case: ScriptedCase<'_>,
         input: &Input,

@@ -34,7 +34,9 @@ pub fn shrink_all(
                 .any(|earlier| earlier.2 == hidden && is_same([(&earlier.0, earlier.1), (finding, requirement)]))
         {
             shrunk.push((finding.clone(), requirement, hidden));
-            if let Some((input, smaller)) = shrink(run.runner, scripted, *index, run.reading)? {
+            if let Some((input, smaller)) =
+                shrink(run.runner, scripted, *index, run.reading).map_err(|error| error.in_case(scripted.case))?
+            {
                 *verdict = smaller;
                 inputs.insert(scripted.index, input);
             }

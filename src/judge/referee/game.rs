@@ -78,7 +78,7 @@ impl Game<'_> {
     pub fn trouble(&self) -> Option<Finding> {
         let Games { program, limits, log, .. } = self.games;
         let trouble = abnormal_ending(self.session.turns(), self.session.ending()?, program.source(), &limits)?;
-        if let Some(finding) = obstructed(&trouble, &[]) {
+        if let Some(finding) = obstructed(&trouble, &[], program.source()) {
             log.obstructed.get_or_init(|| finding);
         }
         Some(trouble)

@@ -59,6 +59,7 @@ const USUAL_HEADERS: &str = "assert ctype float limits math stdbool stddef stdin
 /// From C++20 and C23 on.
 const NEWER_HEADERS: &str = "compare concepts expected flat_map flat_set format generator inplace_vector mdspan \
                              numbers print ranges source_location span spanstream stdfloat stdbit.h stdckdint.h";
+const NEWER_IN_STD: &str = "format vformat print println expected generator flat_map flat_set mdspan";
 const NEWER_C_KEYWORDS: &str = "bool true false constexpr nullptr typeof_unqual";
 
 pub fn compile_error(errors: &str, files: &[File]) -> Option<Diagnosis> {
@@ -78,17 +79,21 @@ pub fn compile_error(errors: &str, files: &[File]) -> Option<Diagnosis> {
         advice.push("This exercise counts the compiler's warnings as errors.".into());
     }
     let obstacle = place.as_ref().filter(|_| advice.is_empty()).and_then(|place| obstacle(&error, place, files));
+    if obstacle.is_some() && ["bool", "true", "false"].iter().any(|word| error.contains(word)) {
+        advice.push("Before C23, `bool`, `true` and `false` need `#include <stdbool.h>`.".into());
+    }
     Some(Diagnosis { error, place, advice, obstacle, ..Diagnosis::default() })
 }
 
-/// A header in quotes is the student's own to hand in.
 fn obstacle(error: &str, place: &Place, files: &[File]) -> Option<Obstacle> {
     let not_found = error.strip_suffix(": No such file or directory").or(error.strip_suffix("' file not found"));
-    if let Some(header) = not_found.map(|name| name.trim_start_matches('\'')).filter(|_| place.text.contains('<')) {
-        let standard = Vec::from_iter(USUAL_HEADERS.split_whitespace());
-        let is_slip = Obstacle::of_missing_package(header.trim_end_matches(".h"), files, &standard).is_none();
+    if let Some(header) = not_found.map(|name| name.trim_start_matches('\'')) {
+        let is_slip = Obstacle::of_missing_package(header.trim_end_matches(".h"), files, USUAL_HEADERS).is_none();
         let missing = || (!is_slip).then(|| Obstacle::MissingPackage(header.chars().take(60).collect()));
         return Obstacle::of_unknown_name(header, NEWER_HEADERS).or_else(missing);
+    }
+    if error.contains("member") && error.contains("std") {
+        return Obstacle::of_unknown_name(error.split(['\'', '\u{2018}', '\u{2019}']).nth(1)?, NEWER_IN_STD);
     }
     let is_unknown = place.file.ends_with(".c") && (error.contains("undeclared") || error.contains("unknown type"));
     let name = error.split(['\'', '\u{2018}', '\u{2019}']).nth(1).filter(|_| is_unknown)?;

@@ -49,16 +49,21 @@ fn compile_error(errors: &str, files: &[File]) -> Option<Diagnosis> {
 
 /// What a beginner may meet of the names that Java 12 and later have added.
 const ADDED: &str = "IO getFirst getLast addFirst addLast removeFirst removeLast reversed toList formatted clamp \
-                     stripIndent mapMulti HexFormat RandomGenerator SequencedCollection ofVirtual";
+                     stripIndent repeat mapMulti HexFormat RandomGenerator SequencedCollection ofVirtual";
 
 fn obstacle(error: &str, symbol: Option<&str>, place: &Place, files: &[File]) -> Option<Obstacle> {
     if let Some(symbol) = symbol {
-        return Obstacle::of_unknown_name(symbol.split_whitespace().nth(1)?.split('(').next()?, ADDED);
+        let name = symbol.split_whitespace().nth(1)?;
+        let is_own_variable =
+            name.starts_with(char::is_lowercase) && !place.text.contains(&format!(".{}", name.split('(').next()?));
+        return Obstacle::of_unknown_name(name.split('(').next()?, ADDED).filter(|_| !is_own_variable);
     }
     if let Some(package) = error.strip_prefix("package ").and_then(|rest| rest.strip_suffix(" does not exist")) {
-        let is_library = place.text.starts_with("import ") && !package.to_lowercase().starts_with("java.");
+        let root = package.split('.').next()?;
+        let is_library = place.text.starts_with("import ")
+            && (root == "javax" || Obstacle::of_missing_package(root, &[], "java").is_some());
         let is_own = files.iter().any(|file| file.text().contains(&format!("package {package};")));
-        return Obstacle::of_missing_package(package, files, &[]).filter(|_| is_library && !is_own);
+        return Obstacle::of_missing_package(package, files, "").filter(|_| is_library && !is_own);
     }
     if error.contains("preview feature") || error.contains("not supported in -source") {
         return Some(Obstacle::NewerFeature);

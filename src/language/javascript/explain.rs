@@ -51,14 +51,18 @@ pub fn explain(errors: &str, files: &[File]) -> Option<Diagnosis> {
 
 /// What a beginner may meet of the names that Node 20 and later have added.
 const ADDED: &str = "toSorted toReversed toSpliced groupBy fromAsync withResolvers union intersection difference \
-                     symmetricDifference isSubsetOf isSupersetOf isDisjointFrom toArray styleText sumPrecise Temporal";
+                     symmetricDifference isSubsetOf isSupersetOf isDisjointFrom toArray styleText sumPrecise";
 
 fn obstacle(error: &str, place: Option<&Place>, stack: &str, files: &[File]) -> Option<Obstacle> {
     static MISSING: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"Cannot find (?:module|package) '((?:@[^/']+/)?[^./'][^/']*)").expect("valid"));
     static OUR_FRAME: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"/grader-\w+/\w+/\w+\.cjs:").expect("valid"));
     if let Some(missing) = MISSING.captures(error) {
-        return Obstacle::of_missing_package(missing[1].trim_end_matches(".js"), files, &["readline"]);
+        return Obstacle::of_missing_package(
+            missing[1].trim_end_matches(".js"),
+            files,
+            "fs os path process readline util",
+        );
     }
     match place {
         _ if error.contains("ERR_UNKNOWN_BUILTIN_MODULE") || error.contains("ERR_REQUIRE_ESM") => {
@@ -71,8 +75,11 @@ fn obstacle(error: &str, place: Option<&Place>, stack: &str, files: &[File]) -> 
             |code| matches!(code.kind(), "using_declaration" | "import_attribute"),
         ),
         Some(_) => {
-            let unknown = error.strip_suffix(" is not a function").or(error.strip_suffix(" is not defined"))?;
-            Obstacle::of_unknown_name(unknown.rsplit(['.', ' ']).next()?, ADDED)
+            let method = error.strip_suffix(" is not a function").and_then(|called| Some(called.rsplit_once('.')?.1));
+            let is_iterators =
+                [".values(...).", ".keys(...).", ".entries(...)."].iter().any(|call| error.contains(call));
+            let is_newer = error.ends_with(" Temporal is not defined") || is_iterators && method.is_some();
+            is_newer.then_some(Obstacle::NewerFeature).or_else(|| Obstacle::of_unknown_name(method?, ADDED))
         }
         // Node's own code may throw for a student's mistake, far from any of the student's lines.
         None => OUR_FRAME

@@ -56,20 +56,29 @@ pub fn explain(errors: &str, files: &[File]) -> Option<Diagnosis> {
 }
 
 /// What a beginner may meet of the names that Python 3.9 and later have added.
-const ADDED: &str = "removeprefix removesuffix lcm cbrt exp2 nextafter sumprod fma bit_count pairwise batched cache \
-                     zoneinfo tomllib graphlib StrEnum Self TypeAlias override UTC binomialvariate aiter anext \
-                     ExceptionGroup TaskGroup correlation covariance linear_regression heapify_max heappush_max \
-                     heappop_max";
+const ADDED: &str = "zoneinfo tomllib graphlib str.removeprefix str.removesuffix int.bit_count int.is_integer math.lcm \
+                     math.cbrt math.exp2 math.nextafter math.sumprod math.fma itertools.pairwise itertools.batched \
+                     functools.cache enum.StrEnum typing.Self typing.TypeAlias typing.override datetime.UTC \
+                     random.binomialvariate asyncio.TaskGroup asyncio.to_thread statistics.correlation \
+                     statistics.covariance statistics.linear_regression heapq.heapify_max heapq.heappush_max \
+                     heapq.heappop_max PosixPath.walk copy.replace os.process_cpu_count";
+/// A module that is not found, and is nearly one of these, is a slip.
+const USUAL_MODULES: &str = "array bisect calendar collections copy csv dataclasses datetime decimal enum fractions \
+                             functools heapq itertools json math operator os pathlib random re statistics string sys \
+                             textwrap time turtle typing unittest";
 
 fn obstacle(error: &str, place: &Place, files: &[File]) -> Option<Obstacle> {
     let (kind, message) = error.split_once(": ")?;
     let quoted: Vec<_> = message.split('\'').skip(1).step_by(2).collect();
-    let added = || quoted.iter().find_map(|name| Obstacle::of_unknown_name(name, ADDED));
+    // An error names an owner and its member in either order.
+    let members = quoted.iter().flat_map(|owner| quoted.iter().map(move |member| format!("{owner}.{member}")));
+    let is_added = |name: &str| Obstacle::of_unknown_name(name, ADDED);
     match kind {
         "ModuleNotFoundError" => {
-            added().or_else(|| Obstacle::of_missing_package(quoted.first()?.split('.').next()?, files, STANDARD))
+            let module = quoted.first()?.split('.').next()?;
+            is_added(module).or_else(|| Obstacle::of_missing_package(module, files, USUAL_MODULES))
         }
-        "ImportError" | "AttributeError" => added(),
+        "ImportError" | "AttributeError" => members.into_iter().find_map(|member| is_added(&member)),
         "SyntaxError" => Obstacle::of_rejected_syntax(
             tree_sitter_python::LANGUAGE.into(),
             &place.source(files),
@@ -90,7 +99,9 @@ fn is_recent(code: Code<'_>) -> bool {
     let has = |kind| code.children(&mut code.walk()).any(|child| child.kind() == kind);
     match code.kind() {
         "match_statement" | "type_alias_statement" | "type_parameter" | "except_group_clause" => true,
-        "except_clause" => has("*") || has(","),
+        "except_clause" => {
+            has("*") || has(",") && code.text().split(':').next().is_some_and(|head| head.ends_with("Error"))
+        }
         "string_start" => code.text().starts_with(['t', 'T']),
         // An f-string's field could once hold no backslash, no line break, and not the string's own quote.
         "interpolation" => {

@@ -108,7 +108,11 @@ def encode(value: object, depth: int = 0) -> str:
         return "[" + ",".join(encode(item, depth + 1) for item in value) + "]"
     if isinstance(value, dict) and depth < DEEPEST_VALUE:
         return "{" + ",".join(f"{encode(str(key))}:{encode(item, depth + 1)}" for key, item in value.items()) + "}"
-    return '{"unrepresentable":' + encode(repr(value)[:200]) + "}"
+    try:
+        shown = repr(value)[:200]
+    except (TypeError, ValueError):  # its `__repr__` gives no text, or it has too many digits
+        shown = f"<{type(value).__name__}>"
+    return '{"unrepresentable":' + encode(shown) + "}"
 
 
 def outcome(path: str, namespace: "dict[str, Any]", name: str, arguments: "list[object]") -> "dict[str, object]":
@@ -124,7 +128,7 @@ def outcome(path: str, namespace: "dict[str, Any]", name: str, arguments: "list[
             raise
         return {"returned": None}
     except TypeError as error:
-        code = getattr(function, "__code__", None)
+        code = getattr(getattr(function, "__wrapped__", function), "__code__", None)
         if code and error.__traceback__ and not error.__traceback__.tb_next:
             return {"wrong_arguments": f"{name}({', '.join(code.co_varnames[: code.co_argcount])})"}
         raise

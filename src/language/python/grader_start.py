@@ -71,7 +71,8 @@ def report(error: BaseException) -> None:
         frame = frame.tb_next
     shown = [frame for frame in frames if not frame.tb_frame.f_code.co_filename.startswith(SUPPORT_FOLDER)]
     # With no other frames, these show the grader that the fault is its own.
-    is_ours = not shown and not isinstance(error, (SyntaxError, MemoryError, RecursionError))
+    is_called = frames[-1].tb_frame.f_code is grader_call.outcome.__code__
+    is_ours = not shown and not is_called and not isinstance(error, (SyntaxError, MemoryError, RecursionError))
     for frame in reversed(frames if is_ours else shown):
         frame.tb_next, error.__traceback__ = error.__traceback__, frame
     sys.excepthook(type(error), error, error.__traceback__)

@@ -7,7 +7,7 @@ mod workspace;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 pub use self::cache::Cache;
@@ -33,6 +33,8 @@ pub struct Program {
     /// What the build left.
     pub(super) files: Vec<File>,
     pub(super) support: Option<PathBuf>,
+    /// A run has shown that it polls the keyboard.
+    pub(super) polls: AtomicBool,
 }
 
 impl Program {
@@ -69,7 +71,7 @@ impl Program {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let (source, installation) = (build.source.clone(), build.installation.clone());
         let support = support.map(|key| build.starter.sandbox.scratch.path.join(key));
-        Self { id: NEXT_ID.fetch_add(1, Relaxed), source, installation, artifact, files, support }
+        Self { id: NEXT_ID.fetch_add(1, Relaxed), source, installation, artifact, files, support, polls: false.into() }
     }
 
     pub fn source(&self) -> &Source {

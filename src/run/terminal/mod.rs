@@ -29,6 +29,8 @@ use super::{Draw, Ending, Launch, Limit, RunError, Transcript, Turn, Typed};
 const PATIENCE: (Duration, Duration) = (Duration::from_secs(5), Duration::from_millis(100));
 /// Steered sleeps take no real time, so they count as an endless sleep once they add up to this.
 const LONGEST_FREE_SLEEP: Duration = Duration::from_secs(30 * 24 * 3600);
+/// The same for a program that is known to poll the keyboard.
+pub const SILENCE: (Duration, Duration) = (Duration::from_millis(600), Duration::from_millis(30));
 const SLOWEST_POLL: Duration = Duration::from_millis(250);
 const FULL_BUFFER: usize = 2048;
 const UNSEEN_WAIT: &str = "this machine does not show whether the program is waiting for input or for something else";
@@ -54,6 +56,7 @@ pub struct Session<'a> {
     call_file: Option<NamedTempFile>,
     collect: Vec<PathBuf>,
     seeks_obstacles: bool,
+    types_after_silence: bool,
     was_polling: bool,
     turns: Vec<Turn>,
     ending: Option<Ending>,
@@ -82,7 +85,8 @@ impl<'a> Session<'a> {
             call_file,
             collect: launch.collect.clone(),
             seeks_obstacles: launch.seeks_obstacles,
-            was_polling: false,
+            types_after_silence: launch.types_after_silence,
+            was_polling: launch.types_after_silence,
             turns: vec![Turn::default()],
             ending: None,
             cell,
@@ -190,7 +194,7 @@ impl<'a> Session<'a> {
             return Ok(());
         }
         let mut timer = PollTimer::new(self.delay);
-        let mut listening_since = None;
+        let (mut listening_since, mut silent_since) = (None, Instant::now());
         let mut on_a_guess = self.watcher.is_guess && !keys.is_empty();
         self.watcher.stirred();
         loop {
@@ -226,7 +230,12 @@ impl<'a> Session<'a> {
                     self.seeks_obstacles && all_taken && self.meter.is_stuck(limit) && self.takes_a_line()?;
                 return self.end(Some(Ending::Exceeded(limit)));
             }
+            if printing || !all_taken {
+                silent_since = Instant::now();
+            }
+            let silence = if self.turns.len() == 1 { SILENCE.0 } else { SILENCE.1 };
             match state {
+                _ if self.types_after_silence && silent_since.elapsed() > silence => break,
                 State::Waiting if all_taken => break,
                 State::Listening if all_taken && pace == Pace::WithinLine => break,
                 State::Listening if all_taken => {

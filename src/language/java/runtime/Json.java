@@ -91,7 +91,11 @@ final class Json {
         } else if (value instanceof Optional) {
             return write(((Optional<?>) value).orElse(null), depth + 1);
         } else if (value instanceof Collection) {
-            return write(((Collection<?>) value).toArray(), depth);
+            try {
+                return write(((Collection<?>) value).toArray(), depth);
+            } catch (java.util.ConcurrentModificationException stale) {
+                return write(Map.of("unrepresentable", "a view of a collection that has changed since"));
+            }
         } else if (value.getClass().isArray()) {
             StringJoiner items = new StringJoiner(",", "[", "]");
             for (int index = 0; index < Array.getLength(value); index++) {
@@ -105,7 +109,7 @@ final class Json {
             }
             return members.toString();
         }
-        return write(Map.of("unrepresentable", value.toString()));
+        return write(Map.of("unrepresentable", String.valueOf(value.toString())));
     }
 
     private static boolean isFiniteNumber(Object value) {
