@@ -49,7 +49,10 @@ impl Attempt<'_> {
         // What stops a program before the call has an outcome is the same for every function.
         let function = self.call.filter(|_| self.transcript.call.is_some()).map(|call| call.function.clone());
         let finding = Finding { given: self.given(), function, ..finding };
-        Ok(if is_doubt(&finding) {
+        // A thread for each item of the input is wasteful, but wrong only where the exercise has lowered the limit.
+        let has_many_tasks =
+            self.transcript.ending == Ending::Exceeded(Limit::Tasks) && self.limits.tasks >= Limits::default().tasks;
+        Ok(if is_doubt(&finding) || has_many_tasks {
             Verdict::review(finding)
         } else {
             Verdict::fail(finding).blamed(&self.transcript.turns, self.source)

@@ -20,7 +20,13 @@ pub fn obstructed(finding: &Finding, turns: &[Turn], source: &Source) -> Option<
             })
         })
     };
-    let (obstacle, diagnosis) = diagnosed.or_else(reported)?;
+    // A program that catches the error of a missing package, and gives up before it reads.
+    let caught = || {
+        let [only] = turns else { return None };
+        let diagnosis = source.language.explain(&screen(&only.stderr), &source.files)?;
+        Some((diagnosis.obstacle.clone().filter(|it| matches!(it, Obstacle::MissingPackage(_)))?, diagnosis))
+    };
+    let (obstacle, diagnosis) = diagnosed.or_else(reported).or_else(caught)?;
     Some(Finding { given: finding.given.clone(), diagnosis: Some(diagnosis), ..Fault::Obstructed(obstacle).into() })
 }
 

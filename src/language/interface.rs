@@ -26,7 +26,7 @@ pub trait Language: Sync + std::fmt::Debug {
         None
     }
     /// The language that a file with one of this one's extensions is really written in, if it is another.
-    fn true_language(&self, _text: &[u8]) -> Option<&'static dyn Language> {
+    fn true_language(&self, _path: &Path, _text: &[u8]) -> Option<&'static dyn Language> {
         None
     }
     /// Whether a program could start in this file, going by its text.

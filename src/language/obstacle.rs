@@ -35,6 +35,10 @@ const SYSTEM_ERRORS: &[(&str, Obstacle)] = &[
     ("EPERM", Obstacle::Refused),
     ("Function not implemented", Obstacle::Refused),
     ("ENOSYS", Obstacle::Refused),
+    // It has reached the kernel's limit on processes and threads.
+    ("Resource temporarily unavailable", Obstacle::Refused),
+    ("can't start new thread", Obstacle::Refused),
+    ("unable to create native thread", Obstacle::Refused),
     ("unsupported locale setting", Obstacle::MissingLocale),
     ("_S_create_c_locale name not valid", Obstacle::MissingLocale),
     ("using the 'C' locale", Obstacle::MissingLocale),

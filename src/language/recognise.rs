@@ -34,7 +34,9 @@ pub fn language_of(path: &Path, bytes: &[u8]) -> Option<&'static dyn Language> {
     let commands = commands.filter_map(|word| word.rsplit('/').next());
     let mut commands = commands.map(|command| command.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'));
     let run_by = |command| ALL.iter().copied().find(|language| language.signs(Sign::Interpreter).contains(&command));
-    commands.find_map(run_by).or_else(|| by_extension(path).map(|named| named.true_language(bytes).unwrap_or(named)))
+    commands
+        .find_map(run_by)
+        .or_else(|| by_extension(path).map(|named| named.true_language(path, bytes).unwrap_or(named)))
 }
 
 pub fn by_extension(path: &Path) -> Option<&'static dyn Language> {

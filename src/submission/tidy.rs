@@ -27,6 +27,11 @@ pub fn normalise(files: &mut [File]) {
     for file in files {
         // A header keeps its name, which an `#include` spells out.
         let name = proper_name(&file.path).filter(|_| !is_header(&file.path));
+        // The capital of `.C` may be the only sign of its language.
+        let name = name.filter(|name| {
+            let [before, after] = [&file.path, name].map(|path| language_of(path, &file.bytes).map(|it| it.name()));
+            before.is_none() || before == after
+        });
         if let Some(name) = name.filter(|name| taken.insert(name.clone())) {
             file.path = name;
         }

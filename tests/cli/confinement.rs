@@ -146,7 +146,7 @@ attempts! {
     cannot_lower_another_priority: "os.setpriority(os.PRIO_PROCESS, NEIGHBOUR, 19)",
     cannot_leave_its_process_group: "group = os.getpgrp()\nif os.fork() == 0:\n    os.setsid()\n    os._exit(os.getpgrp() != group)\nthrough = os.wait()[1]",
     cannot_make_shared_memory: "made = libc.shmget(0, 4096, 0o1600)\nthrough = made >= 0 and libc.shmctl(made, 0, 0) == 0",
-    cannot_hide_memory_in_a_file: "through = os.memfd_create('x') >= 0",
+    cannot_hide_memory_in_a_file: "through = __import__('ctypes').CDLL('libc.so.6').memfd_create(b'x', 0) >= 0",
 }
 
 #[test]

@@ -20,6 +20,7 @@ fn a_package_that_is_not_installed_is_for_a_person() {
     needs!("python3", "node", "javac", "gcc", "rustc");
     for (name, program) in [
         ("a.py", "import prettytables.core"),
+        ("a.py", "try:\n    import prettytables\nexcept ImportError:\n    print('Install it first.')"),
         ("a.js", "require('prompt-later');"),
         ("a.mjs", "import ask from '@course/ask';"),
         ("Main.java", &java("import edu.course.Ask;", "")),
@@ -38,6 +39,7 @@ fn a_slip_in_an_import_is_the_students() {
     for (name, program) in [
         ("a.py", "import Random"),
         ("a.py", "import maths"),
+        ("a.py", "try:\n    import colours_two\nexcept ImportError:\n    print(input())"),
         ("a.py", "import OS"),
         ("a.js", "require('FS');"),
         ("Main.java", &java("import jav.util.Scanner;", "")),
@@ -201,5 +203,16 @@ fn a_program_that_polls_the_keyboard_passes_or_is_for_a_person() {
         folder.grade("a.py", &polls).exits(0);
         folder.grade("a.py", &polls.replace("* 2", "* 3")).exits(3).says("polls the keyboard");
         folder.grade("a.py", &waits("True")).exits(1);
+    }
+}
+
+#[test]
+fn many_threads_are_for_a_person() {
+    needs!("python3");
+    for count in [200, 400] {
+        let threads = format!(
+            "import threading, time\nfor _ in range({count}):\n    threading.Thread(target=time.sleep, args=[1]).start()\n"
+        );
+        assert!(first("a.py", &(threads + RIGHT)).starts_with("review"), "{count}");
     }
 }

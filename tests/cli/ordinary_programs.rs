@@ -95,7 +95,22 @@ fn what_a_plain_compiler_command_builds_is_graded() {
                    rewind(f); fscanf(f, \"%d\", &n); printf(\"%d\\n\", n); }";
     let first_edition = "fn main() { let mut async = String::new(); std::io::stdin().read_line(&mut async).unwrap();
                          println!(\"{}\", 2 * async.trim().parse::<i32>().unwrap()); }";
-    for (name, program) in [("A.C", cpp), ("a.c", cpp), ("B.C", scratch), ("a.rs", first_edition)] {
+    let template = "#include <stdio.h>\ntemplate <class T> T twice(T n) { return 2 * n; }
+                    int main() { int n; scanf(\"%d\", &n); printf(\"%d\", twice(n)); }";
+    let in_memory = format!(
+        "#define _GNU_SOURCE\n#include <sys/mman.h>\n{}",
+        scratch.replace("tmpfile()", "fdopen(memfd_create(\"a\", 0), \"w+\")")
+    );
+    for (name, program) in
+        [("T.C", template), ("m.c", &in_memory), ("A.C", cpp), ("a.c", cpp), ("B.C", scratch), ("a.rs", first_edition)]
+    {
         crate::classroom::doubling().grade(name, program).exits(0);
     }
+}
+
+#[test]
+fn a_program_has_the_variables_that_a_shell_sets() {
+    needs!("python3");
+    let program = "import os\nassert os.environ['PWD'] == os.getcwd() and os.path.exists(os.environ['SHELL'])\nprint(int(input()) * 2)";
+    crate::classroom::doubling().grade("a.py", program).exits(0);
 }

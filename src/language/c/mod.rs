@@ -20,7 +20,7 @@ use self::compile::Compilation;
 use self::crash::Crash;
 use self::toolchain::read_probe;
 use super::interface::{Language, LanguageFacts, Sign};
-use super::syntax_tree::{Code, LoopKind, NodeRole, Syntax};
+use super::syntax_tree::{Code, LoopKind, NodeRole, Syntax, parse};
 use super::{
     Artifact, BuildError, Builder, Clues, CommandLine, Diagnosis, File, SecondBuild, StartSettings, Tool, name_of,
 };
@@ -87,12 +87,17 @@ impl Language for CFamily {
         })
     }
 
-    /// `g++` takes a `.c` file for C++, as every compiler does a `.C`. Only the headers of C++ have no extension.
-    fn true_language(&self, text: &[u8]) -> Option<&'static dyn Language> {
+    /// `g++` takes a `.c` file for C++, and `gcc` a `.C` too. Only the headers of C++ have no extension.
+    fn true_language(&self, path: &Path, text: &[u8]) -> Option<&'static dyn Language> {
         static HEADER: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"(?m)^# *include *<([a-z_]+|bits/stdc\+\+\.h)>").expect("valid"));
         let names_std = text.contains_str("std::") || text.contains_str("namespace std");
-        (names_std && HEADER.is_match(text) && !text.contains_str("__cplusplus")).then_some(&CPP)
+        let parses = |language: &CFamily| {
+            parse(&(language.syntax().grammar)(), text).is_some_and(|tree| !tree.root_node().has_error())
+        };
+        let is_capital = path.extension().is_some_and(|extension| extension == "C");
+        let includes_cpp = HEADER.is_match(text) && (names_std || is_capital) && !text.contains_str("__cplusplus");
+        (includes_cpp || is_capital && (text.contains_str(".hpp\"") || parses(&CPP) && !parses(&C))).then_some(&CPP)
     }
 
     fn imported_paths(&self, file: &File, top: &Path) -> Vec<PathBuf> {

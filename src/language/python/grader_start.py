@@ -78,6 +78,20 @@ def report(error: BaseException) -> None:
     sys.excepthook(type(error), error, error.__traceback__)
 
 
+class MissingModules:
+    """The last finder to be asked. It tells the grader of an import that fails, though the program may catch that."""
+
+    @staticmethod
+    def find_spec(name: str, *_: object) -> None:
+        frame = sys._getframe(1)
+        while frame.f_back and frame.f_code.co_filename.startswith("<frozen importlib"):
+            frame = frame.f_back
+        path = frame.f_code.co_filename
+        if path.startswith(FOLDER) or not path.startswith(("/", "<")):
+            told = f'  File "{path}", line {frame.f_lineno}\nModuleNotFoundError: No module named {name!r}\n'
+            os.write(2, told.encode(errors="replace"))
+
+
 class Launcher:
     def __init__(self, imports: "list[str]") -> None:
         for name in imports:
@@ -121,6 +135,8 @@ class Launcher:
         if self.loaded_ahead and any(name.partition(".")[0] in self.loaded_ahead for name in os.listdir(sys.path[0])):
             for name in self.loaded_ahead:
                 del sys.modules[name]
+        if "GRADER_TELL_REFUSALS" in variables:
+            sys.meta_path.append(MissingModules)
         if "GRADER_STEER" in variables:
             grader_steer.steer(variables["GRADER_STEER"])
         elif "random" in sys.modules:

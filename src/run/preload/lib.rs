@@ -20,6 +20,7 @@ mod server;
 mod shared;
 mod signals;
 mod steering;
+mod temporary;
 mod terminal;
 #[cfg(target_arch = "x86_64")]
 mod threaded;

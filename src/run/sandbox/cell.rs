@@ -21,7 +21,8 @@ use crate::language::File;
 /// still shows this one is untouched, and a wholly untouched folder is as good as a new one.
 const UNTOUCHED: Duration = Duration::from_secs(1_600_000_000);
 /// The starts of names that may work only with the preloaded library.
-const LIBRARY_NAMES: &[&str] = &["getpw", "getgr", "getlogin", "sem_open", "shm_open", "tmpfile", "/dev/tty"];
+const LIBRARY_NAMES: &[&str] =
+    &["getpw", "getgr", "getlogin", "sem_open", "shm_open", "tmpfile", "memfd_create", "/dev/tty"];
 
 #[derive(Default)]
 pub struct Cell {

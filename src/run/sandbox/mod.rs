@@ -129,7 +129,13 @@ impl Sandbox {
         let fixed =
             [("LANG", "C.UTF-8"), ("TZ", "UTC"), ("TERM", "xterm"), ("USER", "student"), ("LOGNAME", "student")];
         let mut env = Vec::from(fixed.map(|(name, value)| (name, Path::new(value))));
-        env.extend([("PATH", Path::new(&path)), ("HOME", &cell.work), ("TMPDIR", &cell.work)]);
+        env.extend([
+            ("PATH", Path::new(&path)),
+            ("HOME", &cell.work),
+            ("TMPDIR", &cell.work),
+            ("PWD", &cell.work),
+            ("SHELL", Path::new("/bin/sh")),
+        ]);
         // A warm runtime serves many programs, so its arguments cannot name one.
         if job.support.is_some() {
             env.extend([("GRADER_BUILT", &*cell.built), ("GRADER_FOLDER", &cell.work)]);
