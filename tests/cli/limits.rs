@@ -108,7 +108,7 @@ fn one_jobs_excess_does_not_starve_the_job_beside_it() {
     for machine in crate::machines::machines() {
         let run = machine.grade(&folder, "main.py", &["--jobs", "4", "--format", "json"]);
 
-        assert_eq!(run.statuses(), ["pass", "fail"].repeat(6), "{machine:?}");
+        assert_eq!(run.statuses(), ["pass", "review"].repeat(6), "{machine:?}");
     }
 }
 
