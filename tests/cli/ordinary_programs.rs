@@ -114,3 +114,22 @@ fn a_program_has_the_variables_that_a_shell_sets() {
     let program = "import os\nassert os.environ['PWD'] == os.getcwd() and os.path.exists(os.environ['SHELL'])\nprint(int(input()) * 2)";
     crate::classroom::doubling().grade("a.py", program).exits(0);
 }
+
+#[test]
+fn a_file_that_cpp_has_copied_can_be_read() {
+    needs!("g++");
+    let program = "#include <filesystem>\n#include <fstream>\n#include <iostream>\nint main() { int n, m = 0; std::cin >> n;
+                   std::ofstream(\"a\") << n; std::filesystem::copy(\"a\", \"b\"); std::ifstream(\"b\") >> m; std::cout << 2 * m; }";
+    crate::classroom::doubling().grade("a.cpp", program).exits(0);
+}
+
+#[test]
+fn a_java_class_that_is_loaded_by_name_is_compiled() {
+    needs!("javac");
+    let folder = crate::classroom::doubling();
+    let main =
+        "class Main { public static void main(String[] a) throws Exception { Class.forName(\"Tw\" + \"ice\"); } }";
+    let twice = "class Twice { static { System.out.println(2 * new java.util.Scanner(System.in).nextInt()); } }";
+    folder.write_all("work", &[("Main.java", main), ("Twice.java", twice)]);
+    folder.grader(&["run", "work", "-e", "exercise"]).exits(0);
+}

@@ -24,10 +24,13 @@ pub fn needed(files: &[File], entry: &File) -> Vec<File> {
         declared.extend(source.types.iter().map(|name| (source.package.clone(), name.clone())));
         named.extend(source.names);
         needed.push(source.file);
+        // A program that loads classes by name may need any of them.
+        let needs_all = named.contains("loadClass") || named.contains("Class") && named.contains("forName");
+        let is_named = |name: &String| needs_all || named.contains(name);
         let is_wanted = |source: &JavaFile| {
             let is_new = |name: &String| !declared.contains(&(source.package.clone(), name.clone()));
-            source.types.iter().any(|name| named.contains(name) && is_new(name))
-                && (source.package.is_empty() || source.package.iter().all(|part| named.contains(part)))
+            source.types.iter().any(|name| is_named(name) && is_new(name))
+                && (source.package.is_empty() || source.package.iter().all(is_named))
         };
         next = left.iter().position(is_wanted).map(|index| left.remove(index));
     }

@@ -121,6 +121,8 @@ macro_rules! openers {
     ($($open:ident and $fopen:ident),*) => {$(
         #[unsafe(no_mangle)]
         unsafe extern "C" fn $open(path: *const c_char, flags: c_int, mode: c_uint) -> c_int {
+            // `chmod` does nothing, so a file that is to be made readable later, as a copy is, must start so.
+            let mode = mode | 0o400;
             let open = |path: *const c_char| forward!($open(path, flags, mode) -> c_int);
             // SAFETY: the caller gives a C string.
             unsafe {
