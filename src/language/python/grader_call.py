@@ -18,6 +18,8 @@ LONGEST_EVALUATED = 10_000
 ESCAPES = {code: f"\\u{code:04x}" for code in [*range(32), *b'"\\']}
 # The values of `ast.PyCF_ONLY_AST` and `__future__.annotations.compiler_flag`, since `ast` is slow to import.
 ONLY_AST, FUTURE_ANNOTATIONS = 0x400, 0x1000000
+# The first use makes the types of the tree, which would otherwise be done in each fork.
+Module: "Any" = type(compile("", "", "exec", ONLY_AST))
 
 
 class InputWanted(BaseException):
@@ -52,7 +54,7 @@ def load(path: str, namespace: "dict[str, Any]") -> "BaseException | None":
     grader_depth.count_from_caller(executes=True)
     for statement in tree.body:
         try:
-            code = compile(type(tree)([statement], []), path, "exec", flags, dont_inherit=True)
+            code = compile(Module([statement], []), path, "exec", flags, dont_inherit=True)
             flags = code.co_flags & FUTURE_ANNOTATIONS
             exec(code, namespace)
         except (InputWanted, SystemExit):
