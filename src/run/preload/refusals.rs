@@ -12,7 +12,7 @@ const DENIED: c_int = 13;
 
 unsafe extern "C" {
     fn perror(text: *const c_char);
-    }
+}
 
 /// # Safety
 /// `path` is null or a C string.
@@ -39,4 +39,3 @@ macro_rules! makers {
 }
 
 makers!(mkdir(mode: c_uint), creat(mode: c_uint), creat64(mode: c_uint), mkstemp(), mkstemp64(), mkfifo(mode: c_uint));
-
