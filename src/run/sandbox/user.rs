@@ -42,6 +42,12 @@ fn held() -> CapabilitySet {
     thread::capabilities(None).map_or(CapabilitySet::empty(), |sets| sets.effective)
 }
 
+/// Those of a killed grader count against the user's limit until `init` reaps them, which some never do.
+fn has_processes(id: u32) -> bool {
+    // An imitation of Linux gives a priority for every user.
+    !group::is_imitation() && rustix::process::getpriority_user(Uid::from_raw(id)).is_ok()
+}
+
 pub fn is_private(path: &Path) -> bool {
     let Ok(real) = path.canonicalize() else { return false };
     let lacks = |path: &Path, right| path.metadata().is_ok_and(|found| found.mode() & right == 0);
@@ -65,7 +71,7 @@ impl User {
     pub fn claim() -> io::Result<Self> {
         let claim = |id| {
             let name = SocketAddr::from_abstract_name(format!("grader-user-{id}")).ok()?;
-            Some(Self { id, _claim: UnixDatagram::bind_addr(&name).ok()? })
+            Some(Self { id, _claim: UnixDatagram::bind_addr(&name).ok()? }).filter(|_| !has_processes(id))
         };
         IDS.into_iter().find_map(claim).ok_or_else(|| io::Error::other("too many programs at once; use fewer --jobs"))
     }
