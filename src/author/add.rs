@@ -10,6 +10,7 @@ use super::{AuthorError, write};
 use crate::exercise::format::{CallTable, CaseTable, Text};
 use crate::exercise::{Exercise, MAIN_FILE};
 use crate::grade::OwnPrograms;
+use crate::judge::RecordedOutput;
 use crate::run::Runner;
 
 const MAX_NAME_LENGTH: usize = 40;
@@ -64,8 +65,8 @@ pub fn name_for(exercise: &Exercise, table: &CaseTable) -> String {
     [base.clone()].into_iter().chain((2..).map(|number| format!("{base} ({number})"))).find(is_free).unwrap_or(base)
 }
 
-/// Gives the TOML that was added.
-pub fn append(runner: &Runner, folder: &Path, table: CaseTable) -> Result<String, AuthorError> {
+/// Gives the TOML that was added, and how the reference's output was taken apart.
+pub fn append(runner: &Runner, folder: &Path, table: CaseTable) -> Result<(String, RecordedOutput), AuthorError> {
     let mut written = serde_json::to_value(&table).unwrap_or_default();
     let exercise = Exercise::open_draft(folder, Some(table))?;
     let file = exercise.folders.first().map(|folder| folder.join(MAIN_FILE)).filter(|file| file.is_file());
@@ -73,8 +74,9 @@ pub fn append(runner: &Runner, folder: &Path, table: CaseTable) -> Result<String
         AuthorError::Refused(format!("{} has no {MAIN_FILE}: start one with `grader new`", folder.display()))
     })?;
     let own = OwnPrograms::new(runner, &exercise, exercise.seed);
-    let answer = exercise.cases.last().map(|case| update(&own, case)).transpose()?.flatten();
-    let expected = answer.map(|answer| answer.expected).unwrap_or_default();
+    let answer = exercise.cases.last().map(|case| update(&own, case, true)).transpose()?.flatten();
+    let (expected, settings, recording) = answer.map(|it| (it.expected, it.settings, it.recording)).unwrap_or_default();
+    settings.into_iter().for_each(|(key, setting)| written[key] = setting);
 
     let printed: Result<Vec<_>, _> = expected.iter().map(|one| one.stdout.as_ref().map(text).transpose()).collect();
     let returned = expected.iter().map(|one| one.returns.as_ref().map(write::escaped)).collect();
@@ -84,5 +86,5 @@ pub fn append(runner: &Runner, folder: &Path, table: CaseTable) -> Result<String
     let mut edits = Edits::default();
     edits.append(&file, &added)?;
     edits.save()?;
-    Ok(added)
+    Ok((added, recording))
 }

@@ -11,11 +11,11 @@ use rust_decimal::Decimal;
 
 use super::{AuthorError, about, generate, new::copy, write};
 use crate::exercise::format::{
-    AnyStatus, CallTable, CaseTable, CompareTable, ExerciseFile, ExitStatusSetting, ExpectedFile, LimitsTable, Names,
-    PerReading, ReadingTable, RequirementTable, SourceTable, Text, VERSION,
+    CallTable, CaseTable, CompareTable, ExerciseFile, ExpectedFile, LimitsTable, Names, PerReading, ReadingTable,
+    RequirementTable, SourceTable, Text, VERSION,
 };
 use crate::exercise::{
-    Case, Check, Compare, Content, Exercise, ExitStatus, Expected, Input, Limits, MAIN_FILE, ProgramRef, Trial, share,
+    Case, Check, Compare, Content, Exercise, Expected, Input, Limits, MAIN_FILE, ProgramRef, Trial, share,
 };
 use crate::grade::{OwnPrograms, Reference};
 use crate::run::Runner;
@@ -152,6 +152,17 @@ impl StudentCopy<'_> {
         let expected = (0..trial.expected.len())
             .map(|reading| Reference { own: &self.own, case, trial, reading }.completed(input));
         let expected = expected.collect::<Result<Vec<_>, _>>()?;
+        // Students have no reference to show whether a program should end.
+        let further_rounds = match trial.compare.further_rounds {
+            None if input.call.is_none()
+                && !trial.part_way
+                && !trial.compare.pin_prompts
+                && trial.compare.interactive_checker().is_none() =>
+            {
+                Reference { own: &self.own, case, trial, reading: 0 }.has_further_rounds(input)?
+            }
+            set => set,
+        };
         let mut files = BTreeMap::new();
         for (path, content) in &input.files {
             files.insert(path.to_string_lossy().into_owned(), self.text(content)?);
@@ -163,7 +174,7 @@ impl StudentCopy<'_> {
         }
         let returns = |one: &Expected| one.returns.as_ref().map(write::escaped);
         Ok(CaseTable {
-            compare: self.compare(&trial.compare)?,
+            compare: self.compare(&Compare { further_rounds, ..Compare::clone(&trial.compare) })?,
             seed: trial.steer,
             steer: trial.steer.map(|_| true),
             args: some(input.args.clone()),
@@ -179,10 +190,9 @@ impl StudentCopy<'_> {
             stderr: self.per_reading(&expected, |one| one.stderr.as_ref(), |text| text)?,
             returns: generate::per_reading(self.exercise, expected.iter().map(returns).collect()),
             expected_files: some(expected_files),
-            exit_status: match trial.exit_status {
-                ExitStatus::Is(status) => some(status as u8).map(ExitStatusSetting::Is),
-                ExitStatus::Any => Some(ExitStatusSetting::Word(AnyStatus::Any)),
-            },
+            exit_status: some(trial.exit_status).map(Into::into),
+            refused: some(trial.refused.clone()).map(Names::Many),
+            part_way: some(trial.part_way),
             ..table
         })
     }

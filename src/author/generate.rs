@@ -11,9 +11,9 @@ use toml_edit::TableLike;
 use super::edit::{Edits, set};
 use super::{AuthorError, write};
 use crate::common::in_parallel;
-use crate::exercise::{Case, Check, Content, Exercise, Expected, Trial};
+use crate::exercise::{Case, Check, Content, Exercise, ExitStatus, Expected, Trial};
 use crate::grade::{OwnPrograms, Reference};
-use crate::judge::Finding;
+use crate::judge::{Fault, Finding, NoGrade, RecordedOutput};
 use crate::report::Explanation;
 
 /// How many more times the reference must give a new answer before it is believed.
@@ -27,15 +27,23 @@ pub struct Update<'a> {
     pub expected: Vec<Expected>,
     /// How the reference fails what is written. `None` when nothing written has to change.
     pub conflict: Option<Box<Finding>>,
+    /// Settings that the case needs for the way in which the reference ends.
+    pub settings: Vec<(&'static str, Value)>,
+    pub recording: RecordedOutput,
 }
 
 /// Runs the reference on every case that has a fixed input. Changes no file.
 pub fn survey<'a>(own: &OwnPrograms<'a>, jobs: usize) -> Result<Vec<Update<'a>>, AuthorError> {
     let cases: Vec<_> = own.exercise.cases.iter().collect();
-    Ok(in_parallel(jobs, &cases, |case| update(own, case))?.into_iter().flatten().collect())
+    Ok(in_parallel(jobs, &cases, |case| update(own, case, false))?.into_iter().flatten().collect())
 }
 
-pub(super) fn update<'a>(own: &OwnPrograms<'_>, case: &'a Case) -> Result<Option<Update<'a>>, AuthorError> {
+/// With `may_stop`, a case whose input runs out while the reference waits is made to stop there.
+pub(super) fn update<'a>(
+    own: &OwnPrograms<'_>,
+    case: &'a Case,
+    may_stop: bool,
+) -> Result<Option<Update<'a>>, AuthorError> {
     let Check::Run(trial) = &case.check else { return Ok(None) };
     if own.exercise.reference.is_none() {
         return Err(AuthorError::NoReference);
@@ -43,7 +51,37 @@ pub(super) fn update<'a>(own: &OwnPrograms<'_>, case: &'a Case) -> Result<Option
     if trial.generator.is_some() {
         return Ok(None);
     }
-    let mut update = Update { case, trial, expected: Vec::new(), conflict: None };
+    let mut ending = Trial::clone(trial);
+    let setting = match update_as(own, case, trial, trial) {
+        Err(AuthorError::Grade(NoGrade::OwnProgram { what, finding })) => match finding.fault {
+            Fault::WrongStatus { wanted: 0, .. } if trial.expected.iter().all(Expected::is_incomplete) => {
+                ending.exit_status = ExitStatus::Nonzero;
+                ("exit_status", "nonzero".into())
+            }
+            Fault::WantedMoreInput if may_stop && trial.input.call.is_none() => {
+                ending.part_way = true;
+                ("part_way", true.into())
+            }
+            Fault::WantedMoreInput => {
+                let what = format!("{what} (to stop where the input ends, set `part_way = true`)");
+                return Err(NoGrade::OwnProgram { what, finding }.into());
+            }
+            _ => return Err(NoGrade::OwnProgram { what, finding }.into()),
+        },
+        result => return result,
+    };
+    Ok(update_as(own, case, trial, &ending)?.map(|update| Update { settings: vec![setting], ..update }))
+}
+
+/// `trial` is the case's own, which is `written`, or that with another ending.
+fn update_as<'a>(
+    own: &OwnPrograms<'_>,
+    case: &'a Case,
+    written: &'a Trial,
+    trial: &Trial,
+) -> Result<Option<Update<'a>>, AuthorError> {
+    let (expected, conflict, settings, recording) = Default::default();
+    let mut update = Update { case, trial: written, expected, conflict, settings, recording };
     for (reading, written) in trial.expected.iter().enumerate() {
         let reference = Reference { own, case, trial, reading };
         let mut expected = reference.completed(&trial.input)?;
@@ -58,6 +96,7 @@ pub(super) fn update<'a>(own: &OwnPrograms<'_>, case: &'a Case) -> Result<Option
             if let Some(finding) = fault {
                 return Err(does_not_repeat(case, &finding));
             }
+            update.recording = reference.recording()?;
         }
         update.expected.push(expected);
     }
@@ -90,12 +129,20 @@ impl Update<'_> {
         if self.trial.compare.regex {
             return refuse("expects a regular expression, which only you can rewrite");
         }
-        let Some(origin) = &self.case.origin else { return self.edit_answer_file(exercise, edits) };
+        let Some(origin) = &self.case.origin else {
+            return match self.settings.first() {
+                Some((key, setting)) => {
+                    refuse(&format!("needs `{key} = {setting}`, which a pair of files cannot hold"))
+                }
+                None => self.edit_answer_file(exercise, edits),
+            };
+        };
         if !is_own(&origin.file) {
             return refuse("belongs to an exercise that this one extends: change it there");
         }
         let mut files = Vec::new();
         let table = edits.case(origin, &self.case.name)?;
+        self.settings.iter().for_each(|(key, setting)| set(table, key, setting));
         let mut put = |table: &mut dyn TableLike, key: &str, part: &dyn Fn(&Expected) -> Option<&Content>| {
             let [old, new] = [&self.trial.expected, &self.expected].map(|all| Vec::from_iter(all.iter().map(part)));
             if old == new {

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::generate::prompts_shown;
 use super::output::{Error, remark, say};
 use super::{Global, play};
 use crate::author::{AuthorError, add};
-use crate::exercise::format::{CaseTable, Text};
+use crate::exercise::format::{CaseTable, Names, Text};
 use crate::exercise::{Exercise, decode_text};
 
 /// Longer input belongs in a file that the case names.
@@ -31,6 +32,12 @@ pub struct AddArguments {
     /// A command-line argument; may be repeated
     #[arg(long = "arg", value_name = "ARG", allow_hyphen_values = true)]
     args: Vec<String>,
+    /// A line of the input that a program must refuse, and ask for again; may be repeated
+    #[arg(long, value_name = "LINE", allow_hyphen_values = true)]
+    refused: Vec<String>,
+    /// Stop the case where its input ends, with the program waiting for more
+    #[arg(long)]
+    part_way: bool,
     /// What students see it called [default: made from the input]
     #[arg(long, allow_hyphen_values = true)]
     name: Option<String>,
@@ -77,9 +84,11 @@ pub fn execute(arguments: AddArguments, global: &Global) -> Result<(), Error> {
         }
     };
     table.stdin = (!typed.is_empty()).then_some(Text::Inline(typed));
+    table.refused = Some(arguments.refused).filter(|lines| !lines.is_empty()).map(Names::Many);
+    table.part_way = arguments.part_way.then_some(true);
     table.name = arguments.name.unwrap_or_else(|| add::name_for(&exercise, &table));
-    let added = add::append(&global.runner(Vec::new())?, &arguments.folder, table)?;
-    say(format!("\nAdded:\n\n{}", added.trim()))
+    let (added, recording) = add::append(&global.runner(Vec::new())?, &arguments.folder, table)?;
+    say(format!("\nAdded:\n\n{}\n{}", added.trim(), prompts_shown([&recording])).trim_end())
 }
 
 fn given_input(arguments: &AddArguments) -> Result<Option<String>, Error> {

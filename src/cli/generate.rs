@@ -8,8 +8,10 @@ use clap::Args;
 use super::Global;
 use super::output::{Error, say};
 use crate::author::generate::{Update, apply, survey};
+use crate::common::grouped;
 use crate::exercise::Exercise;
 use crate::grade::OwnPrograms;
+use crate::judge::RecordedOutput;
 use crate::report::Explanation;
 use crate::report::excerpt::head;
 
@@ -38,6 +40,10 @@ pub fn execute(arguments: GenerateArguments, global: &Global) -> Result<ExitCode
         say(shown(update)?)?;
     }
 
+    let prompts = prompts_shown(updates.iter().map(|update| &update.recording));
+    if !prompts.is_empty() {
+        say(prompts.trim_start())?;
+    }
     let (new, changed) = (missing.len(), differing.len());
     let summary = if updates.is_empty() {
         "Every expected output is current.".into()
@@ -54,6 +60,23 @@ pub fn execute(arguments: GenerateArguments, global: &Global) -> Result<ExitCode
     say(summary)?;
     let is_current = updates.is_empty() || arguments.overwrite || (!arguments.check && changed == 0);
     Ok(if is_current { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// What was not recorded, and what may have been recorded wrongly. Each part starts with a blank line.
+pub fn prompts_shown<'a>(recordings: impl IntoIterator<Item = &'a RecordedOutput> + Clone) -> String {
+    let part = |heading: &str, lines: fn(&RecordedOutput) -> &Vec<String>| {
+        let distinct =
+            grouped(recordings.clone().into_iter().flat_map(lines), |line| line.replace(char::is_numeric, ""));
+        let lines: String = distinct.iter().take(MOST_SHOWN).map(|same| format!("  {}\n", head(same[0]))).collect();
+        let more = if distinct.len() > MOST_SHOWN {
+            format!("  and {} more\n", distinct.len() - MOST_SHOWN)
+        } else {
+            String::new()
+        };
+        if lines.is_empty() { lines } else { format!("\n{heading}\n{lines}{more}") }
+    };
+    part("Taken for prompts, and not checked (`answer_lines` under [compare] overrules this):", |it| &it.left_out)
+        + &part("Kept as answers, though they may be prompts (`prompt_lines` overrules this):", |it| &it.unsure)
 }
 
 fn shown(update: &Update<'_>) -> Result<String, Error> {

@@ -63,6 +63,10 @@ pub struct Trial {
     pub expected: Vec<Expected>,
     pub compare: Arc<Compare>,
     pub exit_status: ExitStatus,
+    /// Lines of the input that the program must refuse, and ask for again.
+    pub refused: Vec<String>,
+    /// The run is stopped at the wait that follows the input, and there must be one.
+    pub part_way: bool,
     /// The grader supplies the program's randomness and clock, from this seed.
     pub steer: Option<u64>,
 }
@@ -94,6 +98,8 @@ impl Expected {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ExitStatus {
     Is(i32),
+    /// What the program writes to standard error as it ends may then be its answer.
+    Nonzero,
     Any,
 }
 

@@ -30,6 +30,13 @@ pub struct Compare {
     /// Only its matches are compared, one to a line, or only their groups if it has any. It is applied to the
     /// expected output, and to all that the program prints, prompts included.
     pub select: Option<Pattern>,
+    /// A line that matches one of these is an answer, or a prompt, whatever else shows.
+    pub answer_lines: Vec<Pattern>,
+    pub prompt_lines: Vec<Pattern>,
+    /// Whether a program may ask an earlier question again once the input is used up. `None` leaves it to the reference.
+    pub further_rounds: Option<bool>,
+    /// A student's answer may be worded freely. The exercise's values and outcomes say what it must hold.
+    pub own_words: bool,
 }
 
 impl Compare {

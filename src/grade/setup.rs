@@ -52,6 +52,7 @@ impl<'a> Setup<'a> {
             limits,
             steering: trial.steer.map(|seed| Steering { seed, ..Steering::default() }),
             call: call.cloned(),
+            part_way: trial.part_way,
             ..Launch::default()
         };
         Ok(Self { trial, input, stdin, launch })
@@ -80,7 +81,20 @@ impl<'a> Setup<'a> {
     ) -> Attempt<'a> {
         let Self { trial, input, stdin, launch } = self;
         let (limits, call) = (&launch.limits, launch.call.as_ref());
-        Attempt { source, trial, limits, input, call, stdin, transcript, answers, checker }
+        let (further_rounds, takes_own_words) = (&|| Ok(None), false);
+        Attempt {
+            source,
+            trial,
+            limits,
+            input,
+            call,
+            stdin,
+            transcript,
+            answers,
+            checker,
+            further_rounds,
+            takes_own_words,
+        }
     }
 }
 

@@ -61,6 +61,12 @@ pub struct Given {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Exchange {
     pub printed: Stretch,
+    /// The focus of `printed` is on the line where the answer goes wrong.
+    #[serde(default)]
+    pub is_marked: bool,
+    /// What it wrote to standard error.
+    #[serde(default)]
+    pub errors: Option<Stretch>,
     pub typed: Option<Stretch>,
     pub input_ended: bool,
     /// How many exchanges between this one and the next are not kept.
@@ -68,16 +74,24 @@ pub struct Exchange {
 }
 
 impl Exchange {
+    /// How many exchanges a finding keeps.
+    pub const USUALLY_KEPT: usize = 7;
+
     pub fn new(printed: &str, typed: Option<&str>) -> Self {
         Self { printed: Stretch::end_of(printed), typed: typed.map(Stretch::start_of), ..Self::default() }
     }
 
+    pub(super) fn of(printed: &str, errors: &[u8], typed: Option<&Typed>) -> Self {
+        let exchange = match typed {
+            Some(Typed::Text(line)) => Self::new(printed, Some(screen(line).trim_end_matches('\n'))),
+            typed => Self { input_ended: typed.is_some(), ..Self::new(printed, None) },
+        };
+        Self { errors: (!errors.trim_ascii().is_empty()).then(|| Stretch::end_of(&screen(errors))), ..exchange }
+    }
+
     /// The last `count` turns of a run.
     pub(super) fn last_of(turns: &[Turn], count: usize) -> Vec<Self> {
-        let exchange = |turn: &Turn| match &turn.typed {
-            Some(Typed::Text(line)) => Self::new(&screen(&turn.stdout), Some(screen(line).trim_end_matches('\n'))),
-            typed => Self { input_ended: typed.is_some(), ..Self::new(&screen(&turn.stdout), None) },
-        };
+        let exchange = |turn: &Turn| Self::of(&screen(&turn.stdout), &turn.stderr, turn.typed.as_ref());
         turns[turns.len().saturating_sub(count)..].iter().map(exchange).collect()
     }
 }

@@ -25,6 +25,14 @@ pub enum Fault {
         signal: Option<i32>,
     },
     WantedMoreInput,
+    /// It asked an earlier question again, where it should have ended.
+    DidNotStop,
+    /// It ended, where it should have waited for more input.
+    StoppedEarly,
+    /// It went on with this line, which it should have refused.
+    NotRefused(Stretch),
+    /// After this line it asks something else, which may or may not be the same thing in other words.
+    MaybeNotRefused(Stretch),
     /// `allowed` is the limit: in seconds, megabytes, kilobytes of output, or processes.
     Exceeded {
         limit: Limit,
@@ -35,6 +43,8 @@ pub enum Fault {
         status: i32,
         wanted: i32,
     },
+    /// It ended with status 0, where any other would have done.
+    StatusZero,
     /// It was not given its full time, because the program had run too long on the case `after`.
     CutShort {
         after: String,
@@ -119,6 +129,11 @@ impl Fault {
         let is_unnamed = |slip: &Slip| matches!(slip, Slip::Other | Slip::Pattern | Slip::Lines { .. } | Slip::Bytes);
         matches!(self, Self::Rejected(_) | Self::WrongValue)
             || matches!(self, Self::Differs(_, slip) if is_unnamed(slip))
+    }
+
+    /// Whether all that was printed may be right, as far as it goes.
+    pub fn lacks_output(&self) -> bool {
+        !matches!(self, Self::Differs(_, slip) if !matches!(slip, Slip::Empty | Slip::StopsEarly))
     }
 
     pub fn lacks_function(&self) -> bool {

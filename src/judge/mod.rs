@@ -8,28 +8,33 @@ mod blame;
 mod call;
 mod checker;
 mod compare;
+mod dialogue;
 mod ending;
 mod evidence;
 mod fault;
+mod last_input;
 mod leftovers;
 mod mismatch;
+mod output;
 mod own;
 mod pieces;
-mod prompts;
+
 #[cfg(test)]
 mod properties;
 pub mod referee;
 mod rules;
 mod screen;
+mod scripted;
 mod verdict;
 
 pub use attempt::Attempt;
 pub use checker::BuiltChecker;
+pub use dialogue::Answers;
 pub use ending::{abnormal_ending, unbuilt};
 pub use evidence::{Exchange, Given, Stretch};
 pub use fault::{Fault, Slip, WrittenTo};
+pub use output::RecordedOutput;
 pub use own::{NoGrade, OwnProgram};
-pub use prompts::Answers;
 pub use rules::Outline;
 pub use screen::screen;
 pub use verdict::{Finding, Status, Verdict};

@@ -3,11 +3,11 @@
 use proptest::prelude::*;
 
 use super::compare::{Difference, ExpectedText};
-use super::prompts::{Answers, Dialogue};
+use super::dialogue::{Answers, Dialogue, Guide, Habits, Role};
 use super::{mismatch, screen};
 use crate::common::seeded_properties;
 use crate::exercise::Compare;
-use crate::run::{Turn, Typed};
+use crate::run::{Ending, Turn, Typed};
 
 const PROMPTS: &[&str] =
     &["", "> ", "Value: ", "Next value?\n", "Zahl bitte\n", "\n--- Menu ---\n1. Go\n2. Stop\nChoice: "];
@@ -23,15 +23,18 @@ fn turns(prompt: &str, answers: &[String]) -> Vec<Turn> {
     turns
 }
 
+fn guide<'a>(known: &'a Answers, expected: Option<&'a str>, compare: &'a Compare) -> Guide<'a> {
+    Guide { known, expected, compare, refused: &[], habits: Habits::default(), is_reviewed: true }
+}
+
 fn passes(turns: &[Turn], expected: &str) -> bool {
-    let compare = Compare::default();
-    let mut known = Answers::default();
+    let (compare, mut known) = (Compare::default(), Answers::default());
     known.learn(expected);
-    let wanted = ExpectedText::new(expected.as_bytes(), &compare);
-    Dialogue::new(turns, &compare)
-        .answers(&known)
-        .iter()
-        .any(|view| view.doubt.is_none() && wanted.mismatch(&view.answer).is_none())
+    let dialogue = Dialogue::new(turns, Ending::Exited(0), &compare);
+    let labelling = dialogue.labelled(guide(&known, Some(expected), &compare));
+    assert_eq!(labelling.pieces.iter().map(|piece| piece.text).collect::<String>(), dialogue.everything());
+    labelling.with_role(Role::Unsure).next().is_none()
+        && ExpectedText::new(expected.as_bytes(), &compare).mismatch(&labelling.answer()).is_none()
 }
 
 fn answer() -> impl Strategy<Value = String> {
@@ -59,7 +62,8 @@ proptest! {
         reference_prompt in prop::sample::select(PROMPTS),
     ) {
         let reference = turns(reference_prompt, &answers);
-        let expected = Dialogue::new(&reference, &Compare::default()).bare_answer();
+        let (compare, known) = (Compare::default(), Answers::default());
+        let expected = Dialogue::new(&reference, Ending::Exited(0), &compare).labelled(guide(&known, None, &compare)).recorded();
         prop_assert_eq!(&expected, &answers.concat());
         prop_assert!(passes(&turns(prompt, &answers), &expected));
     }

@@ -91,7 +91,7 @@ pub struct LanguageFacts {
     pub signs: &'static [(Sign, &'static [&'static str])],
 }
 
-/// The kinds of names and text by which a submission's files are told apart.
+/// The kinds of names and text that tell something about a submission's files.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Sign {
     /// What a `#!` line names, without a version.
@@ -120,6 +120,10 @@ pub enum Sign {
     ImportCall,
     /// Text that reads standard input.
     ReadsInput,
+    /// Text that reads a word, so that one typed line may serve several reads.
+    ReadsWords,
+    /// Text that may leave a prompt in a buffer while the program waits.
+    HoldsBackOutput,
     /// A function whose first argument is a module that it loads, for source rules.
     ImportFunction,
     /// A word on the line that defines a function which a case could call.

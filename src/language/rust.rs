@@ -27,6 +27,7 @@ const FACTS: LanguageFacts = LanguageFacts {
         (Sign::Scaffolding, &["build"]),
         (Sign::ImportOpening, &["mod ", "pub mod "]),
         (Sign::ReadsInput, &["stdin"]),
+        (Sign::HoldsBackOutput, &["print!(", "BufWriter"]),
     ],
 };
 

@@ -28,10 +28,15 @@ pub struct Explanation {
     pub has_start: bool,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct ShownExchange {
     pub printed: String,
     pub typed: Option<String>,
+    /// The line of `printed`, from 1, where the answer goes wrong.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub marked_line: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<String>,
 }
 
 impl Explanation {
@@ -92,9 +97,47 @@ fn input(given: &Given) -> String {
 fn exchanges(exchange: &Exchange) -> impl Iterator<Item = ShownExchange> {
     let typed =
         exchange.typed.as_ref().map(Stretch::to_string).or(exchange.input_ended.then(|| "(end of input)".into()));
-    let gap = (exchange.left_out > 0)
-        .then(|| ShownExchange { printed: format!("[{} more answers]", exchange.left_out), typed: None });
-    [ShownExchange { printed: exchange.printed.to_string(), typed }].into_iter().chain(gap)
+    let gap = (exchange.left_out > 0).then(|| ShownExchange {
+        printed: format!("[{} more answers]", exchange.left_out),
+        ..ShownExchange::default()
+    });
+    let Excerpt { text: printed, focus, .. } = Excerpt::of(&exchange.printed);
+    let (marked_line, stderr) =
+        (exchange.is_marked.then_some(focus.line), exchange.errors.as_ref().map(Stretch::to_string));
+    let is_empty = printed.is_empty() && typed.is_none() && stderr.is_none();
+    (!is_empty).then_some(ShownExchange { printed, typed, marked_line, stderr }).into_iter().chain(gap)
+}
+
+/// One line of a dialogue, as it stood on the screen.
+pub struct ScreenLine<'a> {
+    pub printed: &'a str,
+    pub typed: Option<&'a str>,
+    pub is_marked: bool,
+    pub is_stderr: bool,
+}
+
+impl Explanation {
+    /// Standard error comes first in each exchange, or last where the program ended.
+    pub fn screen(&self) -> Vec<ScreenLine<'_>> {
+        let mut screen = Vec::new();
+        for ShownExchange { printed, typed, marked_line, stderr } in &self.dialogue {
+            let line = |printed, is_marked, is_stderr| ScreenLine { printed, typed: None, is_marked, is_stderr };
+            let errors = stderr.iter().flat_map(|text| text.lines()).map(|text| line(text, false, true));
+            let mut lines: Vec<_> =
+                (1..).zip(printed.split('\n')).map(|(at, text)| line(text, *marked_line == Some(at), false)).collect();
+            match typed {
+                Some(typed) => {
+                    lines.last_mut().into_iter().for_each(|last| last.typed = Some(typed));
+                    screen.extend(errors.chain(lines));
+                }
+                None => {
+                    lines.pop_if(|last| last.printed.is_empty());
+                    screen.extend(lines.into_iter().chain(errors));
+                }
+            }
+        }
+        screen
+    }
 }
 
 /// How an error tells the instructor of a fault in one of the exercise's own programs.

@@ -1,7 +1,7 @@
 //! Lays out one finding with its evidence, as plain text that is safe on a terminal.
 
 use super::excerpt::{Position, head};
-use super::explanation::ShownExchange;
+use super::explanation::ScreenLine;
 use super::{Explanation, safe_line, safe_text};
 use crate::language::Diagnosis;
 
@@ -21,7 +21,7 @@ pub fn describe(finding: &Explanation, hint: Option<&str>) -> String {
     for (title, block) in [("Expected", &finding.expected), ("Your program gave", &finding.actual)] {
         evidence.extend(block.iter().map(|block| format!("  {title}\n{}", quoted(block))));
     }
-    evidence += &dialogue(&finding.dialogue);
+    evidence += &screen(&finding.screen());
     let difference = finding.difference.zip(finding.expected.as_ref().zip(finding.actual.as_ref()));
     let sections = [
         evidence,
@@ -59,16 +59,20 @@ fn quoted(block: &str) -> String {
     block.split_terminator('\n').map(|line| format!("    | {}\n", safe_text(line))).collect()
 }
 
-fn dialogue(exchanges: &[ShownExchange]) -> String {
-    let mut text = String::from(if exchanges.is_empty() { "" } else { "  What happened (> marks what was typed)\n" });
-    for exchange in exchanges {
-        if !exchange.printed.trim().is_empty() {
-            text += &quoted(exchange.printed.trim_matches('\n'));
-        }
-        text.extend(exchange.typed.iter().map(|typed| match typed.as_str() {
-            "" => "    > (enter)\n".to_owned(),
-            typed => format!("    > {}\n", safe_line(typed)),
-        }));
+fn screen(lines: &[ScreenLine<'_>]) -> String {
+    let mut text = String::from(if lines.is_empty() { "" } else { "  On the screen ([...] is what was typed)\n" });
+    for line in lines {
+        let typed = line.typed.map(|typed| match typed {
+            "" => "[enter]".to_owned(),
+            typed => format!("[{}]", safe_line(typed)),
+        });
+        let note = match (line.is_marked, line.is_stderr) {
+            (true, _) => "   <-- here",
+            (_, true) => "   (standard error)",
+            _ => "",
+        };
+        text += format!("    | {}{}{note}", safe_text(line.printed), typed.unwrap_or_default()).trim_end();
+        text.push('\n');
     }
     text
 }

@@ -30,13 +30,17 @@ pub fn label(fault: &Fault) -> String {
         Fault::Obstructed(_) => "refused",
         Fault::Crashed { .. } => "crashed",
         Fault::WantedMoreInput => "wanted more input",
+        Fault::DidNotStop => "did not stop",
+        Fault::StoppedEarly => "stopped too soon",
+        Fault::NotRefused(_) => "took a bad input",
+        Fault::MaybeNotRefused(_) => "may have taken a bad input",
         Fault::Exceeded { limit: Limit::Cpu, .. } => "ran too long",
         Fault::Exceeded { limit: Limit::Idle, .. } => "never finished",
         Fault::Exceeded { limit: Limit::Memory, .. } => "used too much memory",
         Fault::Exceeded { limit: Limit::Output, .. } => "printed too much",
         Fault::Exceeded { limit: Limit::Disk, .. } => "wrote too much",
         Fault::Exceeded { limit: Limit::Tasks, .. } => "started too many processes",
-        Fault::WrongStatus { .. } => "wrong exit status",
+        Fault::WrongStatus { .. } | Fault::StatusZero => "wrong exit status",
         Fault::CutShort { .. } => "cut short",
         Fault::NeverRead { .. } => "never read its input",
         Fault::PromptOrAnswer(_) => "prompt or extra answer",
@@ -75,6 +79,18 @@ pub fn message(fault: &Fault, it: &str, name: &str) -> String {
         Fault::Obstructed(cause) => obstacle(cause, it),
         Fault::Crashed { signal } => format!("{it} {}.", crash(*signal)),
         Fault::WantedMoreInput => format!("{it} asked for more input than this case has."),
+        Fault::DidNotStop => {
+            format!("{it} should have ended after this input, but it asked an earlier question again.")
+        }
+        Fault::StoppedEarly => format!("{it} should be waiting for more input here, but it has finished."),
+        Fault::NotRefused(line) => format!("{it} should refuse `{line}` and ask again, but it went on."),
+        Fault::MaybeNotRefused(line) => format!(
+            "{it} should refuse `{line}` and ask again. It does wait, but the grader cannot tell whether it asks for the \
+             same thing. Repeat the question."
+        ),
+        Fault::StatusZero => format!(
+            "{it} should end with an exit status other than 0 here, as with `exit(1)`, to show that it could not go on."
+        ),
         Fault::Exceeded { limit, allowed, input_ended } => exceeded(it, *limit, *allowed, *input_ended),
         Fault::WrongStatus { status, wanted } => format!(
             "The output was right, but your program ended with exit status {status}, not {wanted}. The exit status is \

@@ -20,6 +20,8 @@ pub struct Launch {
     pub steering: Option<Steering>,
     /// Calls one function in place of running the program. Only what the call prints is recorded.
     pub call: Option<Call>,
+    /// Stops the program at the wait that follows its input, in place of telling it that the input has ended.
+    pub part_way: bool,
     /// Keeps standard error in order with standard output, and records both as the latter.
     pub merge_stderr: bool,
     /// Looks for what the program does not say: a file that it was refused, or a wait for input that cannot be seen.

@@ -127,7 +127,12 @@ impl Runner {
     pub fn run(&self, program: &Program, launch: &Launch, input: &[u8]) -> Result<Transcript, RunError> {
         let raw_input =
             input.len() > LONGEST_TYPED || input.iter().any(|byte| byte.is_ascii_control() && *byte != b'\n');
-        let run = |launch: &Launch| script::type_all(self.open(program, launch, raw_input)?, input, !self.is_plain);
+        let run = |launch: &Launch| {
+            script::type_all(
+                self.open(program, launch, raw_input)?,
+                script::Script { input, may_type_ahead: !self.is_plain, part_way: launch.part_way },
+            )
+        };
         if !self.is_plain {
             return run(launch);
         }

@@ -106,7 +106,7 @@ fn interactive_checker_talks_with_the_program() {
     let guesser =
         |guesses: &str| format!("for n in {guesses}:\n    print(n)\n    if input() == 'yes':\n        break\n");
     folder.report("main.py", &guesser("range(9)")).exits(0);
-    folder.report("main.py", &guesser("range(4, 20)")).exits(1).says("Too many guesses.").says("| 6 > no");
+    folder.report("main.py", &guesser("range(4, 20)")).exits(1).says("Too many guesses.").says("| 6 | [no]");
     folder.report("main.py", &(guesser("range(9)") + "1 / 0")).exits(1).says("ZeroDivisionError");
     folder.report("main.py", "input()").exits(1);
 }

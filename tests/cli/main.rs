@@ -14,6 +14,7 @@ mod confinement;
 mod confirming;
 mod corpus;
 mod decisions;
+mod dialogues;
 mod docs;
 mod existing_material;
 mod functions;

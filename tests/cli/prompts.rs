@@ -149,7 +149,7 @@ fn wrong_answer_in_a_loop_is_shown_where_it_is() {
     needs!("python3");
     let folder = Folder::with_cases(CALCULATOR);
     let run = folder.report("main.py", &calculator("", MENU, "print('Sum:', a + b + (a == 3))"));
-    run.exits(1).says("line 2, character 6").says("expected Sum: 7 got Sum: 8").never_says("Choice");
+    run.exits(1).says("line 2, character 6").says("expected Sum: 7 got Sum: 8").says("| Second: [4] | Sum: 8 <-- here");
 }
 
 #[test]

@@ -42,6 +42,10 @@ pub struct CaseTable {
     pub call: Option<CallTable>,
     /// What is typed.
     pub stdin: Option<Text>,
+    /// Lines of `stdin` that the program must refuse, and ask for again.
+    pub refused: Option<Names>,
+    /// The case stops when its input is used up, and the program must then be waiting for more.
+    pub part_way: Option<bool>,
     pub generate: Option<GenerateTable>,
     /// What the program must print. When it is left out, `grader generate` writes it.
     pub stdout: Option<PerReading<Text>>,

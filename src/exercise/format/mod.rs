@@ -13,7 +13,7 @@ use serde_json::Value;
 
 pub use case::{CallTable, CaseTable, ExpectedFile, PerReading, RuleTable, SourceTable, Text};
 pub use description::{GenerateTable, InputForm, InputPiece, Length};
-pub use options::{AnyStatus, CompareTable, ExitStatusSetting, LimitsTable, Names};
+pub use options::{CompareTable, ExitStatusSetting, LimitsTable, Names, StatusWord};
 
 /// The newest version of the format that this grader reads.
 pub const VERSION: u32 = 1;

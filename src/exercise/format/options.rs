@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::exercise::{Compare, Limits, Pattern};
+use crate::exercise::{Compare, ExitStatus, Limits, Pattern};
 
 /// One, or a list of them.
 #[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
@@ -26,18 +26,29 @@ impl Names {
     }
 }
 
-/// A number from 0 to 255, or "any".
+/// A number from 0 to 255, "nonzero" or "any".
 #[derive(Debug, Clone, Copy, Deserialize, Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum ExitStatusSetting {
     Is(u8),
-    Word(AnyStatus),
+    Word(StatusWord),
 }
 
 #[derive(Debug, Clone, Copy, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum AnyStatus {
+pub enum StatusWord {
     Any,
+    Nonzero,
+}
+
+impl From<ExitStatus> for ExitStatusSetting {
+    fn from(status: ExitStatus) -> Self {
+        match status {
+            ExitStatus::Is(status) => Self::Is(status as u8),
+            ExitStatus::Nonzero => Self::Word(StatusWord::Nonzero),
+            ExitStatus::Any => Self::Word(StatusWord::Any),
+        }
+    }
 }
 
 /// What one run of a program may use.
@@ -63,6 +74,8 @@ pub struct LimitsTable {
 #[serde(deny_unknown_fields)]
 #[schemars(title = "`compare`")]
 pub struct CompareTable {
+    /// Answers may be worded freely. `grader generate` writes down what they must hold.
+    pub own_words: Option<bool>,
     /// Forgives nothing in the answer: not spaces, blank lines or line endings.
     pub exact: Option<bool>,
     /// The expected output is all that the program prints, prompts included.
@@ -84,6 +97,12 @@ pub struct CompareTable {
     pub mask: Option<Vec<String>>,
     /// A regular expression. Only its matches (their groups, if it has any) are compared.
     pub select: Option<String>,
+    /// Regular expressions. A line that matches is an answer, though it looks like a prompt.
+    pub answer_lines: Option<Vec<String>>,
+    /// Regular expressions. A line that matches is a prompt, though it looks like an answer.
+    pub prompt_lines: Option<Vec<String>>,
+    /// Whether a program may start another round when the input is used up. Unless set, the reference shows it.
+    pub further_rounds: Option<bool>,
     /// A program that decides: `checker INPUT EXPECTED FEEDBACK_FOLDER < output`. Status 0 accepts, 1 rejects.
     pub checker: Option<String>,
     /// More arguments for the checker.
@@ -111,6 +130,7 @@ impl From<&Compare> for CompareTable {
     fn from(compare: &Compare) -> Self {
         let set = |flag: bool| flag.then_some(true);
         let source = |pattern: &Pattern| pattern.regex().as_str().to_owned();
+        let sources = |patterns: &[Pattern]| (!patterns.is_empty()).then(|| patterns.iter().map(source).collect());
         let checker = compare.checker.as_ref();
         Self {
             exact: set(compare.exact),
@@ -122,7 +142,11 @@ impl From<&Compare> for CompareTable {
             relative_tolerance: compare.relative_tolerance,
             any_order: set(compare.any_order),
             regex: set(compare.regex),
-            mask: (!compare.mask.is_empty()).then(|| compare.mask.iter().map(source).collect()),
+            mask: sources(&compare.mask),
+            answer_lines: sources(&compare.answer_lines),
+            prompt_lines: sources(&compare.prompt_lines),
+            further_rounds: compare.further_rounds,
+            own_words: set(compare.own_words),
             select: compare.select.as_ref().map(source),
             checker: checker.map(|checker| checker.program.to_string()),
             checker_args: checker.map(|checker| checker.args.clone()).filter(|args| !args.is_empty()),

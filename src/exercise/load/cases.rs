@@ -77,6 +77,8 @@ fn other_check(table: &CaseTable, settings: &ExerciseSettings<'_>, place: &TomlP
     let others = [
         ("play", table.play.is_some() && kind != "play"),
         ("stdin", table.stdin.is_some()),
+        ("refused", table.refused.is_some()),
+        ("part_way", table.part_way.is_some()),
         ("stdout", table.stdout.is_some()),
         ("stderr", table.stderr.is_some()),
         ("call", table.call.is_some()),

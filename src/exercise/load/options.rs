@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::place::TomlPlace;
-use crate::exercise::format::{CaseTable, CompareTable, ExerciseFile, ExitStatusSetting, LimitsTable};
+use crate::exercise::format::{CaseTable, CompareTable, ExerciseFile, ExitStatusSetting, LimitsTable, StatusWord};
 use crate::exercise::{Checker, Compare, Content, ExitStatus, Limits, Pattern};
 
 #[derive(Clone, Default)]
@@ -37,7 +37,8 @@ impl CaseOptions {
         }
         match set.exit_status {
             Some(ExitStatusSetting::Is(status)) => self.exit_status = ExitStatus::Is(status.into()),
-            Some(ExitStatusSetting::Word(_)) => self.exit_status = ExitStatus::Any,
+            Some(ExitStatusSetting::Word(StatusWord::Nonzero)) => self.exit_status = ExitStatus::Nonzero,
+            Some(ExitStatusSetting::Word(StatusWord::Any)) => self.exit_status = ExitStatus::Any,
             None => {}
         }
         self.steer = set.steer.unwrap_or(self.steer);
@@ -82,8 +83,9 @@ fn compare(inherited: &Compare, table: &CompareTable, place: &TomlPlace) -> Comp
     let tolerance = |key, value: Option<f64>| value.filter(|&value| place.within(key, value, 0.0..=1e18));
     let pattern =
         |source: &String, place: TomlPlace| Pattern::new(source).map_err(|error| place.report_bad_regex(&error)).ok();
-    let masks = |sources: &Vec<String>| {
-        sources.iter().enumerate().filter_map(|(index, source)| pattern(source, place.at("mask").at(index))).collect()
+    let patterns = |key: &str, sources: &Option<Vec<String>>, inherited: &Vec<Pattern>| {
+        let Some(sources) = sources else { return inherited.clone() };
+        sources.iter().enumerate().filter_map(|(index, source)| pattern(source, place.at(key).at(index))).collect()
     };
     Compare {
         exact: table.exact.unwrap_or(inherited.exact),
@@ -96,7 +98,11 @@ fn compare(inherited: &Compare, table: &CompareTable, place: &TomlPlace) -> Comp
         any_order: table.any_order.unwrap_or(inherited.any_order),
         regex: table.regex.unwrap_or(inherited.regex),
         checker: checker(inherited.checker.clone(), table, place),
-        mask: table.mask.as_ref().map_or_else(|| inherited.mask.clone(), masks),
+        mask: patterns("mask", &table.mask, &inherited.mask),
+        answer_lines: patterns("answer_lines", &table.answer_lines, &inherited.answer_lines),
+        prompt_lines: patterns("prompt_lines", &table.prompt_lines, &inherited.prompt_lines),
+        further_rounds: table.further_rounds.or(inherited.further_rounds),
+        own_words: table.own_words.unwrap_or(inherited.own_words),
         select: match &table.select {
             Some(source) if source.is_empty() => None,
             Some(source) => pattern(source, place.at("select")),

@@ -1,11 +1,13 @@
 //! Loads a case that runs the program: its input, and what each reading expects.
 
+use bstr::ByteSlice;
+
 use super::generate::generator;
 use super::options::CaseOptions;
 use super::place::TomlPlace;
 use super::problem::choose_from;
 use super::settings::ExerciseSettings;
-use crate::exercise::format::{CaseTable, ExpectedFile, PerReading, Text};
+use crate::exercise::format::{CaseTable, ExpectedFile, Names, PerReading, Text};
 use crate::exercise::{Call, Content, DRAWS_VARIABLE, Expected, Input, Reading, Trial};
 
 pub fn load(table: &CaseTable, mut options: CaseOptions, settings: &ExerciseSettings<'_>, place: &TomlPlace) -> Trial {
@@ -32,7 +34,16 @@ pub fn load(table: &CaseTable, mut options: CaseOptions, settings: &ExerciseSett
     };
     let expected = |reading: &Reading| expected(table, reading.name.as_deref(), &settings.declared_readings, place);
     let generator = |generate| generator(generate, &table.name, &input, &place.at("generate"));
+    let refused = Names::of(&table.refused).to_vec();
+    let typed = if refused.is_empty() { Default::default() } else { input.stdin.read().unwrap_or_default() };
+    let is_typed = |line: &String, typed: &[u8]| line.trim().as_bytes() == typed.trim_ascii();
+    for line in refused.iter().filter(|line| table.generate.is_none() && !typed.lines().any(|it| is_typed(line, it))) {
+        place.at("refused").report(format!("`{line}` is no line of this case's `stdin`"), "add it there too");
+    }
+    let ends_refused = typed.lines().next_back().is_some_and(|last| refused.iter().any(|line| is_typed(line, last)));
     let trial = Trial {
+        part_way: table.part_way == Some(true) || ends_refused,
+        refused,
         generator: table.generate.as_ref().map(generator),
         input,
         expected: settings.readings.iter().map(expected).collect(),

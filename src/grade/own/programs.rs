@@ -21,6 +21,8 @@ pub struct OwnPrograms<'a> {
     pub(super) builtin_source: OnceLock<Source>,
     /// For each case, and each of its inputs.
     pub(super) slots: Vec<OnceLock<Vec<Slot>>>,
+    /// What the reference showed on each input about further rounds, by a digest of the case and the input.
+    pub(super) further_rounds: Mutex<HashMap<String, Option<bool>>>,
     built: Mutex<HashMap<ProgramRef, Arc<Program>>>,
 }
 
@@ -33,6 +35,7 @@ impl<'a> OwnPrograms<'a> {
             answers: Answers::of(exercise),
             builtin_source: OnceLock::new(),
             slots: exercise.cases.iter().map(|_| OnceLock::new()).collect(),
+            further_rounds: Mutex::default(),
             built: Mutex::default(),
         }
     }

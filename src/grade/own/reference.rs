@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::OwnPrograms;
 use super::inputs::{ReadyInput, Slot, input_count};
-use crate::common::lock;
+use crate::common::{digest, lock};
 use crate::exercise::{Case, Expected, Input, ProgramRef, Trial};
 use crate::grade::setup::{ArgumentsBy, Setup, may_be_typed};
-use crate::judge::{Attempt, Finding, NoGrade};
+use crate::judge::{Attempt, Finding, NoGrade, RecordedOutput};
 use crate::reference::{self, Invocation};
 use crate::run::{CallOutcome, Runner};
 
@@ -77,10 +77,41 @@ impl Reference<'_> {
         self.run(&self.trial.input, |attempt| Ok(attempt.judge(expected)?.finding))
     }
 
+    /// How the reference's output is taken apart.
+    pub fn recording(self) -> Result<RecordedOutput, NoGrade> {
+        if self.trial.compare.interactive_checker().is_some() {
+            return Ok(RecordedOutput::default());
+        }
+        self.run(&self.trial.input, |attempt| Ok(attempt.recording()))
+    }
+
+    /// Whether a program may start another round after this input. `None` where the reference does not show it.
+    pub fn has_further_rounds(self, input: &Input) -> Result<Option<bool>, NoGrade> {
+        let key = digest([&self.case.name, &format!("{input:?}")]);
+        if let Some(known) = lock(&self.own.further_rounds).get(&key) {
+            return Ok(*known);
+        }
+        let look = |_| self.run_with(self.own.runner, input, |attempt| Ok(attempt.has_further_rounds()));
+        let shown = self.own.exercise.reference.as_ref().map_or(Ok(None), look)?;
+        lock(&self.own.further_rounds).insert(key, shown);
+        Ok(shown)
+    }
+
     /// Hands a run of the reference to `look`, unless it crashed or hit a limit even when run the plainest way.
     fn run<T>(self, input: &Input, look: impl Fn(&Attempt<'_>) -> Result<T, NoGrade>) -> Result<T, NoGrade> {
-        match self.run_with(self.own.runner, input, &look) {
-            Err(NoGrade::OwnProgram { .. }) => self.run_with(&self.own.runner.plain(), input, &look),
+        let look = |attempt: &Attempt<'_>| {
+            // Its own output is always complete, so only a closing key press or a further round excuses running out of input.
+            let is_excused = || {
+                attempt.ended_on_a_key_press()
+                    || self.trial.compare.further_rounds == Some(true) && attempt.met_end_of_input()
+            };
+            match attempt.abnormal_ending().filter(|_| !is_excused()) {
+                Some(finding) => Err(self.fails(Finding { given: attempt.given(), ..finding })),
+                None => look(attempt),
+            }
+        };
+        match self.run_with(self.own.runner, input, look) {
+            Err(NoGrade::OwnProgram { .. }) => self.run_with(&self.own.runner.plain(), input, look),
             result => result,
         }
     }
@@ -131,12 +162,7 @@ impl Reference<'_> {
             (program.source(), called.map_or_else(|| runner.run(program, &setup.launch, &setup.stdin), Ok)?)
         };
         let checker = own.checker(trial)?;
-        let attempt = setup.attempt(source, &transcript, &own.answers, checker.as_ref());
-        // Its own output is always complete, so only a closing key press excuses running out of input.
-        match attempt.abnormal_ending().filter(|_| !attempt.ended_on_a_key_press()) {
-            Some(finding) => Err(self.fails(Finding { given: attempt.given(), ..finding })),
-            None => look(&attempt),
-        }
+        look(&setup.attempt(source, &transcript, &own.answers, checker.as_ref()))
     }
 
     fn fails(self, finding: Finding) -> NoGrade {
@@ -154,7 +180,7 @@ fn observed(attempt: &Attempt<'_>, written: &Expected) -> Expected {
         if compare.regex { regex::escape(text.trim_matches('\n')).as_str().into() } else { (&*text).into() }
     };
     let transcript = attempt.transcript;
-    let answer = attempt.answer();
+    let answer = attempt.recording().answer;
     // Of a function that prints nothing, even a null is the answer.
     let must_return = written.returns.is_some() || (answer.trim().is_empty() && !may_be_typed(attempt.trial));
     let returns = match &transcript.call {

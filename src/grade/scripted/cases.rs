@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use crate::common::{in_parallel, lock};
 use crate::exercise::{Case, Expected, Input, Limits, Trial};
-use crate::grade::own::{OwnPrograms, input_count};
+use crate::grade::own::{OwnPrograms, Reference, input_count};
 use crate::grade::setup::{ArgumentsBy, Setup};
-use crate::judge::{Fault, Finding, NoGrade, Status, Verdict, abnormal_ending};
+use crate::judge::{Attempt, Fault, Finding, NoGrade, Status, Verdict, abnormal_ending};
 use crate::run::{Limit, Program, Runner, Session};
 
 /// Whether a report shows two findings, each under its requirement, as one mistake.
@@ -193,7 +193,9 @@ impl CaseRunner<'_> {
             return Ok(Outcome::of_all_readings(verdict, expected.len()));
         }
         let transcript = self.runner.run(self.program, &setup.launch, &setup.stdin)?;
-        let attempt = setup.attempt(source, &transcript, &own.answers, checker.as_ref());
+        let further_rounds =
+            &|| Reference { own, case: case.case, trial: case.trial, reading: 0 }.has_further_rounds(input);
+        let attempt = Attempt { further_rounds, ..setup.attempt(source, &transcript, &own.answers, checker.as_ref()) };
         let verdicts = expected.iter().map(|expected| Ok((attempt.judge(expected)?, 0)));
         let mut hasher = DefaultHasher::new();
         transcript.turns.iter().for_each(|turn| hasher.write(&turn.stdout));

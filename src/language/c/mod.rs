@@ -68,6 +68,8 @@ const SIGNS: &[(Sign, &[&str])] = &[
     (Sign::Litter, &["CMakeFiles"]),
     (Sign::ImportOpening, &["#include"]),
     (Sign::ReadsInput, &["stdin"]),
+    (Sign::ReadsWords, &["scanf", "cin"]),
+    (Sign::HoldsBackOutput, &[".tie(", "setvbuf"]),
 ];
 
 const fn compiler(commands: &'static [&'static str], install: &'static str) -> Option<Tool> {

@@ -86,6 +86,8 @@ const FACTS: LanguageFacts = LanguageFacts {
         (Sign::Scaffolding, &["*Test", "gradlew", "mvnw"]),
         (Sign::ImportOpening, &["import "]),
         (Sign::ReadsInput, &["System.in"]),
+        (Sign::ReadsWords, &["Scanner"]),
+        (Sign::HoldsBackOutput, &["PrintWriter", "BufferedWriter"]),
         (Sign::FunctionKeyword, &["static "]),
         (Sign::TypeKeyword, &["class", "interface", "enum", "record"]),
     ],

@@ -62,6 +62,7 @@ const FACTS: LanguageFacts = LanguageFacts {
         (Sign::ImportOpening, &["import ", "from "]),
         (Sign::ImportFunction, imports::IMPORT_FUNCTIONS),
         (Sign::ReadsInput, &["input(", "stdin"]),
+        (Sign::HoldsBackOutput, &["stdin.readline"]),
         (Sign::FunctionKeyword, &["def "]),
     ],
 };

@@ -89,7 +89,9 @@ impl Builder for Workspace<'_> {
         let job = Job { installation, command, support: support.as_deref(), launch: &launch };
         starter.runtimes.start_in_other_cells(&starter.sandbox, &job);
         let session = starter.start(Box::new(&mut *self.cell), &job);
-        let transcript = session.and_then(|session| script::type_all(session, &[], false)).map_err(io::Error::other)?;
+        let transcript = session
+            .and_then(|session| script::type_all(session, script::Script::default()))
+            .map_err(io::Error::other)?;
         self.cpu += transcript.cpu;
         self.said = String::from_utf8_lossy(&[transcript.stdout(), transcript.stderr()].concat()).into_owned();
         let reason = match transcript.ending {

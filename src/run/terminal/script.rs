@@ -12,8 +12,17 @@ const MOST_TURNS: usize = 100_000;
 /// A program may read again after the end of its input, but not for ever.
 const ENDS_OF_INPUT: usize = 20;
 
-/// With `may_type_ahead`, a long input is sent all at once unless the program prompts for it.
-pub fn type_all(mut session: Session<'_>, mut input: &[u8], may_type_ahead: bool) -> Result<Transcript, RunError> {
+#[derive(Default)]
+pub struct Script<'a> {
+    pub input: &'a [u8],
+    /// A long input is sent all at once unless the program prompts for it.
+    pub may_type_ahead: bool,
+    /// The program is stopped at the wait that follows the input.
+    pub part_way: bool,
+}
+
+pub fn type_all(mut session: Session<'_>, script: Script<'_>) -> Result<Transcript, RunError> {
+    let Script { mut input, may_type_ahead, part_way } = script;
     session.follow(&[])?;
     while session.ending.is_none()
         && let Some(line) = input.lines_with_terminator().next()
@@ -27,6 +36,9 @@ pub fn type_all(mut session: Session<'_>, mut input: &[u8], may_type_ahead: bool
         }
         session.type_text(line)?;
         input = &input[line.len()..];
+    }
+    if part_way {
+        return session.finish();
     }
     for _ in 0..ENDS_OF_INPUT {
         session.end_input()?;

@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::wording::{is_blank, is_numbers, menu_key, shape};
+use bstr::ByteSlice;
+
+use super::looks::{is_blank, is_numbers, menu_key, shape};
 use crate::exercise::{Case, Content, Exercise};
 use crate::judge::screen;
 
@@ -18,6 +20,10 @@ pub struct Answers {
     shapes: HashSet<String>,
     /// Their words, without the punctuation.
     phrases: HashSet<String>,
+    /// The first line of each expected output.
+    starts: HashSet<String>,
+    /// Some case gives more than one line that a program is to accept.
+    pub asks_several: bool,
     /// Some are numbered as a menu's items are.
     pub(super) has_lists: bool,
 }
@@ -25,24 +31,38 @@ pub struct Answers {
 impl Answers {
     pub fn of(exercise: &Exercise) -> Self {
         let mut answers = Self::default();
-        let trials = exercise.cases.iter().filter_map(Case::trial).take(SAMPLED_CASES);
-        for expected in trials.filter(|trial| !trial.compare.pin_prompts).flat_map(|trial| &trial.expected) {
+        let mut trials = exercise.cases.iter().filter_map(Case::trial).take(SAMPLED_CASES);
+        for expected in trials.clone().filter(|trial| !trial.compare.pin_prompts).flat_map(|trial| &trial.expected) {
             if let Some(Content::Inline(text)) = &expected.stdout
                 && text.len() <= SAMPLED_BYTES
             {
                 answers.learn(&screen(text));
             }
         }
+        answers.asks_several = trials.any(|trial| match &trial.input.stdin {
+            Content::Inline(typed) => typed.lines().count() > trial.refused.len() + 1,
+            _ => true,
+        });
         answers
     }
 
     pub fn learn(&mut self, expected: &str) {
+        self.starts.extend(expected.trim().lines().next().map(|line| line.trim().into()));
         for line in expected.lines().filter(|line| !is_blank(line)) {
             self.has_lists |= menu_key(line).is_some();
             if self.shapes.insert(shape(line)) {
                 self.phrases.extend(beginnings(line).last().map(|beginning| beginning.phrase));
             }
         }
+    }
+
+    pub(super) fn starts_with(&self, line: &str) -> bool {
+        self.starts.contains(line.trim())
+    }
+
+    /// Whether there are expected outputs, and none starts with this line.
+    pub(super) fn rule_out_start(&self, line: &str) -> bool {
+        !self.starts.is_empty() && !self.starts_with(line)
     }
 
     pub fn resemble(&self, line: &str) -> bool {

@@ -93,10 +93,15 @@ pub fn menu_key(line: &str) -> Option<&str> {
     (is_key && label.contains(char::is_alphabetic)).then_some(key)
 }
 
-/// The line without a prompt at its start, which the program printed late or without waiting.
-pub fn after_instruction(line: &str) -> Option<&str> {
-    let end = line.find([':', '?', '>'])?;
-    let instructs = words(&line[..end]).any(|word| is_one_of(word, &["enter", "type", "input"]));
-    let points = line[end..].starts_with("> ") && line[..end].ends_with(char::is_alphabetic);
-    (instructs || points || line[end..].starts_with('?')).then(|| line[end + 1..].trim_start_matches(' '))
+/// Whether the start of a line can only be a prompt, whatever comes `after` it.
+pub fn instructs(start: &str, after: &str) -> bool {
+    let points = start.strip_suffix('>').is_some_and(|word| !word.ends_with(['-', '=', ' '])) && after.starts_with(' ');
+    let orders = words(start).any(|word| is_one_of(word, &["enter", "type", "input"]));
+    points || start.ends_with('?') || (orders && (ends_asking(start) || starts_asking(start)))
+}
+
+/// Such as `That is not a number` or `Try again`.
+pub fn refuses(line: &str) -> bool {
+    let refusals = ["invalid", "not", "must", "only", "again", "error", "wrong", "sorry", "cannot", "t", "valid"];
+    words(line).any(|word| is_one_of(word, &refusals))
 }

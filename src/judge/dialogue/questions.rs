@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::wording::{has_words, shape, states_a_value};
+use super::looks::{has_words, shape, states_a_value};
 use super::{Answers, Dialogue, TextTurn};
 
 /// What the dialogue shows about the last line before a wait.
@@ -19,7 +19,7 @@ pub enum Evidence {
 
 /// One for each turn. `loop_starts` are the questions that the program comes back to between answers.
 pub fn evidence(dialogue: &Dialogue<'_>, known: &Answers, loop_starts: &HashSet<String>) -> Vec<Evidence> {
-    let waits = || dialogue.turns.iter().filter(|turn| turn.typed.is_some());
+    let waits = || dialogue.waits();
     let is_answer = |line: &str| known.resemble(line) || states_a_value(line);
     let always_asks =
         waits().all(|turn| turn.last_line().is_some_and(|line| !line.ends_with('\n') || !is_answer(line)));

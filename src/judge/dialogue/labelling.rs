@@ -1,0 +1,172 @@
+//! A dialogue in which each piece of output has its role.
+
+use std::collections::{HashMap, HashSet};
+
+use super::looks::{asks, is_blank, menu_key, shape, states_a_value};
+use super::{Answers, Dialogue};
+use crate::judge::{Exchange, Stretch};
+
+/// How alike two lines must be, from 0 to 1, for a report to set one against the other.
+const NEAR: f64 = 0.5;
+/// How many lines of each side are weighed for that.
+const NEAR_LINES: usize = 100;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Answer,
+    Prompt,
+    /// Neither asks nor answers: a welcome, or the reason why an input was refused.
+    Remark,
+    /// It may be an answer as well as either of the others.
+    Unsure,
+}
+
+/// A line with its line break, or a prompt at the start of one.
+#[derive(Debug, Clone, Copy)]
+pub struct Labelled<'a> {
+    pub turn: usize,
+    /// In its turn's text.
+    pub offset: usize,
+    pub text: &'a str,
+    pub role: Role,
+    /// The exercise's own patterns gave it its role.
+    pub is_fixed: bool,
+}
+
+pub struct Labelling<'a> {
+    pub(super) dialogue: &'a Dialogue<'a>,
+    /// In order, and together all that was printed.
+    pub pieces: Vec<Labelled<'a>>,
+    pub(super) is_exact: bool,
+}
+
+impl<'a> Labelling<'a> {
+    /// The answers, with each turn's on a fresh line.
+    pub fn answer(&self) -> String {
+        self.joined(|piece| piece.role == Role::Answer)
+    }
+
+    /// What a case should expect of this run of its reference. What is unsure is kept.
+    pub fn recorded(&self) -> String {
+        let is_kept = |piece: &Labelled<'_>| matches!(piece.role, Role::Answer | Role::Unsure);
+        let is_as_printed = |piece: &Labelled<'_>| is_blank(piece.text) || is_kept(piece) == (piece.turn > 0);
+        let has_no_prompts = self.dialogue.has_read() && self.pieces.iter().all(is_as_printed);
+        if has_no_prompts { self.dialogue.after_first_read() } else { self.joined(is_kept) }
+    }
+
+    pub fn with_role(&self, role: Role) -> impl Iterator<Item = &Labelled<'a>> {
+        self.pieces.iter().filter(move |piece| piece.role == role && !is_blank(piece.text))
+    }
+
+    fn joined(&self, is_kept: impl Fn(&Labelled<'_>) -> bool) -> String {
+        let mut text = String::new();
+        for turn in self.pieces.chunk_by(|one, other| one.turn == other.turn) {
+            text.extend(turn.iter().filter(|piece| is_kept(piece)).map(|piece| piece.text));
+            if !self.is_exact && !text.is_empty() && !text.ends_with('\n') {
+                text.push('\n');
+            }
+        }
+        text
+    }
+
+    /// Gives the expected text the lines that it lacks, where lines of their shape were set aside. All that follow
+    /// the first read are taken or none, so that one too many still fails.
+    pub(super) fn claim_expected(&mut self, expected: &str) {
+        let mut lacking: HashMap<String, isize> = HashMap::new();
+        expected.lines().filter(|line| !is_blank(line)).for_each(|line| *lacking.entry(shape(line)).or_default() += 1);
+        for piece in self.with_role(Role::Answer) {
+            lacking.entry(shape(piece.text)).and_modify(|count| *count -= 1);
+        }
+        lacking.retain(|_, count| *count > 0);
+        for index in (0..self.pieces.len()).rev().filter(|_| !lacking.is_empty()).collect::<Vec<_>>() {
+            let piece = self.pieces[index];
+            let Some(count) = lacking.get_mut(&shape(piece.text)).filter(|_| piece.role != Role::Answer) else {
+                continue;
+            };
+            if !piece.is_fixed && (piece.turn > 0 || (*count > 0 && self.opening_may_answer())) {
+                (self.pieces[index].role, *count) = (Role::Answer, *count - 1);
+            }
+        }
+        let blank_lines = |text: &str| text.trim().lines().filter(|line| is_blank(line)).count();
+        self.keep_inner_blank_lines();
+        if blank_lines(expected) > blank_lines(&self.answer()) {
+            self.keep_outer_blank_lines();
+        }
+    }
+
+    /// Finds the answers among the reference's first lines and their reprints: those that change later and, where
+    /// there is no menu that they could head, those that state a value.
+    pub(super) fn claim_opening(&mut self, known: &Answers, is_reviewed: bool) {
+        let opening = || self.dialogue.opening().lines();
+        let shown: HashSet<_> = opening().map(str::trim).collect();
+        let later = self.pieces.iter().filter(|piece| piece.turn > 0 && !shown.contains(piece.text.trim()));
+        let changed: HashSet<_> = later.map(|piece| shape(piece.text)).collect();
+        let has_menu = opening().filter_map(menu_key).count() > 1;
+        // A single digit is more often the key of a menu's item.
+        let is_value = |line: &str| states_a_value(line) && line.chars().filter(char::is_ascii_digit).count() > 1;
+        let answers = |line: &&str| {
+            changed.contains(&shape(line)) || (!has_menu && (known.starts_with(line) || is_reviewed && is_value(line)))
+        };
+        let states = |line: &&str| line.ends_with('\n') && !is_blank(line) && !asks(line) && menu_key(line).is_none();
+        let lines: Vec<_> = opening().filter(states).filter(answers).collect();
+        // A generated case is never seen by its author, so it follows the cases that were.
+        let from = usize::from(!is_reviewed && lines.first().is_some_and(|line| known.rule_out_start(line)));
+        let shapes: HashSet<_> = lines.into_iter().map(shape).collect();
+        for piece in self.pieces.iter_mut().filter(|piece| !shapes.is_empty() && piece.turn >= from) {
+            if !piece.is_fixed && shapes.contains(&shape(piece.text)) {
+                piece.role = Role::Answer;
+            }
+        }
+        self.keep_inner_blank_lines();
+    }
+
+    /// An answer that comes before any input counts only beside one that comes after it.
+    fn opening_may_answer(&self) -> bool {
+        self.pieces.iter().rev().any(|piece| piece.role == Role::Answer && !is_blank(piece.text))
+            || self.dialogue.turns.iter().all(|turn| turn.typed_text().trim_ascii().is_empty())
+    }
+
+    fn keep_inner_blank_lines(&mut self) {
+        for turn in self.pieces.chunk_by_mut(|one, other| one.turn == other.turn) {
+            let answers = |piece: &Labelled<'_>| piece.role == Role::Answer && !is_blank(piece.text);
+            let Some((first, last)) = turn.iter().position(answers).zip(turn.iter().rposition(answers)) else {
+                continue;
+            };
+            turn[first..last]
+                .iter_mut()
+                .filter(|piece| is_blank(piece.text))
+                .for_each(|piece| piece.role = Role::Answer);
+        }
+    }
+
+    /// Those around each turn's answer. One that leads up to a prompt belongs to the prompt.
+    pub(super) fn keep_outer_blank_lines(&mut self) {
+        for turn in self.pieces.chunk_by_mut(|one, other| one.turn == other.turn).filter(|turn| turn[0].turn > 0) {
+            let has_prompt = turn.iter().any(|piece| piece.role != Role::Answer && !is_blank(piece.text));
+            let last_answer = turn.iter().rposition(|piece| piece.role == Role::Answer && !is_blank(piece.text));
+            let end = if has_prompt { last_answer.unwrap_or(0) } else { turn.len() };
+            turn[..end].iter_mut().filter(|piece| is_blank(piece.text)).for_each(|piece| piece.role = Role::Answer);
+        }
+    }
+
+    /// For the report of a failure: brings back what was probably meant as an expected line that is missing.
+    pub fn claim_near_misses(&mut self, expected: &str) {
+        let given: HashSet<_> = self.with_role(Role::Answer).map(|piece| shape(piece.text)).collect();
+        let missing = expected.lines().filter(|line| !is_blank(line) && !given.contains(&shape(line)));
+        let missing: Vec<_> = missing.take(NEAR_LINES).map(|line| Stretch::start_of(line).text).collect();
+        let set_aside = self.pieces.iter_mut().filter(|piece| piece.role != Role::Answer && piece.turn > 0);
+        for piece in set_aside.filter(|piece| !is_blank(piece.text) && !piece.is_fixed).take(NEAR_LINES) {
+            let text = Stretch::start_of(piece.text.trim()).text;
+            let is_near =
+                |line: &String| strsim::normalized_levenshtein(line, &text) > NEAR && menu_key(&text).is_none();
+            if missing.iter().any(|line| piece.role != Role::Prompt || is_near(line)) {
+                piece.role = Role::Answer;
+            }
+        }
+    }
+
+    /// The part of the dialogue around this piece, which is marked. Without one, its end.
+    pub fn exchanges(&self, marked: Option<&Labelled<'_>>) -> Vec<Exchange> {
+        self.dialogue.exchanges(marked.map(|piece| (piece.turn, piece.offset)))
+    }
+}
