@@ -10,7 +10,7 @@ fn exercises() -> impl Strategy<Value = (Rules, Verdicts)> {
     let status = prop::sample::select(vec![Status::Pass, Status::Pass, Status::Fail, Status::Review, Status::Skipped]);
     let case = (status, 0..40i64, prop::option::of(0..2u8), prop::collection::vec(0..12usize, 0..3));
     prop::collection::vec(case, 1..12).prop_map(|cases| {
-        let verdicts = cases.iter().map(|case| Some(Verdict { status: case.0, finding: None })).collect();
+        let verdicts = cases.iter().map(|case| Some(Verdict { status: case.0, ..Verdict::PASS })).collect();
         let rule = |(index, (_, tenths, group, needed)): (usize, (_, _, Option<u8>, Vec<usize>))| CaseRule {
             name: index.to_string(),
             points: Decimal::new(tenths, 1),

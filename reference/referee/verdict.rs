@@ -76,7 +76,7 @@ pub fn with_status(status: Status, label: &str, message: &str, attachment: Attac
 }
 
 pub fn into_verdict(ruling: Ruling) -> Verdict {
-    Verdict { status: ruling.status, finding: ruling.finding.map(Box::new) }
+    Verdict { status: ruling.status, finding: ruling.finding.map(Box::new), ..Verdict::PASS }
 }
 
 fn dialogue(path: &GamePath, steps: impl Iterator<Item = usize>) -> Vec<Exchange> {

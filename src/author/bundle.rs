@@ -12,12 +12,13 @@ use rust_decimal::Decimal;
 use super::{AuthorError, about, generate, new::copy, write};
 use crate::exercise::format::{
     CallTable, CaseTable, CompareTable, ExerciseFile, ExpectedFile, LimitsTable, Names, PerReading, ReadingTable,
-    RequirementTable, SourceTable, Text, VERSION,
+    RequirementTable, SourceTable, Text, VERSION, WordingTable,
 };
 use crate::exercise::{
-    Case, Check, Compare, Content, Exercise, Expected, Input, Limits, MAIN_FILE, ProgramRef, Trial, share,
+    AnswerTables, Case, Check, Compare, Content, Exercise, Expected, Input, Limits, MAIN_FILE, ProgramRef, Trial, share,
 };
-use crate::grade::{OwnPrograms, Reference};
+use crate::grade::{OwnPrograms, Reference, model_answer};
+use crate::judge::own_words::ModelAnswer;
 use crate::run::Runner;
 
 /// Longer text goes in a file of its own.
@@ -53,7 +54,14 @@ pub fn create(runner: &Runner, exercise: &Exercise, seed: u64, out: &Path) -> Re
     fs::create_dir(&folder).map_err(about(parent))?;
 
     let own = OwnPrograms::new(runner, exercise, seed);
-    let mut copy = StudentCopy { exercise, own, folder: &folder, copied: HashMap::new(), bundle: Bundle::default() };
+    let mut copy = StudentCopy {
+        exercise,
+        own,
+        folder: &folder,
+        copied: HashMap::new(),
+        answers: Vec::new(),
+        bundle: Bundle::default(),
+    };
     let file = copy.exercise_file()?;
     fs::write(folder.join(MAIN_FILE), write::document(&file)).map_err(about(out))?;
     Exercise::open(&folder)?;
@@ -67,6 +75,8 @@ struct StudentCopy<'a> {
     folder: &'a Path,
     /// Where each file or content is in the copy.
     copied: HashMap<blake3::Hash, String>,
+    /// Of the cases that take a student's own words.
+    answers: Vec<ModelAnswer>,
     bundle: Bundle,
 }
 
@@ -100,7 +110,19 @@ impl StudentCopy<'_> {
             description: requirement.description.clone(),
             ..RequirementTable::default()
         });
+        // What only a hidden case calls for stays hidden.
+        let own = OwnPrograms::new(self.own.runner, exercise, exercise.seed);
+        let specification = (!self.answers.is_empty()).then(|| own.specification(1)).transpose()?;
+        let AnswerTables { values, outcomes } =
+            specification.map(|it| it.tables_for(&self.answers)).unwrap_or_default();
+        let is_used = |wording: &WordingTable| {
+            values.iter().chain(&outcomes).any(|it| wording.means.contains(&it.name.to_lowercase()))
+        };
+        let wordings: Vec<_> = exercise.rulings.tables().filter(is_used).collect();
         Ok(ExerciseFile {
+            wording: (!wordings.is_empty()).then_some(wordings),
+            value: some(values),
+            outcome: some(outcomes),
             format: Some(VERSION),
             title: Some(exercise.title.clone()),
             referee: referee.map(|referee| self.program(&referee.program)).transpose()?,
@@ -152,6 +174,9 @@ impl StudentCopy<'_> {
         let expected = (0..trial.expected.len())
             .map(|reading| Reference { own: &self.own, case, trial, reading }.completed(input));
         let expected = expected.collect::<Result<Vec<_>, _>>()?;
+        if trial.compare.own_words {
+            self.answers.extend(model_answer(input, &expected[0])?);
+        }
         // Students have no reference to show whether a program should end.
         let further_rounds = match trial.compare.further_rounds {
             None if input.call.is_none()

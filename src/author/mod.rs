@@ -6,6 +6,7 @@ pub mod bundle;
 pub mod check;
 mod edit;
 pub mod generate;
+pub mod learn;
 pub mod new;
 pub mod play;
 mod write;

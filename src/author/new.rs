@@ -12,7 +12,7 @@ use crate::exercise::{Exercise, MAIN_FILE};
 use crate::submission::Source;
 
 /// Writes `folder/exercise.toml`, with a copy of the reference beside it. Gives the file's path.
-pub fn create(folder: &Path, reference: Option<&Path>) -> Result<PathBuf, AuthorError> {
+pub fn create(folder: &Path, reference: Option<&Path>, own_words: bool) -> Result<PathBuf, AuthorError> {
     let path = folder.join(MAIN_FILE);
     if path.exists() {
         return Err(AuthorError::Refused(format!("{} is already there, and was left as it is", path.display())));
@@ -37,6 +37,7 @@ pub fn create(folder: &Path, reference: Option<&Path>) -> Result<PathBuf, Author
     let mut text = include_str!("template.toml")
         // Short enough to type, and for a JSON reader to keep every digit.
         .replacen("{seed}", &(seed >> 16).to_string(), 1)
+        .replacen("{off}", if own_words { "" } else { "# " }, 2)
         .replacen("{reference}", &reference, 1)
         .replacen("{title}", &quoted(absolute.file_name().unwrap_or_default().as_ref()), 1);
     if has_pairs {

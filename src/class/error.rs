@@ -9,6 +9,8 @@ use crate::exercise::ContentError;
 #[derive(Debug, thiserror::Error)]
 pub enum ClassError {
     #[error(transparent)]
+    Wordings(#[from] crate::exercise::LoadError),
+    #[error(transparent)]
     Reference(#[from] crate::judge::NoGrade),
     #[error("cannot read {}: {source}", path.display())]
     Read { path: PathBuf, source: io::Error },

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::publish::Publisher;
 use super::record::{FORMAT, Manifest, Record};
-use super::row::Row;
+
 use super::store::Store;
 use super::{ClassError, Outputs, Progress, Shard, Summary, version_1};
 use crate::score::Rules;
@@ -34,7 +34,7 @@ pub fn merge(folders: &[PathBuf], outputs: &Outputs, progress: &dyn Progress) ->
     for (store, entry) in listed() {
         let record = record(store, entry, rules)?;
         whole.records.push((record.student.label.clone(), out.save_record(&record)?));
-        rows.push(Row::new(&record, rules, &publisher.adjustments));
+        rows.push(publisher.row(record, rules));
         progress.advanced();
     }
     whole.records.sort();

@@ -23,6 +23,7 @@ mod shard;
 mod sheet;
 mod store;
 mod version_1;
+mod wordings;
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
@@ -34,7 +35,8 @@ pub use publish::{Outputs, Summary};
 pub use record::Student;
 pub use row::{Row, Standing, queue};
 pub use shard::Shard;
-pub use store::{ADJUSTMENTS, GRADEBOOK, GRADES, INDEX, Progress};
+pub use store::{ADJUSTMENTS, GRADEBOOK, GRADES, INDEX, Progress, WORDINGS};
+pub use wordings::{SharedWording, wordings};
 
 use self::publish::Publisher;
 use self::record::{ExerciseSummary, FORMAT, Manifest, Record, StudentResult};
@@ -125,8 +127,8 @@ impl Class<'_> {
         let updated = in_parallel(jobs, &share, |entrant| {
             let (record, digest, was_reused) = update(entrant)?;
             progress.advanced();
-            let row = Row::new(&record, &exercise.rules, &publisher.adjustments);
-            Ok::<_, ClassError>((row, (record.student.label, digest), was_reused))
+            let label = record.student.label.clone();
+            Ok::<_, ClassError>((publisher.row(record, &exercise.rules), (label, digest), was_reused))
         })?;
         let (rows, records, reused): (_, _, Vec<_>) = updated.into_iter().collect();
         let class = digest(students.iter().map(|student| &student.label));

@@ -13,8 +13,9 @@ use super::record::{ExerciseSummary, Manifest, Record, StudentResult};
 use super::row::Row;
 use super::sheet::inert;
 use super::store::{ADJUSTMENTS, GRADEBOOK, GRADES, INDEX, RESULTS, Store, feedback_path};
-use super::{ClassError, Shard, Student};
+use super::{ClassError, Shard, Student, wordings};
 use crate::common::{digest, own_stamp};
+use crate::exercise::Rulings;
 use crate::report::json::{self, number};
 use crate::report::{Reader, WordedGrade};
 use crate::score::{Rules, score};
@@ -55,7 +56,8 @@ pub struct Summary {
 }
 
 pub struct Publisher {
-    pub adjustments: Adjustments,
+    adjustments: Adjustments,
+    rulings: Rulings,
     gradebook: Option<Gradebook>,
     /// Leaves an empty adjustments file for the instructor to fill in.
     starts_adjustments: bool,
@@ -78,7 +80,12 @@ impl Publisher {
             outputs.adjustments.clone().or_else(|| Some(outputs.folder.join(ADJUSTMENTS)).filter(|path| path.exists()));
         let starts_adjustments = path.is_none() && shard.count == 1;
         let adjustments = path.map(|path| Adjustments::read(&path, &everyone, rules)).transpose()?.unwrap_or_default();
-        Ok(Self { adjustments, gradebook, starts_adjustments })
+        let rulings = wordings::rulings(&Store::for_reading(&outputs.folder))?;
+        Ok(Self { adjustments, rulings, gradebook, starts_adjustments })
+    }
+
+    pub fn row(&self, record: Record, rules: &Rules) -> Row {
+        Row::new(&record.with_rulings(&self.rulings), rules, &self.adjustments)
     }
 
     /// `rows` are those of the manifest's records.
@@ -103,8 +110,13 @@ impl Publisher {
             store.write(ADJUSTMENTS, (adjustments::COLUMNS.join(",") + "\n").as_bytes())?;
         }
 
+        if manifest.shard.count == 1 {
+            wordings::ask(store, &rows)?;
+        }
+
         // The CSV holds every adjustment in words, and every absent student.
-        let stamp = digest([manifest_digest.as_bytes(), &grades, own_stamp().as_bytes()]);
+        let rulings = serde_json::to_vec(&Vec::from_iter(self.rulings.tables())).unwrap_or_default();
+        let stamp = digest([manifest_digest.as_bytes(), &grades, &rulings, own_stamp().as_bytes()]);
         let pages = rows.iter().map(|row| feedback_path(&row.student.label));
         let is_current = store.read(STAMP).is_some_and(|old| old == stamp.as_bytes())
             && pages.chain([INDEX, RESULTS].map(String::from)).all(|name| store.has(&name));
@@ -128,7 +140,8 @@ impl Publisher {
             write!(results, r#"{{"version":{RESULTS_VERSION},"exercise":{exercise},"seed":{seed},"#)?;
             write!(results, r#""max_score":{max_score},"shard":"{shard}","students":["#)?;
             for (place, row) in rows.iter().enumerate() {
-                let record = record_of(store, manifest, &row.student).map_err(io::Error::other)?;
+                let record =
+                    record_of(store, manifest, &row.student).map_err(io::Error::other)?.with_rulings(&self.rulings);
                 let decisions = &self.adjustments.of(&row.student.label).decisions;
                 let grade = record.verdicts().map(|verdicts| score(rules, verdicts, decisions));
                 let [for_student, whole] =
@@ -192,7 +205,8 @@ fn result_json(row: &Row, record: &Record, grade: Option<&WordedGrade>, max_scor
         "reason": row.reason,
         "choices": record.choices,
         "adjustments": row.adjustments,
-        "feedback": feedback_path(&row.student.label),
+        "wordings": Vec::from_iter(row.wordings.iter().map(|it| json!({"text": it.text, "means": it.means, "status": it.status}))),
+    "feedback": feedback_path(&row.student.label),
     });
     // Moved in, as `json!` would copy it.
     result["grade"] = grade.map_or(Value::Null, json::to_value);

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Shard;
 use super::lms::Platform;
 use crate::common::{digest, own_stamp};
+use crate::exercise::Rulings;
 use crate::grade::{Grader, ReferenceCheck};
 use crate::judge::NoGrade;
 use crate::run::Runner;
@@ -102,6 +103,14 @@ impl Record {
     /// The obstacle may be gone, as when a package has been installed, and no digest would show that.
     pub fn is_obstructed(&self) -> bool {
         self.verdicts().is_some_and(|verdicts| verdicts.cases.iter().flatten().any(|it| it.obstacle().is_some()))
+    }
+
+    /// As it stands with a person's answers about wordings.
+    pub fn with_rulings(mut self, rulings: &Rulings) -> Self {
+        if let StudentResult::Graded(verdicts) = &mut self.outcome {
+            verdicts.cases.iter_mut().flatten().for_each(|verdict| verdict.apply(rulings));
+        }
+        self
     }
 
     pub fn verdicts(&self) -> Option<&Verdicts> {

@@ -8,10 +8,10 @@ use super::Student;
 use super::adjustments::Adjustments;
 use super::record::{Record, StudentResult};
 use crate::common::grouped;
-use crate::judge::{Fault, Status};
+use crate::judge::{Fault, Status, Wording};
 use crate::language::Obstacle;
 use crate::report;
-use crate::score::{Grade, Rules, Verdicts, score};
+use crate::score::{CaseResult, Grade, Rules, Verdicts, score};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Standing {
@@ -53,6 +53,8 @@ pub struct Row {
     pub adjustments: Vec<String>,
     /// For the instructor, about an adjustment that has no effect.
     pub warning: Option<String>,
+    /// How its answers in its own words are put.
+    pub wordings: Vec<Wording>,
 }
 
 impl Row {
@@ -83,6 +85,7 @@ impl Row {
             reason,
             unchecked: if adjusted.words.is_empty() { record.choices.clone() } else { Vec::new() },
             adjustments: adjusted.words.clone(),
+            wordings: Wording::distinct(grade.verdicts.cases.iter().flatten().flat_map(|it| it.wordings.clone())),
             warning: (matches!(standing, Standing::NoProgram | Standing::Missing)
                 && !adjusted.decisions.added.is_zero())
             .then(|| "`add` has no effect, as there is no grade to add to: use `score`.".into()),
@@ -114,6 +117,8 @@ fn doubt(grade: &Grade<'_>) -> Option<String> {
         Fault::Obstructed(obstacle) => Some((obstacle, case.rule.hidden)),
         _ => None,
     });
+    let is_about_wording =
+        |case: &CaseResult<'_>| case.finding.is_some_and(|it| matches!(it.fault, Fault::UnclearWording { .. }));
     if let Some((obstacle, is_hidden)) = obstructed {
         // A program chooses the name, and the student sees this. It could be a hidden case's input.
         let unnamed = is_hidden && matches!(obstacle, Obstacle::MissingPackage(_));
@@ -122,6 +127,8 @@ fn doubt(grade: &Grade<'_>) -> Option<String> {
         } else {
             report::obstacle(obstacle, "The program")
         });
+    } else if !open.is_empty() && open.iter().all(|case| case.blocker.is_some() || is_about_wording(case)) {
+        reasons.push("A person has to say what its wording means.".into());
     } else if !open.is_empty() {
         let names: Vec<_> = open.iter().take(NAMED).map(|case| format!("`{}`", case.rule.name)).collect();
         let more = if open.len() > NAMED { format!(" and {} more", open.len() - NAMED) } else { String::new() };

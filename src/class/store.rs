@@ -16,6 +16,7 @@ pub const INDEX: &str = "index.html";
 pub const RESULTS: &str = "results.json";
 pub const GRADEBOOK: &str = "gradebook.csv";
 pub const ADJUSTMENTS: &str = "adjustments.csv";
+pub const WORDINGS: &str = "wordings.toml";
 const FEEDBACK: &str = "feedback";
 const RECORDS: &str = "saved/students";
 const MANIFEST: &str = "saved/class.json";

@@ -32,7 +32,7 @@ fn verdict(case: &Value, all: &[Value], index: usize, rules: &mut Rules) -> Opti
     rule.hidden = case["hidden"] == true;
     rule.hint = rule.hint.take().or(case["hint"].as_str().map(String::from));
     let (status, finding) = (serde_json::from_value(case["status"].clone()).ok()?, &case["finding"]);
-    let Some(label) = finding["mistake"].as_str() else { return Some(Verdict { status, finding: None }) };
+    let Some(label) = finding["mistake"].as_str() else { return Some(Verdict { status, ..Verdict::PASS }) };
     let named =
         |prefix| label.strip_prefix(prefix).and_then(|name| earlier.iter().position(|other| other.name == name));
     let (needed, verdict) = match status {

@@ -26,6 +26,9 @@ pub struct AddArguments {
     /// The input, with `\n` between lines; without TEXT, or with `-`, all of standard input
     #[arg(long, value_name = "TEXT", num_args = 0..=1, default_missing_value = "-")]
     stdin: Vec<String>,
+    /// Add a case for each of these inputs, with `\n` between its lines
+    #[arg(long, value_name = "TEXT", num_args = 1.., allow_negative_numbers = true, conflicts_with_all = ["file", "stdin", "name"])]
+    each: Vec<String>,
     /// Call a function, as in `area(3, 4.5)`
     #[arg(long, value_name = "CALL")]
     call: Option<String>,
@@ -59,36 +62,52 @@ pub struct AddArguments {
 }
 
 pub fn execute(arguments: AddArguments, global: &Global) -> Result<(), Error> {
-    let exercise = Exercise::open_draft(&arguments.folder, None)?;
-    exercise.reference.as_ref().ok_or(AuthorError::NoReference)?;
-    let given = given_input(&arguments)?;
-    let mut table = CaseTable {
+    let folder = &arguments.folder;
+    Exercise::open_draft(folder, None)?.reference.ok_or(AuthorError::NoReference)?;
+    let table = CaseTable {
         name: arguments.name.clone().unwrap_or_else(|| "(a new case)".into()),
-        requirement: arguments.requirement,
+        requirement: arguments.requirement.clone(),
         points: arguments.points,
         hidden: arguments.hidden.then_some(true),
-        hint: arguments.hint,
+        hint: arguments.hint.clone(),
         seed: arguments.seed,
-        args: Some(arguments.args).filter(|args| !args.is_empty()),
+        args: Some(arguments.args.clone()).filter(|args| !args.is_empty()),
         call: arguments.call.as_deref().map(add::parse_call).transpose()?,
         ..CaseTable::default()
     };
-    let typed = match given {
-        Some(text) => text,
-        None if table.call.is_some() => String::new(),
-        None => {
+    let inputs = match (arguments.each.is_empty().then(|| given_input(&arguments)).transpose()?, &table.call) {
+        (None, _) => arguments.each.iter().map(|text| as_lines(text)).collect(),
+        (Some(Some(text)), _) => vec![text],
+        (Some(None), Some(_)) => vec![String::new()],
+        (Some(None), None) => {
             // A mistake in the options must show before a dialogue is typed, not after.
-            Exercise::open_draft(&arguments.folder, Some(table.clone()))?;
+            Exercise::open_draft(folder, Some(table.clone()))?;
             remark("Running the reference. Type what a student's program will be given; Ctrl-D ends the input.\n");
-            text_of(&play::talk(&arguments.folder, table.clone(), None, global)?.typed[..])?
+            vec![text_of(&play::talk(folder, table.clone(), None, global)?.typed[..])?]
         }
     };
-    table.stdin = (!typed.is_empty()).then_some(Text::Inline(typed));
-    table.refused = Some(arguments.refused).filter(|lines| !lines.is_empty()).map(Names::Many);
-    table.part_way = arguments.part_way.then_some(true);
-    table.name = arguments.name.unwrap_or_else(|| add::name_for(&exercise, &table));
-    let (added, recording) = add::append(&global.runner(Vec::new())?, &arguments.folder, table)?;
-    say(format!("\nAdded:\n\n{}\n{}", added.trim(), prompts_shown([&recording])).trim_end())
+    let (runner, mut recordings) = (global.runner(Vec::new())?, Vec::new());
+    for typed in inputs {
+        let mut table = CaseTable {
+            stdin: (!typed.is_empty()).then_some(Text::Inline(typed)),
+            refused: Some(arguments.refused.clone()).filter(|lines| !lines.is_empty()).map(Names::Many),
+            part_way: arguments.part_way.then_some(true),
+            ..table.clone()
+        };
+        if arguments.name.is_none() {
+            table.name = add::name_for(&Exercise::open_draft(folder, None)?, &table);
+        }
+        let (added, recording) = add::append(&runner, folder, table)?;
+        say(format!("{}\n{}", if recordings.is_empty() { "\nAdded:\n" } else { "" }, added.trim()))?;
+        recordings.push(recording);
+    }
+    Some(prompts_shown(&recordings)).filter(|shown| !shown.is_empty()).map_or(Ok(()), |shown| say(shown.trim_end()))
+}
+
+/// The text of an option, with `\n` for a line break, as whole lines.
+fn as_lines(text: &str) -> String {
+    let text = Vec::from_iter(text.split(r"\\").map(|part| part.replace(r"\n", "\n"))).join(r"\");
+    if text.ends_with('\n') { text } else { text + "\n" }
 }
 
 fn given_input(arguments: &AddArguments) -> Result<Option<String>, Error> {
@@ -96,13 +115,11 @@ fn given_input(arguments: &AddArguments) -> Result<Option<String>, Error> {
         let file = std::fs::File::open(path).map_err(|error| Error::new(format!("{}: {error}", path.display())))?;
         return text_of(file).map(Some);
     }
-    let unescaped = |text: &String| Vec::from_iter(text.split(r"\\").map(|part| part.replace(r"\n", "\n"))).join(r"\");
-    let as_line = |text: String| if text.ends_with('\n') { text } else { text + "\n" };
     match &arguments.stdin[..] {
         [] if arguments.call.is_some() || io::stdin().is_terminal() => Ok(None),
         [] => text_of(io::stdin()).map(Some),
         [dash] if dash == "-" => text_of(io::stdin()).map(Some),
-        texts => Ok(Some(texts.iter().map(unescaped).map(as_line).collect())),
+        texts => Ok(Some(texts.iter().map(|text| as_lines(text)).collect())),
     }
 }
 

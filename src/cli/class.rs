@@ -11,9 +11,13 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Global;
 use super::output::{Error, NO_GRADE, print, remark};
-use crate::class::{self, ADJUSTMENTS, Class, GRADEBOOK, GRADES, INDEX, Outputs, Shard, Standing, Summary};
+use crate::class::{
+    self, ADJUSTMENTS, Class, GRADEBOOK, GRADES, INDEX, Outputs, Shard, SharedWording, Standing, Summary, WORDINGS,
+};
 use crate::common::lock;
 use crate::exercise::Exercise;
+use crate::judge::Status;
+use crate::report::excerpt::counted;
 use crate::report::{safe_line, safe_text};
 
 const NEEDS_A_PERSON: u8 = 3;
@@ -90,6 +94,13 @@ fn conclude(summary: &Summary, outputs: &Outputs) -> Result<ExitCode, Error> {
             let names: Vec<_> = places.iter().take(NAMED).map(|&place| &*rows[place].student.label).collect();
             let more = if places.len() > NAMED { format!(" and {} more", places.len() - NAMED) } else { String::new() };
             format!("{}{more}: {}", names.join(", "), rows[places[0]].remarks())
+        })));
+    }
+    let questions = class::wordings(rows, Status::Review);
+    if !questions.is_empty() {
+        lines.push(format!("\nQuestions about wording (answer them in {}):", in_output(WORDINGS)));
+        lines.extend(first_few(questions.iter().map(|SharedWording { wording, students }| {
+            format!("Does \"{}\" mean \"{}\"? ({})", wording.text, wording.means, counted(students.len(), "student"))
         })));
     }
     lines.push(format!("\nGrades: {}\nReport: {}", in_output(GRADES), in_output(INDEX)));

@@ -8,12 +8,14 @@ use clap::Args;
 use super::Global;
 use super::output::{Error, say};
 use crate::author::generate::{Update, apply, survey};
+use crate::author::learn;
 use crate::common::grouped;
-use crate::exercise::Exercise;
+use crate::exercise::{Exercise, MAIN_FILE};
 use crate::grade::OwnPrograms;
 use crate::judge::RecordedOutput;
 use crate::report::Explanation;
 use crate::report::excerpt::head;
+use crate::run::Runner;
 
 /// How many cases are shown in full. The rest are counted.
 const MOST_SHOWN: usize = 20;
@@ -59,7 +61,26 @@ pub fn execute(arguments: GenerateArguments, global: &Global) -> Result<ExitCode
     };
     say(summary)?;
     let is_current = updates.is_empty() || arguments.overwrite || (!arguments.check && changed == 0);
+    let is_current = learn_own_words(&arguments, &runner, global.jobs())? && is_current;
     Ok(if is_current { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Gives whether all that can be learned is now written. The expected outputs may just have changed.
+fn learn_own_words(arguments: &GenerateArguments, runner: &Runner, jobs: usize) -> Result<bool, Error> {
+    let exercise = Exercise::open_draft(&arguments.exercise, None)?;
+    let tables = learn::unwritten(&OwnPrograms::new(runner, &exercise, exercise.seed), jobs)?;
+    if tables.is_empty() {
+        return Ok(true);
+    }
+    if !arguments.check {
+        learn::append(&exercise, &tables)?;
+    }
+    let place = if arguments.check { "This is not yet in" } else { "To change this, edit it in" };
+    say(format!(
+        "\nAn answer in a student's own words must hold these. {place} {MAIN_FILE}.\n\n{}",
+        learn::as_toml(&tables).trim()
+    ))?;
+    Ok(!arguments.check)
 }
 
 /// What was not recorded, and what may have been recorded wrongly. Each part starts with a blank line.

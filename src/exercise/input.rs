@@ -18,6 +18,16 @@ pub struct Input {
     pub files: Vec<(PathBuf, Content)>,
 }
 
+impl Input {
+    /// All that a program could repeat in its answer, a line to each. `stdin` is what was typed.
+    pub fn as_text(&self, stdin: &[u8]) -> String {
+        let arguments = self.call.iter().flat_map(|call| call.args.iter().map(typed));
+        let stdin = if self.call.as_ref().is_some_and(|call| call.or_stdin) { &[] } else { stdin };
+        self.args.iter().cloned().chain(arguments).map(|line| line + "\n").collect::<String>()
+            + &String::from_utf8_lossy(stdin)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Call {
     pub function: String,

@@ -14,6 +14,7 @@ mod input;
 mod limits;
 mod load;
 mod model;
+mod rulings;
 
 pub use case::{Case, Check, Construct, ExitStatus, Expected, Origin, SourceRule, Trial};
 pub use compare::{Checker, Compare, Pattern};
@@ -23,6 +24,7 @@ pub use generator::{Drawn, Generator};
 pub use input::{Call, Input};
 pub use limits::Limits;
 pub use load::{LoadError, share};
-pub use model::{DRAWS_VARIABLE, Exercise, Harmless, Reading, RefereeSetting, Requirement, Sample};
+pub use model::{AnswerTables, DRAWS_VARIABLE, Exercise, Harmless, Reading, RefereeSetting, Requirement, Sample};
+pub use rulings::Rulings;
 
 pub use crate::language::LoopKind;

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use rust_decimal::Decimal;
 
+use super::format::AnswerTable;
 use super::generator::Description;
-use super::{Case, Check, ProgramRef};
+use super::{Case, Check, ProgramRef, Rulings};
 
 /// The environment variable in which a program is handed the values that its case's seed draws.
 pub const DRAWS_VARIABLE: &str = "GRADER_DRAWS";
@@ -36,10 +37,26 @@ pub struct Exercise {
     pub cases: Vec<Case>,
     pub samples: Vec<Sample>,
     pub harmless: Vec<Harmless>,
+    /// As they are written. The reference may show more.
+    pub answers: AnswerTables,
+    pub rulings: Rulings,
     pub(super) draws: Option<Description>,
     /// A hash of the settings as they were read, so comments and layout play no part in it.
     pub(super) settings_hash: blake3::Hash,
     pub(super) named_paths: BTreeSet<PathBuf>,
+}
+
+/// What answers in a student's own words must hold.
+#[derive(Debug, Clone, Default)]
+pub struct AnswerTables {
+    pub values: Vec<AnswerTable>,
+    pub outcomes: Vec<AnswerTable>,
+}
+
+impl AnswerTables {
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty() && self.outcomes.is_empty()
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -105,6 +122,10 @@ impl Exercise {
     pub fn expects_file(&self, path: &Path) -> bool {
         let mut expected = self.cases.iter().filter_map(Case::trial).flat_map(|trial| &trial.expected);
         expected.any(|expected| expected.files.iter().any(|(named, _)| named == path))
+    }
+
+    pub fn takes_own_words(&self) -> bool {
+        self.cases.iter().filter_map(Case::trial).any(|trial| trial.compare.own_words)
     }
 
     pub fn max_score(&self) -> Decimal {

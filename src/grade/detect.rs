@@ -68,8 +68,13 @@ fn closeness(own: &OwnPrograms<'_>, program: &Program) -> Result<f64, NoGrade> {
     let cases = cases.filter_map(|(index, case)| Some(ScriptedCase { index, case, trial: case.trial()? }));
     let mut closeness = Vec::new();
     for case in cases.take(SAMPLED_CASES) {
-        let run =
-            |by| CaseRunner { own, runner: own.runner, program, by, jobs: 1 }.try_input(case, 0, TimeLimit::Short);
+        let run = |by| {
+            CaseRunner { own, runner: own.runner, program, by, jobs: 1, surveys: &Default::default() }.try_input(
+                case,
+                0,
+                TimeLimit::Short,
+            )
+        };
         if closeness.is_empty() && case.trial.input.call.is_some() && program.source().language.has_callable_functions()
         {
             let called = run(ArgumentsBy::Call)?;

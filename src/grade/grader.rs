@@ -106,8 +106,10 @@ impl<'a> Grader<'a> {
             }
         }
         let among_needed = || cases.iter().zip(&needed).filter(|(_, needed)| **needed).map(|(case, _)| case);
-        // The reading and the way of calling are chosen by all cases together.
-        let needs_all = among_needed().filter_map(Case::trial).any(|trial| readings.len() > 1 || may_be_typed(trial));
+        // The reading, the way of calling and the meaning of its own words are settled by all cases together.
+        let needs_all = among_needed()
+            .filter_map(Case::trial)
+            .any(|trial| readings.len() > 1 || may_be_typed(trial) || trial.compare.own_words);
         // What a referee learns in one game shapes the next.
         let is_play = |case: &Case| matches!(case.check, Check::Play(_));
         let plays = among_needed().any(is_play);

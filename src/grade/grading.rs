@@ -80,7 +80,8 @@ impl Grading<'_> {
         for (&index, verdict) in plays.iter().zip(played) {
             verdicts.cases[index] = Some(verdict);
         }
-        let runner = CaseRunner { own, runner, program: &program, by: ArgumentsBy::Typing, jobs };
+        let surveys = &Default::default();
+        let runner = CaseRunner { own, runner, program: &program, by: ArgumentsBy::Typing, jobs, surveys };
         let mut run = best_run(runner, &scripted, rules, &verdicts)?;
         if let Some(is_same) = is_same {
             if !plain.map_or(Ok(true), |plain| are_confirmed(&run, &scripted, plain, is_same))? {

@@ -15,7 +15,7 @@ mod setup;
 
 pub use detect::{by_behaviour, by_name};
 pub use grader::Grader;
-pub use own::{OwnPrograms, Reference};
+pub use own::{OwnPrograms, Reference, model_answer};
 pub use reference_check::ReferenceCheck;
 pub use self_test::RunKind;
 pub use setup::{ArgumentsBy, Setup};

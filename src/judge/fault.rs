@@ -60,6 +60,45 @@ pub enum Fault {
     Rejected(Stretch),
     FileMissing(PathBuf),
 
+    /// These are about answers in the student's own words. `value` and `means` are the exercise's names.
+    WrongNumber {
+        value: String,
+        input: String,
+        wanted: Stretch,
+        said: Option<Stretch>,
+    },
+    /// The number is right for one value, and has the label of another.
+    WrongLabel {
+        value: String,
+        said: Stretch,
+        label: String,
+    },
+    /// It uses one text for two outcomes. `other` is the input of the other, unless that is hidden.
+    SameAnswer {
+        input: String,
+        other: Option<String>,
+        means: String,
+    },
+    NotStated {
+        input: String,
+        means: String,
+    },
+    WrongWording {
+        input: String,
+        said: String,
+        means: String,
+    },
+    UnclearWording {
+        said: String,
+        means: String,
+    },
+    BreaksWordRule {
+        answer: String,
+        words: String,
+        is_required: bool,
+    },
+    TooLongToRead,
+
     CannotCall {
         function: String,
         language: String,
@@ -127,8 +166,14 @@ impl Fault {
     /// Whether the answer is wrong in a way that has no name of its own.
     pub fn is_wrong_answer(&self) -> bool {
         let is_unnamed = |slip: &Slip| matches!(slip, Slip::Other | Slip::Pattern | Slip::Lines { .. } | Slip::Bytes);
-        matches!(self, Self::Rejected(_) | Self::WrongValue)
-            || matches!(self, Self::Differs(_, slip) if is_unnamed(slip))
+        matches!(
+            self,
+            Self::Rejected(_)
+                | Self::WrongValue
+                | Self::WrongNumber { .. }
+                | Self::SameAnswer { .. }
+                | Self::WrongWording { .. }
+        ) || matches!(self, Self::Differs(_, slip) if is_unnamed(slip))
     }
 
     /// Whether all that was printed may be right, as far as it goes.

@@ -17,6 +17,7 @@ mod leftovers;
 mod mismatch;
 mod output;
 mod own;
+pub mod own_words;
 mod pieces;
 
 #[cfg(test)]
@@ -37,4 +38,4 @@ pub use output::RecordedOutput;
 pub use own::{NoGrade, OwnProgram};
 pub use rules::Outline;
 pub use screen::screen;
-pub use verdict::{Finding, Status, Verdict};
+pub use verdict::{Finding, Status, Verdict, Wording};

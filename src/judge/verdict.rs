@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Exchange, Fault, Given, Stretch};
+use crate::common::grouped;
+use crate::exercise::Rulings;
 use crate::language::Diagnosis;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -21,6 +23,39 @@ pub struct Verdict {
     pub status: Status,
     /// Always there unless the case passed, when it says what could not be checked.
     pub finding: Option<Box<Finding>>,
+    /// How an answer in the student's own words was put. When there are any, the status hangs on nothing else.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub wordings: Vec<Wording>,
+}
+
+/// A text that a program uses for a value or an outcome.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Wording {
+    /// Without what changes from run to run, so that it is one question for all who use it.
+    pub text: String,
+    pub means: String,
+    /// Whether it does mean that.
+    pub status: Status,
+    pub is_outcome: bool,
+    /// An input, what its answer is, and the line that was printed for it.
+    pub input: String,
+    pub due: String,
+    pub example: String,
+}
+
+impl Wording {
+    pub fn distinct(all: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        let groups = grouped(all, |it| (it.text.clone(), it.means.clone(), it.status));
+        groups.into_iter().map(|mut same| same.swap_remove(0)).collect()
+    }
+
+    pub(super) fn fault(&self) -> Fault {
+        let (input, said, means) = (self.input.clone(), self.example.clone(), self.due.clone());
+        match self.status {
+            Status::Fail => Fault::WrongWording { input, said, means },
+            _ => Fault::UnclearWording { said, means },
+        }
+    }
 }
 
 /// A fault, and what shows it.
@@ -41,10 +76,10 @@ pub struct Finding {
 }
 
 impl Verdict {
-    pub const PASS: Self = Self { status: Status::Pass, finding: None };
+    pub const PASS: Self = Self { status: Status::Pass, finding: None, wordings: Vec::new() };
 
     pub fn new(status: Status, finding: impl Into<Finding>) -> Self {
-        Self { status, finding: Some(Box::new(finding.into())) }
+        Self { status, finding: Some(Box::new(finding.into())), wordings: Vec::new() }
     }
 
     pub fn fail(finding: impl Into<Finding>) -> Self {
@@ -53,6 +88,24 @@ impl Verdict {
 
     pub fn review(finding: impl Into<Finding>) -> Self {
         Self::new(Status::Review, finding)
+    }
+
+    /// Gives its wordings, and so itself, the status that a person's answers call for.
+    pub fn apply(&mut self, rulings: &Rulings) {
+        for wording in &mut self.wordings {
+            if let Some(is_right) =
+                rulings.answer(&wording.text, &wording.means, wording.is_outcome && wording.status == Status::Review)
+            {
+                wording.status = if is_right { Status::Pass } else { Status::Fail };
+            }
+        }
+        let with = |status| self.wordings.iter().find(|wording| wording.status == status);
+        let Some(worst) = with(Status::Fail).or(with(Status::Review)).or(with(Status::Pass)) else { return };
+        let is_shown = |finding: &Finding| matches!(&finding.fault, Fault::WrongWording { said, .. } | Fault::UnclearWording { said, .. } if *said == worst.example);
+        let evidence =
+            self.finding.take().filter(|finding| is_shown(finding)).map_or_else(|| worst.fault().into(), |it| *it);
+        self.finding = (worst.status != Status::Pass).then(|| Finding { fault: worst.fault(), ..evidence }.into());
+        self.status = worst.status;
     }
 
     pub fn passed(&self) -> bool {

@@ -51,6 +51,12 @@ pub fn label(fault: &Fault) -> String {
         Fault::Differs(_, Slip::Unwanted | Slip::MoreBefore | Slip::MoreAfter) => "extra output",
         Fault::Differs(_, Slip::StopsEarly) => "missing output",
         Fault::Differs(..) | Fault::Rejected(_) | Fault::WrongValue => "wrong answer",
+        Fault::WrongNumber { .. } | Fault::SameAnswer { .. } | Fault::WrongWording { .. } => "wrong answer",
+        Fault::WrongLabel { .. } => "wrong label",
+        Fault::NotStated { .. } => "missing output",
+        Fault::UnclearWording { .. } => "unknown wording",
+        Fault::BreaksWordRule { .. } => "wrong words",
+        Fault::TooLongToRead => "long output",
         Fault::FileMissing(_) => "file missing",
         Fault::CannotCall { .. } => "cannot be called",
         Fault::FunctionMissing(None) => "function missing",
@@ -112,6 +118,42 @@ pub fn message(fault: &Fault, it: &str, name: &str) -> String {
         Fault::Differs(WrittenTo::Stderr, how) => format!("In standard error: {}", slip(how, it)),
         Fault::Differs(WrittenTo::File(path), how) => format!("In the file `{}`: {}", path.display(), slip(how, it)),
         Fault::Rejected(why) => format!("The answer was not accepted. {why}").trim_end().into(),
+        Fault::WrongNumber { value, input, wanted, said } => {
+            let said = said.as_ref().map_or("does not show it".into(), |said| format!("said {said}"));
+            format!("{} {wanted}, and {} {said}.", the_answer(input, Some(value)), it.to_lowercase())
+        }
+        Fault::WrongLabel { value, said, label } => {
+            format!("{it} gives {said} as \"{label}\", but that is \"{value}\".")
+        }
+        Fault::SameAnswer { input, other, means } => {
+            let due = if means.is_empty() {
+                "That is not the answer here.".into()
+            } else {
+                format!("{} \"{means}\".", the_answer(input, None))
+            };
+            format!(
+                "{it} says the same for {input} and for {}. {due}",
+                other.as_deref().unwrap_or("an input with another answer")
+            )
+        }
+        Fault::NotStated { input, means } => {
+            format!("{} \"{means}\", and {} does not say so.", the_answer(input, None), it.to_lowercase())
+        }
+        Fault::WrongWording { said, means, .. } if means.is_empty() => {
+            format!("{it} said `{said}`, which is not the answer here.")
+        }
+        Fault::WrongWording { input, said, means } => {
+            format!("{} \"{means}\", and {} said `{said}`.", the_answer(input, None), it.to_lowercase())
+        }
+        Fault::UnclearWording { said, means } => {
+            format!("The grader cannot tell whether `{said}` means \"{means}\". A person has to say.")
+        }
+        Fault::BreaksWordRule { answer, words, is_required } => {
+            format!("{it} must {} `{words}` when it gives \"{answer}\".", if *is_required { "say" } else { "not say" })
+        }
+        Fault::TooLongToRead => {
+            format!("{it} printed too much for the grader to find its answer in. A person has to look.")
+        }
         Fault::FileMissing(path) => format!("{it} did not write the file `{}`.", path.display()),
         Fault::CannotCall { function, language } => format!(
             "This case calls the function `{function}`, which the grader cannot do in a program of this kind ({language})."
@@ -142,6 +184,12 @@ pub fn message(fault: &Fault, it: &str, name: &str) -> String {
         Fault::Referee { message, trouble: Some(trouble), .. } => format!("{message} {trouble}"),
         Fault::Worded(saved) => saved["message"].as_str().unwrap_or_default().into(),
     }
+}
+
+/// The start of a sentence such as "For 4 the answer is 8".
+fn the_answer(input: &str, value: Option<&String>) -> String {
+    let name = value.filter(|name| *name != "answer").map(|name| format!(" ({name})")).unwrap_or_default();
+    if input.is_empty() { format!("The answer{name} is") } else { format!("For {input} the answer{name} is") }
 }
 
 /// The sentence that the referees' protocol promises for a game that crashed or hit a limit.

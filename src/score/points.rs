@@ -39,7 +39,7 @@ fn results<'a>(
     for_the_rest: Option<(Decimal, &'a Decision)>,
 ) -> Vec<CaseResult<'a>> {
     let result = |(rule, verdict): (_, &'a Option<Verdict>)| {
-        let Verdict { status, finding } = verdict.as_ref()?;
+        let Verdict { status, finding, .. } = verdict.as_ref()?;
         Some(CaseResult {
             rule,
             status: *status,

@@ -27,6 +27,7 @@ mod limits;
 mod machines;
 mod obstacles;
 mod ordinary_programs;
+mod own_words;
 mod platforms;
 mod prompts;
 mod referees;

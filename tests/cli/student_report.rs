@@ -45,6 +45,11 @@ FAILED  it's a half, and 1 more like it  (0 of 3 points)
   Your program gave
     | Count: 2
     | Average: 3.0
+  On the screen ([...] is what was typed)
+    | A: [3]
+    | B: [4]
+    | Count: 2
+    | Average: 3.0   <-- here
 
   First difference: line 2, character 12
     expected  Average: 3.5
@@ -84,7 +89,7 @@ fn usual_mistakes_are_said_in_plain_words() {
         ("input()\ninput()\nprint('Count: 2\\nAverage: 3.5')", "hard-coded answer"),
         ("for _ in range(10 ** 9): pass", "ran too long"),
         ("import time\ntime.sleep(20)", "never finished"),
-        ("for _ in range(10 ** 6): print('Average: 3.5')", "printed too much"),
+        ("for _ in range(10 ** 4): print('Average: 3.5\\n' * 99)", "printed too much"),
         ("print(", "did not compile"),
         ("print 'Count: 2'", "Python 2"),
         ("if True:\n\u{a0}\u{a0}print(1)", "no-break space"),

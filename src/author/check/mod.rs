@@ -6,9 +6,9 @@ mod planting;
 
 use std::collections::HashSet;
 
-use super::{AuthorError, generate};
+use super::{AuthorError, generate, learn};
 use crate::common::in_parallel;
-use crate::exercise::{Case, Check, Exercise, ProgramRef, Sample, SourceRule};
+use crate::exercise::{AnswerTables, Case, Check, Exercise, ProgramRef, Sample, SourceRule};
 use crate::grade::{Grader, OwnPrograms};
 use crate::judge::{NoGrade, Status};
 use crate::language::File;
@@ -80,11 +80,17 @@ impl<'a> Inspection<'a> {
         if self.exercise.reference.is_none() {
             return Ok(CheckResult::skipped("there is no reference"));
         }
-        let updates = generate::survey(&self.own(), self.jobs)?;
-        Ok(CheckResult::of(updates.iter().map(|update| match update.conflict {
+        let own = self.own();
+        let updates = generate::survey(&own, self.jobs)?;
+        let problems = updates.iter().map(|update| match update.conflict {
             Some(_) => format!("\"{}\" differs from the reference: `grader generate` shows how", update.case.name),
             None => format!("\"{}\" has none yet: run `grader generate`", update.case.name),
-        })))
+        });
+        let AnswerTables { values, outcomes } = learn::unwritten(&own, self.jobs)?;
+        let unwritten = values.iter().chain(&outcomes).map(|table| {
+            format!("answers must hold \"{}\", which is not written yet: run `grader generate`", table.name)
+        });
+        Ok(CheckResult::of(problems.chain(unwritten)))
     }
 
     /// The reference as a submission, or why it cannot be one here.

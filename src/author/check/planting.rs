@@ -62,16 +62,18 @@ impl Inspection<'_> {
     fn fates(&self, source: &Source, mistakes: &[&PlantedMistake<'_>]) -> Result<Option<Vec<Fate>>, AuthorError> {
         let mut exercises = self.readings();
         let pinned = with_prompts_pinned(exercises[0].clone());
+        let exact = self.exercise.takes_own_words().then(|| with_exact_answers(exercises[0].clone()));
         let mut opening = exercises[0].clone();
         opening.cases.truncate(FIRST_CASES);
-        if opening.cases.iter().all(|case| matches!(case.check, Check::Run(_))) {
+        // Answers in a program's own words are judged by all the cases together.
+        if !opening.takes_own_words() && opening.cases.iter().all(|case| matches!(case.check, Check::Run(_))) {
             exercises.insert(0, opening);
         }
         let graders: Vec<_> = exercises.iter().map(|exercise| self.grader(exercise)).collect();
         if fate(&graders, source)? != Fate::Survived {
             return Ok(None);
         }
-        let pinned = [self.grader(&pinned)];
+        let (pinned, exact) = ([self.grader(&pinned)], Vec::from_iter(exact.iter().map(|exact| self.grader(exact))));
         let prompts_repeat = matches!(fate(&pinned, source), Ok(Fate::Survived));
         let fates = in_parallel(self.jobs, mistakes, |mistake| {
             if self.exercise.harmless.iter().any(|known| known.change == mistake.change) {
@@ -79,6 +81,8 @@ impl Inspection<'_> {
             }
             let mistaken = source.with_mistake(mistake);
             Ok(match fate(&graders, &mistaken)? {
+                // It changes an answer, which no value or outcome covers.
+                Fate::Survived if fate(&exact, &mistaken)? == Fate::Caught => Fate::Survived,
                 Fate::Survived if prompts_repeat && fate(&pinned, &mistaken)? == Fate::Caught => Fate::OnlyPrompts,
                 fate => fate,
             })
@@ -100,8 +104,18 @@ fn fate(graders: &[Grader<'_>], source: &Source) -> Result<Fate, AuthorError> {
     Ok(Fate::Survived)
 }
 
+fn with_exact_answers(mut exercise: Exercise) -> Exercise {
+    for case in &mut exercise.cases {
+        if let Check::Run(trial) = &mut case.check {
+            Arc::make_mut(&mut trial.compare).own_words = false;
+        }
+    }
+    exercise
+}
+
 /// The cases that compare text, made to expect all that the reference prints.
-fn with_prompts_pinned(mut exercise: Exercise) -> Exercise {
+fn with_prompts_pinned(exercise: Exercise) -> Exercise {
+    let mut exercise = with_exact_answers(exercise);
     exercise.cases.retain_mut(|case| {
         let Check::Run(trial) = &mut case.check else { return false };
         let is_comparable = trial.expected.iter().all(|one| one.stdout.is_some() || *one == Expected::default());

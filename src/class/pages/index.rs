@@ -13,11 +13,12 @@ use serde_json::{Value, json};
 
 use super::filters;
 use super::student::{CaseSection, sections};
-use crate::class::Shard;
 use crate::class::mistakes::{CommonMistake, Mistakes};
 use crate::class::record::Record;
 use crate::class::row::Row;
 use crate::class::store::feedback_path;
+use crate::class::{Shard, SharedWording, wordings};
+use crate::judge::Status;
 use crate::report::json::number;
 use crate::report::{Reader, WordedGrade, safe_line};
 use crate::score::Rules;
@@ -135,6 +136,17 @@ fn table_data(rules: &Rules, rows: &[Row], sections: &[Vec<usize>], mistakes: &[
 }
 
 impl Page<'_> {
+    /// Each list that is not empty, under its heading.
+    fn wordings(&self) -> Vec<(&'static str, Vec<SharedWording<'_>>)> {
+        let lists = [
+            ("Questions", Status::Review),
+            ("Wordings that passed", Status::Pass),
+            ("Wordings that failed", Status::Fail),
+        ];
+        let lists = lists.map(|(heading, status)| (heading, wordings(self.rows, status)));
+        lists.into_iter().filter(|(_, list)| !list.is_empty()).collect()
+    }
+
     fn waiting(&self) -> usize {
         self.queue.iter().map(Vec::len).sum()
     }

@@ -4,6 +4,7 @@
 mod case;
 mod description;
 mod options;
+mod own_words;
 
 use std::collections::BTreeMap;
 
@@ -14,6 +15,7 @@ use serde_json::Value;
 pub use case::{CallTable, CaseTable, ExpectedFile, PerReading, RuleTable, SourceTable, Text};
 pub use description::{GenerateTable, InputForm, InputPiece, Length};
 pub use options::{CompareTable, ExitStatusSetting, LimitsTable, Names, StatusWord};
+pub use own_words::{AnswerTable, WordingFile, WordingTable, YesOrNo};
 
 /// The newest version of the format that this grader reads.
 pub const VERSION: u32 = 1;
@@ -67,6 +69,9 @@ pub struct ExerciseFile {
     pub pairs: Option<Vec<PairsTable>>,
     pub sample: Option<Vec<SampleTable>>,
     pub harmless: Option<Vec<HarmlessTable>>,
+    pub value: Option<Vec<AnswerTable>>,
+    pub outcome: Option<Vec<AnswerTable>>,
+    pub wording: Option<Vec<WordingTable>>,
     pub case: Option<Vec<CaseTable>>,
 }
 
@@ -77,6 +82,9 @@ pub struct ExerciseFile {
 pub struct CaseFile {
     pub harmless: Option<Vec<HarmlessTable>>,
     pub requirement: Option<Vec<RequirementTable>>,
+    pub value: Option<Vec<AnswerTable>>,
+    pub outcome: Option<Vec<AnswerTable>>,
+    pub wording: Option<Vec<WordingTable>>,
     pub case: Option<Vec<CaseTable>>,
 }
 

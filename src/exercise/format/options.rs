@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::exercise::{Compare, ExitStatus, Limits, Pattern};
 
 /// One, or a list of them.
-#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Names {
     One(String),

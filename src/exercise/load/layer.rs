@@ -131,8 +131,11 @@ fn of_documents(main: TomlPlace, others: Vec<TomlPlace>, depth: usize) -> Option
     let own = layers.len();
     layers.push(Layer { file, place: main.clone() });
     for place in others {
-        if let Some(CaseFile { harmless, requirement, case }) = shape::read(&place) {
-            layers.push(Layer { file: ExerciseFile { harmless, requirement, case, ..ExerciseFile::default() }, place });
+        if let Some(CaseFile { harmless, requirement, value, outcome, wording, case }) = shape::read(&place) {
+            layers.push(Layer {
+                file: ExerciseFile { harmless, requirement, value, outcome, wording, case, ..ExerciseFile::default() },
+                place,
+            });
         }
     }
     let files: Vec<_> = layers[own..].iter().map(|layer| &layer.file).collect();

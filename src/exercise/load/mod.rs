@@ -7,6 +7,7 @@ mod generate;
 mod kattis;
 mod layer;
 mod options;
+mod own_words;
 mod pairs;
 mod pattern;
 mod place;
@@ -101,6 +102,8 @@ fn assemble(layers: &[Layer], whole: &TomlPlace, needs_cases: bool) -> Result<Ex
         flags: flags(layers),
         samples: samples(&settings, &cases, &requirements),
         harmless: settings.all("harmless", |file| &file.harmless).into_iter().flat_map(harmless).collect(),
+        answers: own_words::answer_tables(&settings),
+        rulings: own_words::rulings(settings.all("wording", |file| &file.wording)),
         readings: settings.readings,
         draws: settings.draws,
         requirements,

@@ -59,6 +59,7 @@ pub fn load(table: &CaseTable, mut options: CaseOptions, settings: &ExerciseSett
 
 /// Reports settings that do not go together.
 fn check(table: &CaseTable, trial: &Trial, settings: &ExerciseSettings<'_>, place: &TomlPlace) {
+    super::own_words::check(&trial.compare, settings.readings.len(), place);
     let is_incomplete = trial.expected.iter().any(Expected::is_incomplete);
     if is_incomplete && !settings.has_reference && trial.compare.checker.is_none() {
         let title = format!("the case `{}` has no expected output, and there is no reference to give one", table.name);

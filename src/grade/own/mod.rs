@@ -3,7 +3,9 @@
 mod inputs;
 mod programs;
 mod reference;
+mod specification;
 
 pub use inputs::input_count;
 pub use programs::OwnPrograms;
 pub use reference::Reference;
+pub use specification::model_answer;

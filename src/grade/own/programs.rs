@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use super::inputs::Slot;
 use crate::common::lock;
 use crate::exercise::{Check, Drawn, Exercise, Limits, ProgramRef, Trial};
+use crate::judge::own_words::Specification;
 use crate::judge::referee::{GameLog, Games, Play, external};
 use crate::judge::{Answers, BuiltChecker, NoGrade, OwnProgram, Verdict, unbuilt};
 use crate::reference;
@@ -19,6 +20,7 @@ pub struct OwnPrograms<'a> {
     pub answers: Answers,
     /// Of a built-in reference.
     pub(super) builtin_source: OnceLock<Source>,
+    pub(super) specification: OnceLock<Arc<Specification>>,
     /// For each case, and each of its inputs.
     pub(super) slots: Vec<OnceLock<Vec<Slot>>>,
     /// What the reference showed on each input about further rounds, by a digest of the case and the input.
@@ -34,6 +36,7 @@ impl<'a> OwnPrograms<'a> {
             seed,
             answers: Answers::of(exercise),
             builtin_source: OnceLock::new(),
+            specification: OnceLock::new(),
             slots: exercise.cases.iter().map(|_| OnceLock::new()).collect(),
             further_rounds: Mutex::default(),
             built: Mutex::default(),

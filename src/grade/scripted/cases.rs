@@ -3,13 +3,14 @@
 //! Start at [`CaseRunner::until_hangs`]. Its results are the same whatever the number of jobs.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use crate::common::{in_parallel, lock};
 use crate::exercise::{Case, Expected, Input, Limits, Trial};
 use crate::grade::own::{OwnPrograms, Reference, input_count};
 use crate::grade::setup::{ArgumentsBy, Setup};
+use crate::judge::own_words::{Reply, Survey};
 use crate::judge::{Attempt, Fault, Finding, NoGrade, Status, Verdict, abnormal_ending};
 use crate::run::{Limit, Program, Runner, Session};
 
@@ -50,11 +51,19 @@ pub struct Outcome {
     pub was_typed_ahead: bool,
     /// A hash of all that it printed and returned.
     pub output: u64,
+    /// The runs that are still to be judged together, each with the number of its input.
+    pub replies: Vec<(usize, Reply)>,
 }
 
 impl Outcome {
     pub fn of_all_readings(verdict: Verdict, readings: usize) -> Self {
-        Self { verdicts: vec![(verdict, 0); readings], has_read: false, was_typed_ahead: false, output: 0 }
+        Self {
+            verdicts: vec![(verdict, 0); readings],
+            has_read: false,
+            was_typed_ahead: false,
+            output: 0,
+            replies: Vec::new(),
+        }
     }
 
     pub fn finding(&self) -> Option<&Finding> {
@@ -88,18 +97,22 @@ impl PartialOutcomes {
             self.end = self.end.min(position.saturating_add(self.most_hangs));
         }
         outcome.verdicts.iter_mut().for_each(|(_, input)| *input = index);
+        outcome.replies.iter_mut().for_each(|(input, _)| *input = index);
         let Some(so_far) = &mut self.outcomes[position] else { return self.outcomes[position] = Some(outcome) };
         if index == 0 {
             (so_far.has_read, so_far.output) = (outcome.has_read, outcome.output);
         }
         so_far.was_typed_ahead |= outcome.was_typed_ahead;
-        // A doubt about one input must not hide a failure on a later one.
-        let rank = |(verdict, input): &(Verdict, usize)| (verdict.passed(), verdict.status == Status::Review, *input);
-        for (kept, new) in so_far.verdicts.iter_mut().zip(outcome.verdicts) {
-            if rank(&new) < rank(kept) {
-                *kept = new;
-            }
-        }
+        so_far.replies.extend(outcome.replies);
+        so_far.verdicts.iter_mut().zip(outcome.verdicts).for_each(|(kept, new)| keep_worse(kept, new));
+    }
+}
+
+/// Each verdict comes with the number of its input. A doubt about one input must not hide a failure on a later one.
+pub fn keep_worse(kept: &mut (Verdict, usize), new: (Verdict, usize)) {
+    let rank = |(verdict, input): &(Verdict, usize)| (verdict.passed(), verdict.status == Status::Review, *input);
+    if rank(&new) < rank(kept) {
+        *kept = new;
     }
 }
 
@@ -110,6 +123,8 @@ pub struct CaseRunner<'a> {
     pub program: &'a Program,
     pub by: ArgumentsBy,
     pub jobs: usize,
+    /// Of its answers in its own words, for each way of giving arguments. Empty until all cases have run.
+    pub surveys: &'a [OnceLock<Survey>; 2],
 }
 
 impl CaseRunner<'_> {
@@ -195,14 +210,27 @@ impl CaseRunner<'_> {
         let transcript = self.runner.run(self.program, &setup.launch, &setup.stdin)?;
         let further_rounds =
             &|| Reference { own, case: case.case, trial: case.trial, reading: 0 }.has_further_rounds(input);
-        let attempt = Attempt { further_rounds, ..setup.attempt(source, &transcript, &own.answers, checker.as_ref()) };
+        let takes_own_words = case.trial.compare.own_words;
+        let attempt = Attempt {
+            further_rounds,
+            takes_own_words,
+            ..setup.attempt(source, &transcript, &own.answers, checker.as_ref())
+        };
         let verdicts = expected.iter().map(|expected| Ok((attempt.judge(expected)?, 0)));
         let mut hasher = DefaultHasher::new();
         transcript.turns.iter().for_each(|turn| hasher.write(&turn.stdout));
         transcript.call.iter().for_each(|outcome| format!("{outcome:?}").hash(&mut hasher));
-        let verdicts = verdicts.collect::<Result<_, NoGrade>>()?;
+        let (mut verdicts, mut replies) = (verdicts.collect::<Result<Vec<_>, NoGrade>>()?, Vec::new());
+        if takes_own_words && verdicts[0].0.passed() {
+            match (attempt.reply(&expected[0], case.case.hidden)?, self.surveys[self.by as usize].get()) {
+                (Err(verdict), _) => verdicts[0].0 = verdict,
+                (Ok(reply), Some(survey)) => verdicts[0].0 = survey.judge(&reply),
+                (Ok(reply), None) => replies.push((0, reply)),
+            }
+        }
         Ok(Outcome {
             verdicts,
+            replies,
             has_read: attempt.has_read(),
             was_typed_ahead: transcript.was_typed_ahead(),
             output: hasher.finish(),

@@ -6,6 +6,7 @@ use rust_decimal::Decimal;
 
 use super::cases::{CaseRunner, Outcome, ScriptedCase, TimeLimit};
 use super::hangs::run_all;
+use super::together::judge_together;
 use crate::grade::setup::{ArgumentsBy, may_be_typed};
 use crate::judge::{Fault, NoGrade, Status, Verdict};
 use crate::score::{Decisions, Note, Rules, Verdicts, score};
@@ -30,12 +31,13 @@ pub fn best_run<'a>(
     others: &Verdicts,
 ) -> RunResult<'a> {
     let run = |runner| {
-        let outcomes = run_all(runner, cases)?;
+        let mut outcomes = run_all(runner, cases)?;
+        judge_together(runner, &mut outcomes)?;
         let merit = |reading: usize| {
             let mut verdicts = others.clone();
             for (case, outcome) in cases.iter().zip(&outcomes) {
                 verdicts.cases[case.index] =
-                    Some(Verdict { status: outcome.verdicts[reading].0.status, finding: None });
+                    Some(Verdict { status: outcome.verdicts[reading].0.status, ..Verdict::PASS });
             }
             let grade = score(rules, &verdicts, Decisions::NONE);
             (grade.totals().score, grade.cases.iter().filter(|case| case.status == Status::Pass).count())

@@ -5,3 +5,4 @@ pub mod choice;
 pub mod confirm;
 mod hangs;
 pub mod shrink;
+mod together;

@@ -89,7 +89,7 @@ impl Requests<'_> {
                         ..Fault::Referee { mistake, message, trouble: None }.into()
                     })
                 });
-                *slot = Some(Verdict { status, finding });
+                *slot = Some(Verdict { status, finding, ..Verdict::PASS });
                 Ok(json!({}))
             }
             (_, None) => Err(bad_message(line, "no game has been started")),

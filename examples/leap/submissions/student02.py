@@ -1,0 +1,3 @@
+year = int(input("Year> "))
+leap = year % 4 == 0
+print("Leap year" if leap else "Not a leap year")

@@ -1,0 +1,91 @@
+//! Says whether the words beside a number name a value.
+
+use std::collections::HashSet;
+
+use super::line::TextLine;
+use super::meanings::Meanings;
+use super::words::Word;
+use crate::exercise::format::AnswerTable;
+
+/// The stems of a value's name.
+pub struct Label {
+    all: HashSet<String>,
+    /// Those that label nothing else.
+    own: HashSet<String>,
+    /// Those that label the other numbers in its line.
+    others: HashSet<String>,
+}
+
+impl Label {
+    pub fn of_all(values: &[AnswerTable]) -> Vec<Self> {
+        let stems =
+            |text: &str| HashSet::from_iter(TextLine::template(text).0.meaningful().map(|it| it.stem.to_lowercase()));
+        let names: Vec<_> = values.iter().map(|table| stems(&table.name)).collect();
+        let label = |(table, name): (&AnswerTable, &HashSet<String>)| {
+            let mut others = HashSet::new();
+            for (line, value) in table.line.as_slice().iter().map(|line| TextLine::template(line)) {
+                let places = (0..line.places.len()).filter(|&place| Some(place) != value);
+                others.extend(places.flat_map(|place| line.label(place)).map(|word| word.stem.to_lowercase()));
+            }
+            let own = names.iter().filter(|other| *other != name).fold(name - &others, |own, other| &own - other);
+            Self { own: if own.is_empty() { name.clone() } else { own }, others: &others - name, all: name.clone() }
+        };
+        values.iter().zip(&names).map(label).collect()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Labels<'a> {
+    pub label: &'a Label,
+    pub meanings: &'a Meanings,
+}
+
+impl Labels<'_> {
+    /// Whether a place in the last of these lines has the label.
+    pub fn is_on(self, lines: &[TextLine], place: usize) -> bool {
+        let Some((line, earlier)) = lines.split_last() else { return false };
+        let [mut words, after] = line.sides(place);
+        if words.is_empty() || place + 1 == line.places.len() {
+            words.extend(after);
+        }
+        if words.is_empty() {
+            // `The area of 3 by 4 is 12`, or a heading above the number.
+            let heading =
+                earlier.iter().rfind(|it| it.form != line.form).filter(|_| line.meaningful().next().is_none());
+            words.extend(heading.unwrap_or(line).meaningful());
+        }
+        words.iter().any(|word| {
+            self.is_among(word, &self.label.own) || self.label.own.iter().any(|it| is_short_for(&word.text, it))
+        })
+    }
+
+    /// Whether a place has the label and no other word, so that it can be nothing else.
+    pub fn is_exactly(self, line: &TextLine, place: usize) -> bool {
+        let words = Some(line.label(place)).filter(|words| !words.is_empty()).unwrap_or(line.meaningful().collect());
+        let stems = HashSet::from_iter(words.iter().map(|word| word.stem.to_lowercase()));
+        !stems.is_empty() && stems == self.label.all
+    }
+
+    /// Whether a place has the label of another number in the reference's line, as in `212 Celsius`.
+    pub fn is_anothers(self, line: &TextLine, place: usize) -> bool {
+        // Many words start with the letter that stands for a unit, so that counts only beside the value's own.
+        let has_own = line.meaningful().any(|word| self.is_among(word, &self.label.own));
+        let is_sure = |word: &Word| has_own || word.text.len() == 1 || self.label.others.contains(&word.stem);
+        line.sides(place).iter().flatten().any(|word| self.is_among(word, &self.label.others) && is_sure(word))
+    }
+
+    /// A single letter stands for any word that starts with it, as `F` does.
+    fn is_among(self, word: &Word, stems: &HashSet<String>) -> bool {
+        let stem = self.meanings.stem_of(word).to_lowercase();
+        let abbreviates = |short: &str, long: &str| short.len() == 1 && long.starts_with(short);
+        stems.iter().any(|it| *it == stem || abbreviates(it, &stem) || abbreviates(&stem, it))
+    }
+}
+
+/// As `avg` is for `average`.
+fn is_short_for(short: &str, long: &str) -> bool {
+    let mut letters = long.chars();
+    short.len() >= 3
+        && short.chars().next() == long.chars().next()
+        && short.chars().all(|letter| letters.any(|it| it == letter))
+}
