@@ -92,15 +92,20 @@ impl Verdict {
 
     /// Gives its wordings, and so itself, the status that a person's answers call for.
     pub fn apply(&mut self, rulings: &Rulings) {
+        let mut has_changed = false;
         for wording in &mut self.wordings {
             if let Some(is_right) =
                 rulings.answer(&wording.text, &wording.means, wording.is_outcome && wording.status == Status::Review)
             {
-                wording.status = if is_right { Status::Pass } else { Status::Fail };
+                let status = if is_right { Status::Pass } else { Status::Fail };
+                has_changed |= std::mem::replace(&mut wording.status, status) != status;
             }
         }
         let with = |status| self.wordings.iter().find(|wording| wording.status == status);
-        let Some(worst) = with(Status::Fail).or(with(Status::Review)).or(with(Status::Pass)) else { return };
+        let Some(worst) = with(Status::Fail).or(with(Status::Review)).or(with(Status::Pass)).filter(|_| has_changed)
+        else {
+            return;
+        };
         let is_shown = |finding: &Finding| matches!(&finding.fault, Fault::WrongWording { said, .. } | Fault::UnclearWording { said, .. } if *said == worst.example);
         let evidence =
             self.finding.take().filter(|finding| is_shown(finding)).map_or_else(|| worst.fault().into(), |it| *it);

@@ -90,7 +90,7 @@ fn a_wrong_outcome_fails_in_any_language() {
         ],
     );
     let run = folder.report("main.py", &format!("{PRIME}print('Primzahl' if n % 2 else 'keine')"));
-    run.exits(1).says("says the same for 9 and for 7. For 9 the answer is \"not prime\".");
+    run.exits(1).says("says the same for 9 and for 7. For 9 the answer is \"not a prime\".");
     let run = folder.grade("main.py", &format!("{PRIME}print('prime')"));
     assert_eq!(run.statuses(), ["pass", "fail", "fail", "pass"]);
 }
@@ -158,6 +158,73 @@ fn several_values_go_by_their_labels_and_else_by_their_order() {
 }
 
 #[test]
+fn labels_may_come_before_or_after_their_numbers() {
+    needs!("python3");
+    let start = "n = int(input('Enter seconds: '))\nh, m, s = n // 3600, n // 60 % 60, n % 60\n";
+    let folder =
+        exercise(&format!("{start}print(h, 'hours,', m, 'minutes and', s, 'seconds')"), &["3725", "59", "36180"], "");
+    all_exit(
+        &folder,
+        start,
+        0,
+        &[
+            "print(f'Time: {h} hours {m} minutes {s} seconds')",
+            "print(f'seconds={s} minutes={m} hours={h}')",
+            "print(f'{h}:{m:02}:{s:02}')",
+            "print('Seconds Minutes Hours')\nprint(s, '/', m, '=', h)",
+        ],
+    );
+    all_exit(
+        &folder,
+        start,
+        3,
+        &[
+            "print('Seconds Minutes Hours')\nprint(f'{h}:{m}:{s}')",
+            "for count, unit in (h, 'hours'), (m, 'minutes'), (s, 'seconds'):\n    count and print(count, unit)",
+        ],
+    );
+    all_exit(&folder, start, 1, &["print(f'{h} seconds, {m} minutes, {s} hours')"]);
+}
+
+#[test]
+fn an_error_and_a_value_are_told_apart() {
+    needs!("python3");
+    let start = "n = int(input())\ntax = (n - 100) * 3\n";
+    let reference = format!(
+        "{start}print('Invalid income' if n < 0 else f'You owe {{tax}} in tax' if n > 100 else 'You owe no tax')"
+    );
+    let folder = exercise(&reference, &["-5", "50", "70", "250", "400"], "");
+    folder.report("main.py", &reference).exits(0);
+    all_exit(&folder, start, 0, &["print('Invalid!' if n < 0 else f'Tax: {tax}' if n > 100 else 'No tax')"]);
+    all_exit(
+        &folder,
+        start,
+        3,
+        &["n < 0 and print('Invalid')\nprint(f'Tax: {tax}' if n > 100 or n < 0 else 'No tax')"],
+    );
+    all_exit(&folder, start, 1, &["print(f'Tax: {tax}' if n > 100 else 'No tax')"]);
+}
+
+#[test]
+fn the_order_of_repeated_inputs_is_part_of_what_is_said() {
+    needs!("python3");
+    let folder = exercise(
+        &format!("{SIDES}print(a, 'is greater than' if a > b else 'is less than', b)"),
+        &["5 3", "2 8", "9 1"],
+        "",
+    );
+    all_exit(
+        &folder,
+        SIDES,
+        3,
+        &[
+            "print(max(a, b), 'is greater than', min(a, b))",
+            "print(b, 'is greater than' if a > b else 'is less than', a)",
+        ],
+    );
+}
+
+#[test]
 fn a_value_that_is_always_one_of_the_inputs_is_learned_unless_its_place_never_changes() {
     needs!("python3");
     let reference = format!("{THREE}print('Largest:', max(a, b, c))");
@@ -182,6 +249,11 @@ fn a_list_may_be_laid_out_freely_but_must_be_whole() {
         &["print(items[:n])", "print(*items[:n], sep=',')", "for i in range(n): print(f'Term {i + 1}: {items[i]}')"],
     );
     all_exit(&folder, start, 1, &["print(*items)", "print(*items[1:n])", "print(*reversed(items[:n]))"]);
+    let unordered = Folder::with_cases(
+        &folder.read("exercise/exercise.toml").replace("title = \"Test\"", "compare.any_order = true"),
+    );
+    unordered.write("exercise/model.py", folder.read("exercise/model.py"));
+    all_exit(&unordered, start, 0, &["print(*reversed(items[:n]))"]);
 }
 
 #[test]
@@ -267,7 +339,7 @@ fn what_generate_learned_can_be_edited() {
     assert!(exits(1).contains("(sum)"));
     edit("line = \"Sum: {}\"", "line = \"Sum: {}\"\nignore = true");
     assert!(exits(1).contains("says the same"));
-    edit("[[outcome]]\nname = \"tall\"\nline = \"Tall\"", "");
+    edit("[[outcome]]\nname = \"Tall\"\nline = \"Tall\"", "");
     edit("line = \"Wide\"", "line = [\"Wide\", \"Tall\", \"Oblong\"]");
     exits(0);
     folder.grader(&["generate", "exercise", "--check"]).exits(0);

@@ -63,7 +63,6 @@ pub fn check(compare: &Compare, readings: usize, place: &TomlPlace) {
     let others = [
         ("`exact`", compare.exact),
         ("`pin_prompts`", compare.pin_prompts),
-        ("`any_order`", compare.any_order),
         ("`regex`", compare.regex),
         ("`mask`", !compare.mask.is_empty()),
         ("`select`", compare.select.is_some()),

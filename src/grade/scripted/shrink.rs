@@ -37,7 +37,7 @@ pub fn shrink_all(
             if let Some((input, smaller)) =
                 shrink(run.runner, scripted, *index, run.reading).map_err(|error| error.in_case(scripted.case))?
             {
-                *verdict = smaller;
+                verdict.finding = smaller.finding;
                 inputs.insert(scripted.index, input);
             }
         }

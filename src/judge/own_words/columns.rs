@@ -44,8 +44,10 @@ impl Entry<'_> {
 
     /// Each place in the input from which all of it was typed in a row.
     fn starts(&self) -> impl Iterator<Item = usize> {
-        let rows = self.typed.data.windows(self.data.len()).enumerate();
-        rows.filter(|(_, row)| row.iter().eq(self.values())).map(|(start, _)| start)
+        // One input may be repeated on every line, as in a table.
+        let length = if self.values().all(|datum| datum == self.data[0].1) { 1 } else { self.data.len() };
+        let rows = self.typed.data.windows(length).enumerate();
+        rows.filter(move |(_, row)| row.iter().eq(self.values().take(length))).map(|(start, _)| start)
     }
 }
 

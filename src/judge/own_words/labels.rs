@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::columns::ColumnKey;
 use super::line::TextLine;
 use super::meanings::Meanings;
 use super::words::Word;
@@ -10,10 +11,14 @@ use crate::exercise::format::AnswerTable;
 /// The stems of a value's name.
 pub struct Label {
     all: HashSet<String>,
-    /// Those that label nothing else.
+    /// Those that tell it from the other numbers.
     own: HashSet<String>,
     /// Those that label the other numbers in its line.
     others: HashSet<String>,
+    /// Those that only the other values have.
+    rivals: HashSet<String>,
+    /// The forms of the reference's lines for it, each with its place.
+    places: HashSet<ColumnKey>,
 }
 
 impl Label {
@@ -22,13 +27,27 @@ impl Label {
             |text: &str| HashSet::from_iter(TextLine::template(text).0.meaningful().map(|it| it.stem.to_lowercase()));
         let names: Vec<_> = values.iter().map(|table| stems(&table.name)).collect();
         let label = |(table, name): (&AnswerTable, &HashSet<String>)| {
-            let mut others = HashSet::new();
+            let (mut others, mut own_places) = (HashSet::new(), HashSet::new());
             for (line, value) in table.line.as_slice().iter().map(|line| TextLine::template(line)) {
+                own_places.extend(value.filter(|_| line.says_something()).map(|place| (line.form.clone(), place)));
                 let places = (0..line.places.len()).filter(|&place| Some(place) != value);
                 others.extend(places.flat_map(|place| line.label(place)).map(|word| word.stem.to_lowercase()));
             }
-            let own = names.iter().filter(|other| *other != name).fold(name - &others, |own, other| &own - other);
-            Self { own: if own.is_empty() { name.clone() } else { own }, others: &others - name, all: name.clone() }
+            let own = Some(name - &others).filter(|own| !own.is_empty()).unwrap_or(name.clone());
+            let rivals = &names.iter().flatten().cloned().collect() - name;
+            let others = &others - name;
+            // A word that all the values share tells none of them apart.
+            let telling = names
+                .iter()
+                .filter(|other| !other.is_subset(name) && !name.is_subset(other))
+                .fold(own.clone(), |own, other| &own - other);
+            Self {
+                own: if telling.is_empty() { own } else { telling },
+                others,
+                rivals,
+                places: own_places,
+                all: name.clone(),
+            }
         };
         values.iter().zip(&names).map(label).collect()
     }
@@ -41,22 +60,24 @@ pub struct Labels<'a> {
 }
 
 impl Labels<'_> {
-    /// Whether a place in the last of these lines has the label.
-    pub fn is_on(self, lines: &[TextLine], place: usize) -> bool {
-        let Some((line, earlier)) = lines.split_last() else { return false };
+    /// Whether a place has the label, and no other value's. `above` is the line before, unless that is a prompt.
+    pub fn is_on(self, line: &TextLine, place: usize, above: Option<&TextLine>) -> bool {
+        if self.label.places.contains(&(line.form.clone(), place)) {
+            return true;
+        }
         let [mut words, after] = line.sides(place);
-        if words.is_empty() || place + 1 == line.places.len() {
+        if words.is_empty() || (place + 1 == line.places.len() && !words.iter().any(|word| self.is_in(word))) {
             words.extend(after);
         }
         if words.is_empty() {
             // `The area of 3 by 4 is 12`, or a heading above the number.
-            let heading =
-                earlier.iter().rfind(|it| it.form != line.form).filter(|_| line.meaningful().next().is_none());
-            words.extend(heading.unwrap_or(line).meaningful());
+            words.extend(above.filter(|_| !line.says_something()).unwrap_or(line).meaningful());
         }
-        words.iter().any(|word| {
-            self.is_among(word, &self.label.own) || self.label.own.iter().any(|it| is_short_for(&word.text, it))
-        })
+        words.iter().any(|word| self.is_in(word)) && !words.iter().any(|word| self.label.rivals.contains(&word.stem))
+    }
+
+    pub fn is_in(self, word: &Word) -> bool {
+        self.is_among(word, &self.label.own) || self.label.own.iter().any(|it| is_short_for(&word.text, it))
     }
 
     /// Whether a place has the label and no other word, so that it can be nothing else.

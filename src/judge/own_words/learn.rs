@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::columns::{Column, columns};
 use super::line::{TextLine, TypedData};
-use super::meanings::distinguishing;
+
 use super::words::Word;
 use crate::common::grouped;
 use crate::exercise::AnswerTables;
@@ -61,16 +61,23 @@ pub fn learn(answers: &[ModelAnswer], source: &str, written: &AnswerTables) -> A
     let (known, groups) = (mentioned(&written.outcomes), outcome_lines(&forms, answers));
     let mut outcomes: Vec<AnswerTable> = Vec::new();
     for lines in &groups {
-        let words = distinguishing(lines[0], groups.iter().map(|lines| lines[0]));
-        let negation = if lines[0].has_negation { "not " } else { "" };
         let plain = |line: &TextLine| line.masked(|_| Some("#"));
         let is_free = |name: &String| written.outcomes.iter().chain(&outcomes).all(|other| other.name != *name);
-        let name = spelled(words).map(|words| format!("{negation}{words}")).filter(is_free);
+        let name = gist(&TextLine::template(&plain(lines[0])).0).filter(is_free);
         let new: Vec<_> =
             lines.iter().filter(|it| !known.contains(&(it.form.clone(), None))).map(|it| plain(it)).collect();
         outcomes.extend((!new.is_empty()).then(|| AnswerTable::new(name.unwrap_or_else(|| plain(lines[0])), new)));
     }
     AnswerTables { values, outcomes }
+}
+
+/// The line without the fillers at its ends.
+fn gist(line: &TextLine) -> Option<String> {
+    let first = line.words.iter().position(|(_, word)| word.has_meaning || word.is_negated)?;
+    // The `t` of `isn't` needs its verb.
+    let first = first.saturating_sub(usize::from(line.words[first].1.text == "t"));
+    let (last, _) = line.words.iter().rfind(|(_, word)| word.has_meaning)?;
+    Some(line.text[line.words[first].0.start..last.end].into())
 }
 
 fn spelled(words: Vec<&Word>) -> Option<String> {
@@ -91,10 +98,8 @@ fn is_value(column: &Column<'_>, line: &TextLine, place: usize, answers: &[Model
 fn outcome_lines<'a>(forms: &[Form<'a>], answers: &[ModelAnswer]) -> Vec<Vec<&'a TextLine>> {
     let meaning =
         |line: &TextLine| (BTreeSet::from_iter(line.meaningful().map(|it| it.stem.clone())), line.has_negation);
-    let says_something =
-        |form: &&Form<'_>| form.lines[0].1.meaningful().next().is_some() || form.lines[0].1.verdict.is_some();
     let mut found = Vec::new();
-    for same in grouped(forms.iter().filter(says_something), |form| meaning(form.lines[0].1)) {
+    for same in grouped(forms.iter().filter(|form| form.lines[0].1.says_something()), |form| meaning(form.lines[0].1)) {
         let mut counts: HashMap<usize, usize> = HashMap::new();
         same.iter().flat_map(|form| &form.lines).for_each(|(answer, _)| *counts.entry(*answer).or_default() += 1);
         let is_always_there = counts.len() == answers.len();

@@ -24,6 +24,8 @@ pub struct TextLine {
     /// It says `yes` or `no` by itself.
     pub verdict: Option<bool>,
     pub has_negation: bool,
+    /// It repeats several inputs, and not in the order in which the reference does.
+    pub is_reordered: bool,
 }
 
 /// What was typed in one run.
@@ -104,11 +106,33 @@ impl TextLine {
         if sentence.verdict == Some(false) {
             words.iter_mut().for_each(|(_, word)| word.is_negated = true);
         }
-        Self { text: text.into(), words, places, form, verdict: sentence.verdict, has_negation: sentence.has_negation }
+        Self {
+            text: text.into(),
+            words,
+            places,
+            form,
+            verdict: sentence.verdict,
+            has_negation: sentence.has_negation,
+            is_reordered: false,
+        }
     }
 
     pub fn meaningful(&self) -> impl Iterator<Item = &Word> + Clone {
         self.words.iter().map(|(_, word)| word).filter(|word| word.has_meaning)
+    }
+
+    pub fn says_something(&self) -> bool {
+        self.meaningful().next().is_some() || self.verdict.is_some()
+    }
+
+    /// Whether all its numbers were typed, but in another order, as in `8 is more than 2` for 2 and 8.
+    pub fn reorders(&self, typed: &TypedData) -> bool {
+        let (data, mut rest) = (|| self.places.iter().flat_map(|place| &place.data), typed.data.iter());
+        let are_distinct = data().enumerate().all(|(at, it)| data().take(at).all(|earlier| earlier != it));
+        self.places.len() > 1
+            && data().all(|it| typed.data.contains(it))
+            && are_distinct
+            && !data().all(|it| rest.any(|typed| typed == it))
     }
 
     /// The words that stand right before a place or, with none there, right after it.
@@ -121,15 +145,20 @@ impl TextLine {
         let words_before = |place: usize| self.places.get(place).map_or(self.words.len(), |it| it.words_before);
         let mut before = &self.words[place.checked_sub(1).map_or(0, words_before)..words_before(place)];
         if place > 0 {
-            // What follows another number is its unit, as far as the first filler or symbol.
+            // What follows another number is its unit: all of it where the line has labels last, as in `3 hours
+            // 5 minutes`, and else as far as the first filler or symbol.
+            let is_mark = |at: usize| self.text[..at].trim_end().ends_with([',', ';', '|']);
             let ends_unit = |(range, word): &(Range<usize>, Word)| {
-                !word.has_meaning || self.text[..range.start].trim_end().ends_with([',', ';', '=', '|'])
+                !word.has_meaning || is_mark(range.start) || self.text[..range.start].trim_end().ends_with('=')
             };
-            let gap = before.last().map_or("", |(range, _)| &self.text[range.end..self.places[place].range.start]);
-            before = &before
-                [before.iter().position(ends_unit).unwrap_or(if gap.contains('=') { before.len() } else { 0 })..];
+            let has_labels_last = !self.words[..words_before(0)].iter().any(|(_, word)| word.has_meaning);
+            let is_unit = has_labels_last || is_mark(self.places[place].range.start);
+            before = &before[before.iter().position(ends_unit).unwrap_or(if is_unit { before.len() } else { 0 })..];
         }
-        let sides = [before, &self.words[words_before(place)..words_before(place + 1)]];
+        let after = &self.words[words_before(place)..words_before(place + 1)];
+        let is_last = place + 1 == self.places.len();
+        let after = &after[..after.iter().position(|(_, word)| !is_last && !word.has_meaning).unwrap_or(after.len())];
+        let sides = [before, after];
         sides.map(|side| side.iter().map(|(_, word)| word).filter(|word| word.has_meaning).collect())
     }
 

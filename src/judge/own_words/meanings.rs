@@ -1,23 +1,30 @@
 //! Says which outcomes a line states, going by its words.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::line::TextLine;
 use super::words::{Word, is_misspelling, stem};
 use crate::exercise::AnswerTables;
+use crate::exercise::format::AnswerTable;
+
+/// A stem, and whether it is negated.
+type Term = (String, bool);
 
 /// One way in which the exercise states an outcome.
 struct Statement {
     outcome: usize,
-    /// The stems that tell it from the other outcomes, and all that have a meaning.
-    own: Vec<String>,
-    all: Vec<String>,
+    all: BTreeSet<Term>,
+    /// Those that no other line of the exercise has, or all if that leaves none.
+    own: BTreeSet<Term>,
     is_negated: bool,
 }
 
 pub struct Meanings {
     statements: Vec<Statement>,
-    outcomes: usize,
+    /// What each form of the exercise's own lines states.
+    forms: HashMap<String, Option<usize>>,
+    /// Every answer is one of this many outcomes. `None` where it may be a value.
+    choices: Option<usize>,
     /// The stems of all the exercise's lines, each with one of its spellings.
     familiar: BTreeMap<String, String>,
 }
@@ -31,31 +38,41 @@ pub struct Stated {
     pub is_plain: bool,
 }
 
-/// The words of `line` that no other outcome has with the same negation, or all its words if that leaves none.
-pub fn distinguishing<'a>(line: &'a TextLine, all: impl Iterator<Item = &'a TextLine>) -> Vec<&'a Word> {
-    let stems = |line: &'a TextLine| HashSet::<_>::from_iter(line.meaningful().map(|word| &word.stem));
-    let others = all.filter(|other| other.has_negation == line.has_negation && stems(other) != stems(line));
-    let shared: HashSet<_> = others.flat_map(stems).collect();
-    let own: Vec<_> = line.meaningful().filter(|word| !shared.contains(&word.stem)).collect();
-    if own.is_empty() { line.meaningful().collect() } else { own }
+impl Statement {
+    fn has_stem(&self, stem: &str) -> bool {
+        self.all.iter().any(|(own, _)| own == stem)
+    }
 }
 
 impl Meanings {
     pub fn of(tables: &AnswerTables) -> Self {
-        let wanted = tables.outcomes.iter().enumerate().filter(|(_, table)| table.ignore != Some(true));
-        let lines = wanted.clone().flat_map(|(index, it)| it.line.as_slice().iter().map(move |line| (index, line)));
-        let lines: Vec<_> = lines.map(|(outcome, line)| (outcome, TextLine::template(line).0)).collect();
-        let stems = |words: Vec<&Word>| words.into_iter().map(|word| word.stem.clone()).collect();
-        let statement = |(outcome, line): &(usize, TextLine)| {
-            let own = distinguishing(line, lines.iter().filter(|(other, _)| other != outcome).map(|(_, line)| line));
-            let is_negated = own.first().map_or(line.has_negation, |word| word.is_negated);
-            let own = own.into_iter().filter(|word| word.is_negated == is_negated).collect();
-            Statement { outcome: *outcome, own: stems(own), all: stems(line.meaningful().collect()), is_negated }
+        let read =
+            |table: &AnswerTable| Vec::from_iter(table.line.as_slice().iter().map(|it| TextLine::template(it).0));
+        let mut lines: Vec<_> = tables.values.iter().flat_map(read).map(|line| (None, line)).collect();
+        for (index, table) in tables.outcomes.iter().enumerate() {
+            let own = read(table);
+            lines.retain(|(_, line)| own.iter().all(|own| own.form != line.form));
+            lines.extend(own.into_iter().map(|line| ((table.ignore != Some(true)).then_some(index), line)));
+        }
+        let terms = |line: &TextLine| BTreeSet::from_iter(line.meaningful().map(|it| (it.stem.clone(), it.is_negated)));
+        let statement = |(outcome, line): &(Option<usize>, TextLine)| {
+            let others = lines.iter().filter(|(other, _)| other != outcome);
+            let own = others.fold(terms(line), |own, (_, other)| &own - &terms(other));
+            let own = if own.is_empty() { terms(line) } else { own };
+            let is_negated = own.iter().any(|(_, is_negated)| *is_negated) || line.verdict == Some(false);
+            Some(Statement { outcome: (*outcome)?, all: terms(line), own, is_negated })
         };
-        let written = tables.values.iter().chain(&tables.outcomes).flat_map(|table| table.line.as_slice());
-        let familiar =
-            written.flat_map(|line| TextLine::template(line).0.words).map(|(_, word)| (word.stem, word.text)).collect();
-        Self { statements: lines.iter().map(statement).collect(), outcomes: wanted.count(), familiar }
+        let words = lines.iter().flat_map(|(_, line)| &line.words);
+        Self {
+            statements: lines.iter().filter_map(statement).collect(),
+            forms: lines
+                .iter()
+                .filter(|(_, line)| line.says_something())
+                .map(|(it, line)| (line.form.clone(), *it))
+                .collect(),
+            choices: lines.iter().all(|(outcome, _)| outcome.is_some()).then_some(tables.outcomes.len()),
+            familiar: words.map(|(_, word)| (word.stem.clone(), word.text.clone())).collect(),
+        }
     }
 
     /// Whether one outcome is the other, negated.
@@ -63,7 +80,7 @@ impl Meanings {
         let of = |outcome, is_negated| {
             self.statements.iter().filter(move |it| it.outcome == outcome && it.is_negated == is_negated)
         };
-        of(one, true).any(|one| of(other, false).any(|other| one.own == other.own))
+        of(one, true).any(|one| of(other, false).any(|other| one.all.iter().all(|(stem, _)| other.has_stem(stem))))
     }
 
     pub fn stated<'a>(&self, lines: impl IntoIterator<Item = &'a TextLine>) -> Stated {
@@ -77,67 +94,83 @@ impl Meanings {
     }
 
     fn stated_in(&self, line: &TextLine) -> Stated {
-        let words = self.words_of(line);
-        let is_known = |stem: &String| stem.chars().count() == 1 || self.familiar.contains_key(stem);
-        let is_familiar = words.keys().all(|(stem, _)| is_known(stem));
-        let places = |statement: &Statement, is_negated: bool| -> Vec<usize> {
-            statement.own.iter().filter_map(|stem| words.get(&(stem.clone(), is_negated)).copied()).collect()
-        };
+        if line.is_reordered {
+            return Stated::default();
+        } else if let Some(outcome) = self.forms.get(&line.form) {
+            return Stated { outcomes: outcome.iter().copied().collect(), is_plain: true };
+        }
+        let terms = self.terms_of(line);
+        let is_familiar = terms.iter().all(|(stem, _)| stem.chars().count() == 1 || self.familiar.contains_key(stem));
         let is_whole = |it: &&Statement| match it.own.is_empty() {
             true => line.verdict == Some(!it.is_negated),
-            false => places(it, it.is_negated).len() == it.own.len(),
+            false => it.own.iter().all(|own| terms.contains(own)),
         };
-        let mut found: Vec<_> = self.statements.iter().filter(is_whole).collect();
+        let whole: Vec<_> = self.statements.iter().filter(is_whole).collect();
         // `very hot` is not also `hot`.
-        let all = found.clone();
-        found.retain(|it| {
-            !all.iter()
-                .any(|other| it.all.len() < other.all.len() && it.all.iter().all(|stem| other.all.contains(stem)))
-        });
-        found.sort_by_key(|it| places(it, it.is_negated).into_iter().min());
-        let mut outcomes: Vec<_> = found.iter().map(|it| it.outcome).collect();
-        outcomes.dedup();
-        if !outcomes.is_empty() || !is_familiar {
-            return Stated {
-                outcomes,
-                is_plain: is_familiar && line.meaningful().all(|word| self.stem_of(word) == word.stem),
-            };
+        let widest = whole
+            .iter()
+            .filter(|it| !whole.iter().any(|other| it.all.len() < other.all.len() && it.all.is_subset(&other.all)));
+        let mut found = BTreeSet::new();
+        for statement in widest {
+            let places = (0..terms.len()).filter(|&at| statement.own.first() == Some(&terms[at]));
+            // A sentence states it once, however often it has the word. A list states it each time.
+            let most = if line.places.len() > 2 { usize::MAX } else { 1 };
+            found.extend(
+                places.take(most).chain(statement.own.is_empty().then_some(0)).map(|at| (at, statement.outcome)),
+            );
         }
-        let matching = |test: &dyn Fn(&Statement) -> bool| -> HashSet<usize> {
+        let mut outcomes: Vec<_> = found.into_iter().map(|(_, outcome)| outcome).collect();
+        outcomes.dedup_by(|one, other| one == other && line.places.len() <= 2);
+        if outcomes.is_empty() && is_familiar {
+            return Stated { outcomes: self.guess(line, &terms).into_iter().collect(), is_plain: false };
+        }
+        Stated { outcomes, is_plain: is_familiar && line.meaningful().all(|word| self.stem_of(word) == word.stem) }
+    }
+
+    /// The one outcome that a line of familiar words can mean, though it has not all the words of any.
+    fn guess(&self, line: &TextLine, terms: &[Term]) -> Option<usize> {
+        let matching = |test: &dyn Fn(&Statement) -> bool| -> BTreeSet<usize> {
             self.statements.iter().filter(|it| test(it)).map(|it| it.outcome).collect()
         };
-        let denied = matching(&|it| !it.is_negated && !places(it, true).is_empty());
+        let has =
+            |it: &Statement, is_negated| it.own.iter().any(|(stem, _)| terms.contains(&(stem.clone(), is_negated)));
+        let is_anothers =
+            |it: &Statement, stem: &str| !it.has_stem(stem) && self.statements.iter().any(|it| it.has_stem(stem));
+        let denied = matching(&|it| !it.is_negated && has(it, true));
         let guesses = [
             // Some of its words, as `leap` for `leap year`.
-            matching(&|it| !places(it, it.is_negated).is_empty()),
+            matching(&|it| {
+                has(it, it.is_negated)
+                    && !denied.contains(&it.outcome)
+                    && !terms.iter().any(|(stem, _)| is_anothers(it, stem))
+            }),
             // All that is left once the others are denied.
-            matching(&|it| !denied.is_empty() && !denied.contains(&it.outcome)),
+            matching(&|it| self.choices.is_some() && !denied.is_empty() && !denied.contains(&it.outcome)),
             // A bare `yes` or `no`, where one outcome is the other negated.
-            matching(&|it| words.is_empty() && self.outcomes == 2 && line.verdict == Some(!it.is_negated)),
+            matching(&|it| terms.is_empty() && self.choices == Some(2) && line.verdict == Some(!it.is_negated)),
         ];
-        let guess = guesses.into_iter().find(|guess| !guess.is_empty()).filter(|guess| guess.len() == 1);
-        Stated { outcomes: guess.into_iter().flatten().collect(), is_plain: false }
+        guesses.into_iter().find(|guess| !guess.is_empty()).filter(|guess| guess.len() == 1)?.pop_first()
     }
 
     /// Its own, or that of the exercise's one word which it misspells.
     pub fn stem_of<'a>(&'a self, word: &'a Word) -> &'a str {
-        let mut near = self.familiar.iter().filter(|(_, spelling)| is_misspelling(&word.text, spelling));
-        match (self.familiar.contains_key(&word.stem), near.next(), near.next()) {
-            (false, Some((stem, _)), None) => stem,
-            _ => &word.stem,
+        if self.familiar.contains_key(&word.stem) {
+            return &word.stem;
         }
+        let mut near = self.familiar.iter().filter(|(_, spelling)| is_misspelling(&word.text, spelling));
+        near.next().filter(|_| near.next().is_none()).map_or(&word.stem, |(stem, _)| stem)
     }
 
-    /// Where each stem first comes, negated or not. `over weight` is read as one word if the exercise has that word.
-    fn words_of(&self, line: &TextLine) -> HashMap<(String, bool), usize> {
-        let (mut found, mut words) = (HashMap::new(), line.meaningful().enumerate().peekable());
-        while let Some((at, word)) = words.next() {
+    /// In their order. `over weight` is read as one word if the exercise has that word.
+    fn terms_of(&self, line: &TextLine) -> Vec<Term> {
+        let (mut terms, mut words) = (Vec::new(), line.words.iter().filter(|(_, word)| word.has_meaning).peekable());
+        while let Some((range, word)) = words.next() {
             let joined = |next: &Word| stem(&format!("{}{}", word.text, next.text));
-            let next = words.next_if(|(_, next)| self.familiar.contains_key(&joined(next)));
-            found
-                .entry((next.map_or(self.stem_of(word).into(), |(_, next)| joined(next)), word.is_negated))
-                .or_insert(at);
+            let next = words.next_if(|(at, next)| {
+                at.start == range.end + 1 && line.places.len() <= 2 && self.familiar.contains_key(&joined(next))
+            });
+            terms.push((next.map_or(self.stem_of(word).into(), |(_, next)| joined(next)), word.is_negated));
         }
-        found
+        terms
     }
 }

@@ -90,20 +90,23 @@ pub fn numbers(line: &str, likely: &dyn Fn(&Datum) -> bool) -> Vec<(Range<usize>
     let mut all = Vec::new();
     for found in DIGITS.find_iter(line) {
         let (start, digits, before) = (found.start(), found.as_str(), &line[..found.start()]);
+        // The sign of `-$5` stands before the currency.
+        let sign = before.trim_end_matches(['$', '£', '€', '₹']);
         let starts_word = |text: &str| !text.ends_with(|it: char| it.is_alphanumeric() || it == ')' || it == '.');
         let lead = match () {
             () if before.strip_suffix('.').is_some_and(starts_word) && !digits.contains(['.', ',']) => "0.",
-            () if before.strip_suffix('-').is_some_and(starts_word) => "-",
+            () if sign.strip_suffix('-').is_some_and(starts_word) => "-",
             () => "",
         };
+        let from = |lead: &str, start: usize| if lead == "-" { sign.len() - 1 } else { start - lead.len().min(1) };
         let whole = |lead: &str, digits: String| {
-            vec![(start - lead.len().min(1)..found.end(), Datum::number(format!("{lead}{digits}")))]
+            vec![(from(lead, start)..found.end(), Datum::number(format!("{lead}{digits}")))]
         };
         let apart = |lead: &str| {
             let parts = digits.split(',').enumerate().scan(start, |at, (index, part)| {
                 let (lead, range) = (if index == 0 { lead } else { "" }, *at..*at + part.len());
                 *at = range.end + 1;
-                Some((range.start - lead.len().min(1)..range.end, Datum::number(format!("{lead}{part}"))))
+                Some((from(lead, range.start)..range.end, Datum::number(format!("{lead}{part}"))))
             });
             parts.collect()
         };
@@ -112,7 +115,7 @@ pub fn numbers(line: &str, likely: &dyn Fn(&Datum) -> bool) -> Vec<(Range<usize>
         readings.push(apart(lead));
         let has_decimal_comma = digits.matches(',').count() == 1 && !digits.contains('.');
         readings.extend(has_decimal_comma.then(|| whole(lead, digits.replace(',', "."))));
-        readings.extend((before.ends_with(":-") || before.ends_with("--") || lead == "0.").then(|| apart("")));
+        readings.extend((sign.ends_with(":-") || sign.ends_with("--") || lead == "0.").then(|| apart("")));
         let chosen = (readings.len() > 1).then(|| readings.iter().position(|it| it.iter().all(|(_, it)| likely(it))));
         all.extend(readings.swap_remove(chosen.flatten().unwrap_or(0)));
     }

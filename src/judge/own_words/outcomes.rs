@@ -127,8 +127,12 @@ impl Texts {
                     None
                 }
                 None => {
-                    let own = line.words.iter().map(|(_, word)| &*word.text).filter(|word| own.contains(*word));
-                    Some((Vec::from_iter(own).join(" "), vec![*outcome]))
+                    let runs = line.words.split(|(_, word)| !own.contains(&word.text)).filter(|run| !run.is_empty());
+                    let runs: Vec<_> = runs.collect();
+                    let is_a_phrase = runs.len() == 1 && runs[0].iter().all(|(_, word)| word.has_meaning);
+                    is_a_phrase.then(|| {
+                        (Vec::from_iter(runs[0].iter().map(|(_, word)| &*word.text)).join(" "), vec![*outcome])
+                    })
                 }
             };
             self.uses.entry(text.clone()).and_modify(|it| it.question = question);
@@ -143,7 +147,7 @@ impl Texts {
             // Where no value is due, a number in the value's place is part of what is said.
             let is_telling = if is_value { reply.demands.values.is_empty() } else { self.telling.contains(&key) };
             (!is_telling).then_some("#")
-        })
+        }) + if line.is_reordered { " (in the other order)" } else { "" }
     }
 
     pub fn is_for_its_values(&self, speaker: Speaker<'_>, reply: &ReadReply<'_>, line: usize) -> bool {
@@ -167,7 +171,7 @@ impl Texts {
         let verdicts = chosen(&|line| {
             self.constant.contains(&texts[line])
                 && !origin(line).is_prompt
-                && !texts[line].ends_with(':')
+                && !texts[line].ends_with([':', '?'])
                 && plain(line).len() == 1
         });
         let is_special = |line: usize| !self.constant.contains(&texts[line]) || verdicts == [line];
@@ -176,15 +180,22 @@ impl Texts {
         };
         let said = chosen(&|line| is_special(line) && !origin(line).is_prompt);
         let saying = |mut lines: Vec<usize>, outcomes: &[usize]| {
-            let mut seen = HashSet::new();
+            let (mut seen, all) = (HashSet::new(), lines.len());
             lines.retain(|&line| {
                 seen.insert(&texts[line]) || !meanings.stated([&reply.lines[line]]).outcomes.is_empty()
             });
-            let text = Vec::from_iter(lines.iter().map(|&line| &*texts[line])).join(" / ");
+            let text = Vec::from_iter(lines.iter().map(|&line| &*texts[line])).join(" / ")
+                + if lines.len() < all { " / ..." } else { "" };
             Saying { lines, text, outcomes: outcomes.into() }
         };
         if wanted.is_empty() {
-            return said.into_iter().map(|line| saying(vec![line], &[])).collect();
+            return said
+                .into_iter()
+                .filter(|&line| {
+                    !has_value(&reply.lines[line]) || meanings.stated([&reply.lines[line]]).outcomes.is_empty()
+                })
+                .map(|line| saying(vec![line], &[]))
+                .collect();
         }
         let choices = [
             chosen(&|line| is_special(line) && !origin(line).is_prompt && !has_value(&reply.lines[line])),
@@ -199,14 +210,27 @@ impl Texts {
         let stating: Vec<_> = stating.collect();
         // The constant lines count only when there are no others.
         let mut stating = stating.iter().take(if choices[2].is_empty() { 3 } else { 2 });
-        if let Some(right) = stating.clone().find(|lines| lines.iter().flat_map(|(_, outcomes)| outcomes).eq(wanted)) {
+        let is_wanted = |lines: &[(usize, Vec<usize>)], any_order: bool| {
+            let (mut stated, mut wanted) =
+                (Vec::from_iter(lines.iter().flat_map(|(_, it)| it.clone())), wanted.clone());
+            if any_order {
+                stated.sort();
+                wanted.sort();
+            }
+            stated == wanted
+        };
+        if let Some(right) = stating.clone().find(|lines| is_wanted(lines, reply.reply.any_order)) {
             return right.iter().map(|(line, outcomes)| saying(vec![*line], outcomes)).collect();
         }
-        let stating = stating.next().map(|lines| Vec::from_iter(lines.iter().map(|(line, _)| *line)));
-        let is_paired = |lines: &&Vec<usize>| lines.len() == wanted.len();
-        match stating.iter().chain(choices[..3].iter().filter(|_| wanted.len() > 1)).find(is_paired) {
+        let stating = stating.next().filter(|_| wanted.len() > 1);
+        let is_shuffled = stating.is_some_and(|lines| is_wanted(lines, true));
+        let stating = stating.map(|lines| Vec::from_iter(lines.iter().map(|(line, _)| *line)));
+        let is_paired = |lines: &&Vec<usize>| wanted.len() > 1 && lines.len() == wanted.len() && !is_shuffled;
+        match stating.iter().chain(&choices[..3]).find(is_paired) {
             Some(lines) => lines.iter().zip(wanted).map(|(line, outcome)| saying(vec![*line], &[*outcome])).collect(),
-            None => vec![saying(choices.into_iter().find(|lines| !lines.is_empty()).unwrap_or_default(), wanted)],
+            None => {
+                vec![saying(choices.into_iter().skip(1).find(|lines| !lines.is_empty()).unwrap_or_default(), wanted)]
+            }
         }
     }
 

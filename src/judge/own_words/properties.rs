@@ -29,6 +29,7 @@ fn numbers_fit_as_a_reader_would_say() {
         ("0.5", "is .5", Agreement::Right),
         ("-14", "a-b=-14", Agreement::Right),
         ("14", "is -14", Agreement::Wrong),
+        ("14", "Tax: -$14", Agreement::Wrong),
         ("359.64", "359", Agreement::Wrong),
         ("359.64", "360", Agreement::Rounded),
         ("479001600", "4.79002e+08", Agreement::Rounded),
@@ -52,7 +53,7 @@ proptest! {
     }
 
     #[test]
-    fn a_line_that_is_written_down_is_known_again(text in "([aé]{1,3}|no|not|-?[0-9]{1,4}|[ .,:=x#{}()º-]){0,12}", typed in "[aé1]{0,3}") {
+    fn a_line_that_is_written_down_is_known_again(text in "([aé]{1,3}|no|not|-?[0-9]{1,4}|[ .,:=x#{}()º$-]){0,12}", typed in "[aé1]{0,3}") {
         let line = TextLine::read(&text, &TypedData::of(&typed), &|_| false);
         for place in 0..line.places.len() {
             let written = line.masked(|index| Some(if index == place { "{}" } else { "#" }));

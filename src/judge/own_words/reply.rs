@@ -29,6 +29,7 @@ pub struct Reply {
     input: String,
     model_answer: String,
     tolerance: Tolerance,
+    pub(super) any_order: bool,
     /// With all but the fault filled in.
     finding: Finding,
     /// How it ended, for want of input. That is free after a right answer, and says more than a missing one.
@@ -95,6 +96,7 @@ impl Attempt<'_> {
             input: self.input.as_text(self.stdin),
             model_answer: screen(&stdout).into(),
             tolerance: Tolerance { absolute, relative },
+            any_order: self.compare().any_order,
             ending: ending.map(|it| self.with_output(Finding { given: self.given(), ..it }, &whole, None)),
             finding,
             turns,
@@ -105,6 +107,7 @@ impl Attempt<'_> {
 impl Reply {
     pub(super) fn read(&self, specification: &Specification) -> ReadReply<'_> {
         let answer = ModelAnswer::new(&self.input, &self.model_answer);
+        let keeps_order = !answer.lines.iter().any(|line| line.reorders(&answer.typed));
         let (demands, typed) = (specification.demands(&answer), answer.typed);
         let own = |absolute| Tolerance { absolute: Some(absolute), relative: None };
         let tolerances: Vec<_> =
@@ -112,7 +115,8 @@ impl Reply {
         let likely = |number: &Datum| {
             demands.values.iter().any(|(value, it)| it.fit(number, tolerances[*value]) == Agreement::Right)
         };
-        let lines = self.lines.iter().map(|(_, text)| TextLine::read(text, &typed, &likely)).collect();
+        let lines = self.lines.iter().map(|(_, text)| TextLine::read(text, &typed, &likely));
+        let lines = lines.map(|line| TextLine { is_reordered: keeps_order && line.reorders(&typed), ..line }).collect();
         ReadReply { reply: self, typed, lines, demands, tolerances }
     }
 

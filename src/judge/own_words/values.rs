@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::columns::{Column, columns};
+use super::columns::{Column, ColumnKey, columns};
 use super::labels::Labels;
 use super::number::{Agreement, Datum};
 use super::reply::ReadReply;
@@ -11,6 +11,9 @@ use super::specification::{Demand, Specification, broken_word_rule};
 
 use super::tally::{self, Tallies, Tally};
 use crate::judge::{Fault, Status, Stretch};
+
+/// How far above a list of bare numbers its heading may be.
+const HEADING_LINES: usize = 50;
 
 /// One printed number.
 #[derive(Clone, Copy)]
@@ -86,12 +89,31 @@ impl<'a> Search<'a> {
         }
         let first_demand = |value| demands.values.iter().position(|(other, _)| *other == value);
         found.sort_by_key(|(value, _)| first_demand(*value));
-        let is_in_order = found.is_sorted_by_key(|(_, shown)| (shown[0].line, shown[0].place));
+        let labels_fit = self.labels_are_in_order(&found);
+        let is_in_order = labels_fit.unwrap_or(found.is_sorted_by_key(|(_, shown)| (shown[0].line, shown[0].place)));
         for (value, shown) in &found {
+            let is_labelled =
+                labels_fit == Some(true) && found.len() > 2 || shown.iter().any(|it| self.is_labelled(it, *value));
             let candidates = Candidates { shown, unused: &right, wrong: &wrong };
-            self.check(*value, &wanted[value], candidates, &found)?;
-            phrases.push(self.phrase_for(*value, &wanted[value], candidates, is_in_order));
+            self.check(*value, &wanted[value], candidates, is_labelled, found.len())?;
+            let mut others = found
+                .iter()
+                .filter(|(_, its)| !is_labelled && labels_fit == Some(false) && its[0].datum != shown[0].datum);
+            if let Some((other, _)) = others.find(|(other, _)| self.is_labelled(&shown[0], *other)) {
+                let [value, label] = [value, other].map(|&it| self.specification.tables.values[it].name.clone());
+                let said = Stretch::start_of(&shown[0].datum.text);
+                return Err((Fault::WrongLabel { value, said, label }, Some(shown[0].line)).into());
+            }
+            phrases.push(self.phrase_for(*value, &wanted[value], candidates, is_labelled, is_in_order));
         }
+        // It reports an error, and then goes on to an answer.
+        let is_answer = |key: &ColumnKey| tallies.get(key).is_some_and(|it| it.hits > it.misses && !it.is_incidental);
+        let answers = |&line: &usize| {
+            !reply.origin(line).is_prompt
+                && (0..lines[line].places.len()).any(|at| is_answer(&(lines[line].form.clone(), at)))
+        };
+        let undue = (0..lines.len()).filter(|_| demands.values.is_empty() && lines.len() > 1).find(answers);
+        phrases.extend(undue.map(|line| self.phrase(line, None, "no answer, as none is due".into(), true)));
         Ok(phrases)
     }
 
@@ -101,11 +123,12 @@ impl<'a> Search<'a> {
         value: usize,
         wanted: &[&Demand],
         candidates: Candidates<'_>,
-        found: &[(usize, Vec<Printed<'_>>)],
+        is_labelled: bool,
+        values: usize,
     ) -> Result<(), Box<HardFault>> {
         let (Candidates { shown, unused, .. }, lines) = (candidates, &self.reply.lines);
         let (tables, last) = (&self.specification.tables.values, shown[shown.len() - 1]);
-        let is_labelled = shown.iter().any(|it| self.is_labelled(it, value));
+
         let is_the_answer = |rival: &&Vec<Printed<'_>>| {
             let does_better = last.tally.misses > 0 && shown.iter().all(|it| rival[0].tally.hits >= it.tally.hits);
             let has_the_label = !is_labelled
@@ -117,22 +140,23 @@ impl<'a> Search<'a> {
             return Err(self.wrong(value, wanted, rival));
         }
         let extra: Vec<_> = unused.iter().filter(|it| it.tally.is_list && !it.tally.is_incidental).copied().collect();
-        if shown.len() > 1 && found.len() == 1 && extra.len() % shown.len() != 0 {
+        if shown.len() > 1 && values == 1 && extra.len() % shown.len() != 0 {
             return Err(self.wrong(value, wanted, &[shown, &extra].concat()));
         }
         let sentence = [last.line.saturating_sub(usize::from(lines[last.line].words.is_empty())), last.line];
-        if let Some(fault) = broken_word_rule(&tables[value], &sentence.map(|line| &lines[line])) {
-            return Err((fault, Some(last.line)).into());
-        }
-        let mut others = found.iter().filter(|(_, its)| !is_labelled && its[0].datum != shown[0].datum);
-        let Some((other, _)) = others.find(|(other, _)| self.is_labelled(&shown[0], *other)) else { return Ok(()) };
-        let (value, label) = (tables[value].name.clone(), tables[*other].name.clone());
-        Err((Fault::WrongLabel { value, said: Stretch::start_of(&shown[0].datum.text), label }, Some(shown[0].line))
-            .into())
+        broken_word_rule(&tables[value], &sentence.map(|line| &lines[line]))
+            .map_or(Ok(()), |fault| Err((fault, Some(last.line)).into()))
     }
 
     /// A question where the program may as well mean something else by the right number.
-    fn phrase_for(self, value: usize, wanted: &[&Demand], candidates: Candidates<'_>, is_in_order: bool) -> Phrase {
+    fn phrase_for(
+        self,
+        value: usize,
+        wanted: &[&Demand],
+        candidates: Candidates<'_>,
+        is_labelled: bool,
+        is_in_order: bool,
+    ) -> Phrase {
         let (Candidates { shown, wrong, .. }, name) = (candidates, &self.specification.tables.values[value].name);
         let last = shown[shown.len() - 1];
         let line = &self.reply.lines[last.line];
@@ -161,8 +185,7 @@ impl<'a> Search<'a> {
         // As in `The factorial of 120 is 5`.
         let is_turned_round =
             line.ends_in_a_result() && echoes().any(|it| it.line == last.line && it.place + 1 == line.places.len());
-        let is_unsure =
-            is_outdone || is_turned_round || (is_unplaced && !shown.iter().any(|it| self.is_labelled(it, value)));
+        let is_unsure = is_outdone || is_turned_round || (is_unplaced && !is_labelled);
         self.phrase(last.line, Some(last.place), name.clone(), is_unsure)
     }
 
@@ -171,22 +194,44 @@ impl<'a> Search<'a> {
     }
 
     fn is_labelled(self, printed: &Printed<'_>, value: usize) -> bool {
-        self.labels(value).is_on(&self.reply.lines[..=printed.line], printed.place)
+        let (lines, line) = (&self.reply.lines, &self.reply.lines[printed.line]);
+        let above = (0..printed.line).rev().take(HEADING_LINES).find(|&at| lines[at].form != line.form);
+        let above = above.filter(|&at| !self.reply.reply.origin(at).is_prompt).map(|at| &lines[at]);
+        self.labels(value).is_on(line, printed.place, above)
+    }
+
+    /// Whether the values' labels come in the order of their numbers. `None` unless all of them are there.
+    fn labels_are_in_order(self, found: &[(usize, Vec<Printed<'_>>)]) -> Option<bool> {
+        let mut found: Vec<_> = found.iter().map(|(value, shown)| (shown[0], *value)).collect();
+        found.sort_by_key(|(it, _)| (it.line, it.place));
+        let (first, last) = (found.first()?.0.line, found.get(1..)?.last()?.0.line);
+        let has_heading =
+            first > 0 && !self.reply.lines[first].says_something() && !self.reply.reply.origin(first - 1).is_prompt;
+        let words = self.reply.lines[first - usize::from(has_heading)..=last].iter().flat_map(|line| line.meaningful());
+        let mentions = found.iter().map(|(_, value)| words.clone().position(|word| self.labels(*value).is_in(word)));
+        let mentions: Vec<_> = mentions.collect::<Option<_>>()?;
+        let have_one_number = |at: usize| found[at].0.datum == found[at + 1].0.datum;
+        Some((1..found.len()).all(|at| mentions[at - 1] < mentions[at] || have_one_number(at - 1)))
     }
 
     /// Takes one value's numbers, in their order, out of those that are right. Those with its label come first.
     fn take<'p>(self, value: usize, wanted: &[&Demand], right: &mut Vec<Printed<'p>>) -> Option<Vec<Printed<'p>>> {
         let search = |is_eligible: &dyn Fn(&Printed<'_>) -> bool, least: Agreement| {
-            let mut rest = right.iter().enumerate().filter(|(_, it)| is_eligible(it));
-            let next =
-                |demand: &&Demand| rest.find(|(_, it)| self.reply.fit(demand, it.datum) >= least).map(|(at, _)| at);
-            wanted.iter().map(next).collect::<Option<Vec<_>>>()
+            let (mut taken, any_order) = (Vec::<usize>::new(), self.reply.reply.any_order);
+            for demand in wanted {
+                let from = taken.last().filter(|_| !any_order).map_or(0, |last| last + 1);
+                let fits = |at: &usize| self.reply.fit(demand, right[*at].datum) >= least && is_eligible(&right[*at]);
+                taken.push((from..right.len()).find(|at| fits(at) && !(any_order && taken.contains(at)))?);
+            }
+            Some(taken)
         };
-        let taken = search(&|it| it.tally.misses == 0 && self.is_labelled(it, value), Agreement::Right)
+        let mut taken = search(&|it| it.tally.misses == 0 && self.is_labelled(it, value), Agreement::Right)
+            .or_else(|| search(&|it| it.tally.misses == 0 && !it.tally.is_incidental, Agreement::Right))
             .or_else(|| search(&|it| it.tally.misses == 0, Agreement::Right))
             .or_else(|| search(&|_| true, Agreement::Right))
             .or_else(|| search(&|_| true, Agreement::Rounded))?;
         let shown = taken.iter().map(|&at| right[at]).collect();
+        taken.sort();
         taken.iter().rev().for_each(|&at| _ = right.remove(at));
         Some(shown)
     }
@@ -213,6 +258,21 @@ impl<'a> Search<'a> {
                 format!("{name}, as the last of several numbers"),
                 true,
             ));
+        }
+        let is_there = |demand: &&Demand| unused.iter().any(|it| self.reply.fit(demand, it.datum) == Agreement::Right);
+        if wanted.len() == 2 && wanted[0].1 != wanted[1].1 && wanted.iter().all(is_there) {
+            return Ok(Phrase {
+                text: "the other way round".into(),
+                ..self.phrase(unused[0].line, None, name.clone(), true)
+            });
+        }
+        // `3 quarters, 4 pennies` has no need of `0 dimes`.
+        let is_zero = wanted.len() == 1 && wanted[0].1.value() == Some(0.0) && self.reply.demands.values.len() > 1;
+        if is_zero && rivals.clone().next().is_none() && !lines.is_empty() {
+            return Ok(Phrase {
+                text: "nothing".into(),
+                ..self.phrase(lines.len() - 1, None, format!("{name} 0"), true)
+            });
         }
         let partial = Vec::from_iter(unused.iter().copied().filter(|_| wanted.len() > 1));
         let said = rivals.clone().find(|column| self.is_labelled(&column[0], value)).or(rivals.next());
