@@ -27,6 +27,8 @@ pub enum Fault {
     WantedMoreInput,
     /// It asked an earlier question again, where it should have ended.
     DidNotStop,
+    /// There it waits without a word, for a closing key or for its next command.
+    MaybeDidNotStop,
     /// It ended, where it should have waited for more input.
     StoppedEarly,
     /// It went on with this line, which it should have refused.

@@ -10,8 +10,8 @@ pub enum AtEndOfInput {
     AllCounts,
     /// What followed only comes of there being nothing left to type.
     RestIsFree,
-    /// It should have ended by then.
-    DidNotStop,
+    /// It should have ended by then, and did not or may not have.
+    WentOn(Fault),
 }
 
 impl Attempt<'_> {
@@ -44,16 +44,29 @@ impl Attempt<'_> {
         is_faultless: bool,
     ) -> Result<AtEndOfInput, NoGrade> {
         let allowed = self.compare().further_rounds;
-        if self.compare().pin_prompts || self.call.is_some() || (is_faultless && !before.may_repeat()) {
+        if self.compare().pin_prompts
+            || self.call.is_some()
+            || (is_faultless && !before.may_repeat() && !before.has_menu())
+        {
             return Ok(AtEndOfInput::AllCounts);
         }
-        let (last_wait, answers_again) = self.with_guide(stdout, |guide| {
-            (before.last_wait(guide), after.lines().any(|line| guide.known.resemble(line)))
+        let has_crashed = self.abnormal_ending().is_some();
+        let (last_wait, may_loop, answers_again) = self.with_guide(stdout, |guide| {
+            (
+                before.last_wait(guide),
+                before.may_loop_silently(guide, has_crashed),
+                after.lines().any(|line| guide.known.resemble(line)),
+            )
         });
-        let allowed =
-            if last_wait == LastWait::Repeating && allowed.is_none() { (self.further_rounds)()? } else { allowed };
+        let may_loop = last_wait == LastWait::Silent && may_loop && after.trim().is_empty();
+        let allowed = if (last_wait == LastWait::Repeating || may_loop) && allowed.is_none() {
+            (self.further_rounds)()?
+        } else {
+            allowed
+        };
         let is_free = match (last_wait, self.transcript.ending) {
-            (LastWait::Repeating, _) if allowed == Some(false) => return Ok(AtEndOfInput::DidNotStop),
+            (LastWait::Repeating, _) if allowed == Some(false) => return Ok(AtEndOfInput::WentOn(Fault::DidNotStop)),
+            _ if may_loop && allowed == Some(false) => return Ok(AtEndOfInput::WentOn(Fault::MaybeDidNotStop)),
             _ if is_faultless => false,
             _ if allowed == Some(true) => true,
             (LastWait::Closing, Ending::KeptAsking | Ending::Exceeded(Limit::Cpu | Limit::Idle | Limit::Output)) => {
@@ -86,7 +99,7 @@ impl Attempt<'_> {
                     return Some(finding(Fault::NotRefused));
                 }
                 // Earlier, the answers that follow show what became of it.
-                if reaction.turn == last_turn && !reaction.asks_again && self.answers.asks_several {
+                if reaction.turn == last_turn && !reaction.asks_again {
                     doubt = Some(finding(Fault::MaybeNotRefused));
                 }
             }

@@ -2,11 +2,16 @@
 
 use std::collections::HashSet;
 
+use bstr::ByteSlice;
+
 use super::compare::{Difference, ExpectedText, readable};
 use super::dialogue::{Answers, Dialogue, Guide, Habits, Labelling, Role, shape};
 use super::{Attempt, Fault, Finding, NoGrade, Stretch, WrittenTo, mismatch};
 use crate::exercise::ExitStatus;
 use crate::run::{Ending, Limit};
+
+/// How many lines of an error's message are told from what was written above it.
+const MESSAGE_LINES: usize = 5;
 
 /// A reference's output, taken apart.
 #[derive(Debug, Default)]
@@ -25,7 +30,7 @@ impl Attempt<'_> {
         let is_cut_short = self.trial.part_way || self.abnormal_ending().is_some();
         let mut dialogue = whole.split_at_end_of_input().filter(|_| is_cut_short).map_or(whole, |(it, _)| it);
         if self.may_answer_on_stderr() && self.trial.expected.iter().all(|it| it.stderr.is_none()) {
-            dialogue = dialogue.with_last_errors(self.compare());
+            dialogue = dialogue.with_last_errors(usize::MAX, self.compare());
         }
         if !self.prompts_are_free() {
             let answer = if self.compare().pin_prompts { dialogue.everything() } else { dialogue.as_shown() };
@@ -51,12 +56,21 @@ impl Attempt<'_> {
 
     pub(super) fn guide<'g>(&'g self, known: &'g Answers, expected: Option<&'g str>) -> Guide<'g> {
         let (compare, refused, habits) = (self.compare(), &self.trial.refused, Habits::of(self.source));
-        Guide { known, expected, compare, refused, habits, is_reviewed: self.trial.generator.is_none() }
+        Guide {
+            known,
+            expected,
+            compare,
+            refused,
+            habits,
+            files: &self.source.files,
+            is_reviewed: self.trial.generator.is_none(),
+        }
     }
 
     /// Hands `look` all that the case's expected output shows about a student's dialogue.
     pub(super) fn with_guide<T>(&self, stdout: &[u8], look: impl FnOnce(Guide<'_>) -> T) -> T {
-        if self.takes_own_words {
+        // With `select`, the expected text holds the prompts too.
+        if self.takes_own_words || self.compare().select.is_some() {
             return look(Guide { is_reviewed: false, ..self.guide(&Answers::default(), None) });
         }
         let (expected, mut known) = (readable(stdout, self.compare()), self.answers.clone());
@@ -74,8 +88,11 @@ impl Attempt<'_> {
             return Ok(Some(never_read()));
         }
         let mut finding = if self.takes_own_words { None } else { self.difference(dialogue, stdout)? };
-        if finding.is_some() && self.may_answer_on_stderr() {
-            finding = self.difference(&dialogue.with_last_errors(self.compare()), stdout)?;
+        // What stands above the message on standard error is as free as ever.
+        for lines in (1..=stdout.lines().count().min(MESSAGE_LINES)).chain([usize::MAX]) {
+            if finding.is_some() && self.may_answer_on_stderr() {
+                finding = self.difference(&dialogue.with_last_errors(lines, self.compare()), stdout)?;
+            }
         }
         Ok(finding.map(|finding| if ignored_input { never_read() } else { finding }))
     }

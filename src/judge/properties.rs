@@ -24,7 +24,7 @@ fn turns(prompt: &str, answers: &[String]) -> Vec<Turn> {
 }
 
 fn guide<'a>(known: &'a Answers, expected: Option<&'a str>, compare: &'a Compare) -> Guide<'a> {
-    Guide { known, expected, compare, refused: &[], habits: Habits::default(), is_reviewed: true }
+    Guide { known, expected, compare, refused: &[], files: &[], habits: Habits::default(), is_reviewed: true }
 }
 
 fn passes(turns: &[Turn], expected: &str) -> bool {

@@ -11,7 +11,7 @@ use crate::language::Obstacle;
 use crate::run::{Ending, Limit};
 
 fn is_doubt(finding: &Finding) -> bool {
-    matches!(finding.fault, Fault::PromptOrAnswer(_) | Fault::MaybeNotRefused(_))
+    matches!(finding.fault, Fault::PromptOrAnswer(_) | Fault::MaybeNotRefused(_) | Fault::MaybeDidNotStop)
 }
 
 impl Attempt<'_> {
@@ -71,7 +71,7 @@ impl Attempt<'_> {
             if !matches!(rule, AtEndOfInput::AllCounts) {
                 let so_far = output_fault(before)?;
                 let did_not_stop =
-                    matches!(rule, AtEndOfInput::DidNotStop).then(|| with_end(Fault::DidNotStop, before));
+                    if let AtEndOfInput::WentOn(fault) = rule { Some(with_end(fault, before)) } else { None };
                 match so_far {
                     so_far if so_far.as_ref().is_none_or(is_doubt) => {
                         (abnormal, printed, bad_ending) = (None, so_far, did_not_stop)

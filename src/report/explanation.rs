@@ -145,6 +145,10 @@ impl fmt::Display for Finding {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Explanation { message, input, actual, diagnosis, .. } = Explanation::about("It", self);
         match self.fault {
+            Fault::WrongStatus { status, wanted: 0 } => write!(
+                out,
+                "It ended with exit status {status}, not 0. If that is right, give such inputs a case of their own, with `exit_status = \"nonzero\"`."
+            )?,
             Fault::WrongStatus { status, wanted } => write!(out, "It ended with exit status {status}, not {wanted}.")?,
             _ => out.write_str(&message)?,
         }

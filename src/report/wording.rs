@@ -31,6 +31,7 @@ pub fn label(fault: &Fault) -> String {
         Fault::Crashed { .. } => "crashed",
         Fault::WantedMoreInput => "wanted more input",
         Fault::DidNotStop => "did not stop",
+        Fault::MaybeDidNotStop => "may not have stopped",
         Fault::StoppedEarly => "stopped too soon",
         Fault::NotRefused(_) => "took a bad input",
         Fault::MaybeNotRefused(_) => "may have taken a bad input",
@@ -88,6 +89,9 @@ pub fn message(fault: &Fault, it: &str, name: &str) -> String {
         Fault::DidNotStop => {
             format!("{it} should have ended after this input, but it asked an earlier question again.")
         }
+        Fault::MaybeDidNotStop => format!(
+            "{it} should have ended after this input, but it waits for more. The grader cannot tell whether that is only a pause. Let it end, or ask \"Press enter to exit\"."
+        ),
         Fault::StoppedEarly => format!("{it} should be waiting for more input here, but it has finished."),
         Fault::NotRefused(line) => format!("{it} should refuse `{line}` and ask again, but it went on."),
         Fault::MaybeNotRefused(line) => format!(

@@ -55,7 +55,12 @@ fn a_quit_that_does_not_quit_fails_in_every_language() {
     for (name, program) in programs {
         folder.report(name, program).exits(1).says("should have ended after this input");
     }
-    for closing in ["input('Press enter to exit')", "input('Play again? ')", "input()"] {
+    let pressing = MENU.replace("Choice: ", "Press a key and enter: ").replace("break", "pass");
+    folder.report("presses.py", &pressing).exits(1).says("should have ended");
+    folder.report("silent.py", "print('1. Add\\n3. Quit')\nwhile True:\n    input()\n    print('Goodbye')").exits(3);
+    for closing in
+        ["input('Again (y/n)?\\nChoice: ')", "input('Press enter to exit')", "input('Play again? ')", "input()"]
+    {
         folder.report("closes.py", &format!("{MENU}{closing}")).exits(0);
     }
     // The students' copy has no reference, and must know all the same.
@@ -93,6 +98,20 @@ fn an_answer_before_the_first_read_is_recorded_and_checked() {
     let wrong = SEATS.replace("free:\", free", "free:\", 99 if free == 20 else free");
     folder.report("main.py", &wrong).exits(1).says("| Seats free: 99 <-- here");
     folder.report("main.py", &format!("print('Hello!')\n{SEATS}")).exits(0);
+}
+
+#[test]
+fn a_banner_or_a_counter_is_not_recorded_and_a_board_is() {
+    needs!("python3");
+    let recorded =
+        |reference: &str, stdin: &str| with_reference(reference, "").grader(&["add", "exercise", "--stdin", stdin]);
+    recorded("print('*' * 9)\nprint('Version: 1.0')\nprint('*' * int(input('Size: ')))", "3")
+        .exits(0)
+        .says(r#"stdout = "***\n""#);
+    let scores = "print(sum(int(input(f'Score {n}\\n')) for n in (1, 2, 3)))";
+    recorded(scores, r"5\n6\n7").exits(0).says(r#"stdout = "18\n""#);
+    let board = "rows = ['. .', '. .']\nfor _ in rows:\n    print(*rows, sep='\\n')\n    rows[int(input('Row: '))] = 'X .'\nprint('Full')";
+    recorded(board, r"0\n1").exits(0).says("stdout = \"\"\" . . . . X . . . Full");
 }
 
 #[test]
@@ -146,20 +165,27 @@ fn a_remark_before_asking_again_is_no_wrong_answer() {
     let remarking = |remark: &str| AGE.replace("pass", &format!("print('{remark}')"));
     let folder = with_reference(AGE, case);
     folder.report("main.py", &remarking("That is not a number.")).exits(0);
-    folder.report("main.py", &remarking("Das ist keine Zahl.")).exits(3);
+    folder.report("main.py", &remarking("Das ist keine Zahl.")).exits(0);
     folder.report("main.py", &remarking("1")).exits(1);
-    with_reference(AGE, &format!("{case}refused = 'x'")).report("main.py", &remarking("Keine Zahl: 1")).exits(0);
+
+    // Here the line may as well have been taken, so the remark may be a false alarm.
+    let case = "[[case]]\nname = 'a'\nstdin = ['200', '4']\nstdout = '5'\n";
+    let program = "while (age := int(input('Age: '))) > 120:\n    print('Too old:', 'x' * 3)\nprint(age + 1)";
+    Folder::with_cases(case).report("main.py", program).exits(3);
+    Folder::with_cases(&format!("{case}refused = '200'")).report("main.py", program).exits(0);
 }
 
 #[test]
 fn a_case_can_demand_that_a_line_is_refused() {
     needs!("python3");
     let lenient = "print(abs(int(input('Age: '))) + 1)\n";
-    for stdin in [r"-1\n1", "-1"] {
+    for (stdin, in_other_words) in [(r"-1\n1", 0), ("-1", 3)] {
         let folder = with_reference(&AGE.replace("pass", "print('No.')"), "");
         folder.grader(&["add", "exercise", &format!("--stdin={stdin}"), "--refused=-1"]).exits(0).never_says("No. 2");
         folder.report("main.py", AGE).exits(0);
-        folder.report("main.py", "if input('Alter: ') == '-1':\n    input('Noch einmal: ')\nprint(2)").exits(0);
+        folder
+            .report("main.py", "if input('Alter: ') == '-1':\n    input('Noch einmal: ')\nprint(2)")
+            .exits(in_other_words);
         folder.report("main.py", lenient).exits(1).says("should refuse `-1` and ask again");
     }
 
@@ -180,6 +206,7 @@ fn a_case_can_stop_part_way() {
     let in_c = r#"#include <stdio.h>
         int main(void) { for (int n, free = 20; free > 0; free -= n) { printf("Seats free: %d\n", free); scanf("%d", &n); } }"#;
     folder.report("main.c", in_c).exits(0);
+    folder.report("main.py", &SEATS.replace("How many?", "Type a number and press Enter:")).exits(0);
     folder.report("main.py", &SEATS.replace("-=", "+=")).exits(1).says("got Seats free: 25");
     let early = "print('Seats free: 20')\nprint('Seats free:', 20 - int(input()))\n";
     folder.report("main.py", early).exits(1).says("should be waiting for more input");
@@ -200,7 +227,16 @@ fn prompts_between_values_of_one_line_are_free() {
         )
     };
     let folder = Folder::with_cases("[[case]]\nname = 'a'\nstdin = '3 4 5 6'\nstdout = 'Sum: 15'");
-    for prompt in ["Number %d: ", "Zahl %d: ", "Enter value %d\\n", "x[%d] = ", "%d> "] {
+    for prompt in [
+        "Number %d: ",
+        "Zahl %d: ",
+        "Enter value %d\\n",
+        "x[%d] = ",
+        "%d> ",
+        "Enter %d (min: 0):\\t",
+        "Enter %d :- ",
+        "Enter %d:\\n> ",
+    ] {
         folder.report("main.c", &program(prompt, "Sum: %d")).exits(0);
         folder.report("main.c", &program(prompt, "Sum: 1%d")).exits(1);
         folder.report("main.c", &program(prompt, "The Sum: %d")).exits(1);
@@ -248,7 +284,7 @@ fn an_exit_with_a_message_is_recorded_and_may_use_either_stream() {
 
     for folder in [added, generated] {
         let ends = |ending: &str| folder.report("main.py", &format!("import sys\ninput()\n{ending}"));
-        ends("sys.exit('Too small')").exits(0);
+        ends("print('checking', file=sys.stderr)\nsys.exit('Too small')").exits(0);
         ends("print('Too small')\nprint('oh', file=sys.stderr)\nsys.exit(7)").exits(0);
         ends("sys.exit('banana')").exits(1).says("banana");
         ends("print('Too small')").exits(1).says("an exit status other than 0");

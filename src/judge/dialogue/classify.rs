@@ -7,13 +7,16 @@ use std::collections::HashSet;
 
 use super::labelling::Labelled;
 use super::looks::{
-    asks, asks_for_a_key, ends_asking, has_words, is_blank, is_title, menu_key, names_a_menu, refuses, shape,
+    asks, asks_for_a_key, ends_asking, has_words, is_blank, is_numbers, is_title, menu_key, names_a_menu, shape,
     starts_asking, states_a_value,
 };
 use super::questions::{self, Evidence};
 use super::unseen::UnseenWaits;
 use super::{Dialogue, Guide, Labelling, Role, TextTurn};
 use crate::exercise::Pattern;
+
+/// How many times in a row a case types something that is refused.
+const TRIES: usize = 10;
 
 impl Dialogue<'_> {
     pub fn labelled<'a>(&'a self, guide: Guide<'_>) -> Labelling<'a> {
@@ -42,7 +45,7 @@ impl Dialogue<'_> {
         let mut labelling = Labelling { dialogue: self, pieces, is_exact: guide.compare.exact };
         match guide.expected {
             Some(expected) => labelling.claim_expected(expected),
-            None => labelling.claim_opening(guide.known, guide.is_reviewed),
+            None => labelling.claim_opening(guide),
         }
         labelling
     }
@@ -130,7 +133,12 @@ impl<'a> Classifier<'a> {
             && !question.is_empty()
             && question == before.question()
             && !turn.lines().any(|line| known.resemble(line) && !self.opening.contains(&shape(line)));
-        let has_said_why = was_refused || (asks_again && turn.lines().any(refuses));
+        // Of any other line, only the exercise can say that it was refused, and not just taken in silence.
+        let is_count =
+            |turn: &TextTurn<'_>| str::from_utf8(turn.typed_text()).is_ok_and(|it| is_numbers(it) && !it.contains('-'));
+        let later = self.dialogue.turns[index..].iter().take(TRIES).take_while(|turn| turn.question() == question);
+        let is_no_count = || !is_count(before) && later.clone().any(is_count);
+        let has_said_why = was_refused || (asks_again && is_no_count());
         // Such a sign is enough once the line is known to be like none of the answers.
         let likely_prompt = if is_guided { Role::Prompt } else { Role::Unsure };
         let mut reprint = Reprint { remaining: &self.opening };
@@ -146,6 +154,8 @@ impl<'a> Classifier<'a> {
                 () if is_blank(line) && (asked || !line.ends_with('\n')) => Role::Prompt,
                 () if is_blank(line) => continue,
                 () if is_reprint => Role::Prompt,
+                // The heading of an empty list is an answer only where it is expected.
+                () if is_guided && ends_asking(line) && known.resemble(line) => Role::Prompt,
                 () if known.resemble(line) || (asked && back_at_start && starts_as_an_answer && !heads_menu) => break,
                 () if is_item || (!asked && self.plainly_asks(line)) => Role::Prompt,
                 () if !has_words(line) || ends_asking(line) => {
@@ -180,7 +190,12 @@ impl<'a> Classifier<'a> {
         let opening = self.dialogue.opening();
         match line.ends_with('\n') {
             true => asks_for_a_key(line) || (!is_blank(&opening.text) && asks(line)),
-            false => asks(line) || (!is_blank(opening.tail()) && !states_a_value(line)),
+            false => {
+                asks(line)
+                    || (!is_blank(opening.tail())
+                        && !is_numbers(line)
+                        && (line.ends_with(' ') || !states_a_value(line)))
+            }
         }
     }
 }

@@ -4,7 +4,7 @@ use bstr::ByteSlice;
 
 use super::Answers;
 use crate::exercise::Compare;
-use crate::language::Sign;
+use crate::language::{File, Sign};
 use crate::submission::Source;
 
 #[derive(Clone, Copy)]
@@ -17,6 +17,8 @@ pub struct Guide<'a> {
     /// Typed lines after which the program is free to say why they will not do.
     pub refused: &'a [String],
     pub habits: Habits,
+    /// The program's source.
+    pub files: &'a [File],
     /// An instructor sees what is recorded.
     pub is_reviewed: bool,
 }

@@ -2,8 +2,6 @@
 
 use std::collections::HashSet;
 
-use bstr::ByteSlice;
-
 use super::looks::{is_blank, is_numbers, menu_key, shape};
 use crate::exercise::{Case, Content, Exercise};
 use crate::judge::screen;
@@ -22,8 +20,6 @@ pub struct Answers {
     phrases: HashSet<String>,
     /// The first line of each expected output.
     starts: HashSet<String>,
-    /// Some case gives more than one line that a program is to accept.
-    pub asks_several: bool,
     /// Some are numbered as a menu's items are.
     pub(super) has_lists: bool,
 }
@@ -31,18 +27,14 @@ pub struct Answers {
 impl Answers {
     pub fn of(exercise: &Exercise) -> Self {
         let mut answers = Self::default();
-        let mut trials = exercise.cases.iter().filter_map(Case::trial).take(SAMPLED_CASES);
-        for expected in trials.clone().filter(|trial| !trial.compare.pin_prompts).flat_map(|trial| &trial.expected) {
+        let trials = exercise.cases.iter().filter_map(Case::trial).take(SAMPLED_CASES);
+        for expected in trials.filter(|trial| !trial.compare.pin_prompts).flat_map(|trial| &trial.expected) {
             if let Some(Content::Inline(text)) = &expected.stdout
                 && text.len() <= SAMPLED_BYTES
             {
                 answers.learn(&screen(text));
             }
         }
-        answers.asks_several = trials.any(|trial| match &trial.input.stdin {
-            Content::Inline(typed) => typed.lines().count() > trial.refused.len() + 1,
-            _ => true,
-        });
         answers
     }
 

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::looks::{asks, is_blank, menu_key, shape, states_a_value};
-use super::{Answers, Dialogue};
+use super::Dialogue;
+use super::looks::{is_blank, menu_key, shape};
 use crate::judge::{Exchange, Stretch};
 
 /// How alike two lines must be, from 0 to 1, for a report to set one against the other.
@@ -94,39 +94,13 @@ impl<'a> Labelling<'a> {
         }
     }
 
-    /// Finds the answers among the reference's first lines and their reprints: those that change later and, where
-    /// there is no menu that they could head, those that state a value.
-    pub(super) fn claim_opening(&mut self, known: &Answers, is_reviewed: bool) {
-        let opening = || self.dialogue.opening().lines();
-        let shown: HashSet<_> = opening().map(str::trim).collect();
-        let later = self.pieces.iter().filter(|piece| piece.turn > 0 && !shown.contains(piece.text.trim()));
-        let changed: HashSet<_> = later.map(|piece| shape(piece.text)).collect();
-        let has_menu = opening().filter_map(menu_key).count() > 1;
-        // A single digit is more often the key of a menu's item.
-        let is_value = |line: &str| states_a_value(line) && line.chars().filter(char::is_ascii_digit).count() > 1;
-        let answers = |line: &&str| {
-            changed.contains(&shape(line)) || (!has_menu && (known.starts_with(line) || is_reviewed && is_value(line)))
-        };
-        let states = |line: &&str| line.ends_with('\n') && !is_blank(line) && !asks(line) && menu_key(line).is_none();
-        let lines: Vec<_> = opening().filter(states).filter(answers).collect();
-        // A generated case is never seen by its author, so it follows the cases that were.
-        let from = usize::from(!is_reviewed && lines.first().is_some_and(|line| known.rule_out_start(line)));
-        let shapes: HashSet<_> = lines.into_iter().map(shape).collect();
-        for piece in self.pieces.iter_mut().filter(|piece| !shapes.is_empty() && piece.turn >= from) {
-            if !piece.is_fixed && shapes.contains(&shape(piece.text)) {
-                piece.role = Role::Answer;
-            }
-        }
-        self.keep_inner_blank_lines();
-    }
-
     /// An answer that comes before any input counts only beside one that comes after it.
     fn opening_may_answer(&self) -> bool {
         self.pieces.iter().rev().any(|piece| piece.role == Role::Answer && !is_blank(piece.text))
             || self.dialogue.turns.iter().all(|turn| turn.typed_text().trim_ascii().is_empty())
     }
 
-    fn keep_inner_blank_lines(&mut self) {
+    pub(super) fn keep_inner_blank_lines(&mut self) {
         for turn in self.pieces.chunk_by_mut(|one, other| one.turn == other.turn) {
             let answers = |piece: &Labelled<'_>| piece.role == Role::Answer && !is_blank(piece.text);
             let Some((first, last)) = turn.iter().position(answers).zip(turn.iter().rposition(answers)) else {
@@ -157,8 +131,11 @@ impl<'a> Labelling<'a> {
         let set_aside = self.pieces.iter_mut().filter(|piece| piece.role != Role::Answer && piece.turn > 0);
         for piece in set_aside.filter(|piece| !is_blank(piece.text) && !piece.is_fixed).take(NEAR_LINES) {
             let text = Stretch::start_of(piece.text.trim()).text;
-            let is_near =
-                |line: &String| strsim::normalized_levenshtein(line, &text) > NEAR && menu_key(&text).is_none();
+            let is_near = |line: &String| {
+                strsim::normalized_levenshtein(line, &text) > NEAR
+                    && menu_key(&text).is_none()
+                    && piece.text.ends_with('\n')
+            };
             if missing.iter().any(|line| piece.role != Role::Prompt || is_near(line)) {
                 piece.role = Role::Answer;
             }

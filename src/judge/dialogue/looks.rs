@@ -71,7 +71,10 @@ pub fn asks(line: &str) -> bool {
 /// Such as `Press enter to exit`.
 pub fn asks_for_a_key(line: &str) -> bool {
     let has = |known| words(line).any(|word| is_one_of(word, known));
-    has(&["press", "hit"]) && has(&["enter", "return", "key"])
+    // `Type a coin and press Enter` asks for more than that.
+    let asks_only_that = words(line).take(2).any(|word| is_one_of(word, &["press", "hit"]))
+        || has(&["exit", "quit", "close", "continue"]);
+    has(&["press", "hit"]) && has(&["enter", "return", "key"]) && asks_only_that
 }
 
 /// A menu's title, such as `=== Bank ===` or `Main menu`.
@@ -97,11 +100,5 @@ pub fn menu_key(line: &str) -> Option<&str> {
 pub fn instructs(start: &str, after: &str) -> bool {
     let points = start.strip_suffix('>').is_some_and(|word| !word.ends_with(['-', '=', ' '])) && after.starts_with(' ');
     let orders = words(start).any(|word| is_one_of(word, &["enter", "type", "input"]));
-    points || start.ends_with('?') || (orders && (ends_asking(start) || starts_asking(start)))
-}
-
-/// Such as `That is not a number` or `Try again`.
-pub fn refuses(line: &str) -> bool {
-    let refusals = ["invalid", "not", "must", "only", "again", "error", "wrong", "sorry", "cannot", "t", "valid"];
-    words(line).any(|word| is_one_of(word, &refusals))
+    points || start.ends_with('?') || (orders && (ends_asking(start) || (starts_asking(start) && is_blank(after))))
 }

@@ -10,11 +10,12 @@ mod known;
 mod labelling;
 mod last_wait;
 mod looks;
+mod opening;
 mod questions;
 mod turn;
 mod unseen;
 
-use std::borrow::Cow;
+use bstr::ByteSlice;
 
 pub use guide::{Guide, Habits};
 pub use known::Answers;
@@ -55,17 +56,26 @@ impl<'a> Dialogue<'a> {
         Self { turns }
     }
 
-    /// The same, with what the program wrote to standard error as it ended taken for output.
-    pub fn with_last_errors(&self, compare: &Compare) -> Self {
+    /// The same, with the last `lines` that the program wrote to standard error taken for output.
+    pub fn with_last_errors(&self, lines: usize, compare: &Compare) -> Self {
         let mut turns = self.turns.clone();
         if let Some(last) = turns.last_mut() {
-            last.text = Cow::Owned(format!("{}{}", last.text, readable(std::mem::take(&mut last.errors), compare)));
+            let all = last.errors.trim_ascii_end();
+            let start = all.rfind_iter("\n").nth(lines - 1).map_or(0, |end| end + 1);
+            let (earlier, errors) = last.errors.split_at(start);
+            let (errors, text) = (readable(errors, compare), &last.text);
+            last.text = if last.typed.is_some() { format!("{errors}{text}") } else { format!("{text}{errors}") }.into();
+            last.errors = earlier;
         }
         Self { turns }
     }
 
     pub fn has_read(&self) -> bool {
         self.opening().typed.is_some()
+    }
+
+    pub fn has_menu(&self) -> bool {
+        self.opening().lines().filter_map(looks::menu_key).count() > 1
     }
 
     /// All that was printed, prompts included.
@@ -98,10 +108,11 @@ impl<'a> Dialogue<'a> {
         Some((Self { turns: self.turns[..=wait].to_vec() }, self.since(wait + 1)))
     }
 
-    /// Whether its last line is such as "press enter to exit".
+    /// Whether it ends in a "press enter to exit", which was never answered with more than that.
     pub fn asks_for_a_key(&self) -> bool {
-        let last = self.turns.last().and_then(|turn| turn.lines().rfind(|line| looks::has_words(line)));
-        last.is_some_and(looks::asks_for_a_key)
+        let line = |turn| TextTurn::lines(turn).rfind(|line| looks::has_words(line));
+        let last = self.turns.last().and_then(line).filter(|last| looks::asks_for_a_key(last));
+        last.is_some() && self.turns.iter().all(|turn| line(turn) != last || turn.typed_text().trim_ascii().is_empty())
     }
 
     /// For each of these lines that was typed: the line, and what the program did next.
@@ -109,11 +120,7 @@ impl<'a> Dialogue<'a> {
         self.turns.windows(2).enumerate().filter_map(|(index, pair)| {
             let (line, [before, turn]) = (pair[0].typed_one_of(lines)?, pair) else { return None };
             let repeats = !before.question().is_empty() && turn.question().ends_with(&before.question());
-            let reaction = AfterLine {
-                turn: index + 1,
-                waits: turn.typed.is_some(),
-                asks_again: repeats || turn.lines().any(looks::refuses),
-            };
+            let reaction = AfterLine { turn: index + 1, waits: turn.typed.is_some(), asks_again: repeats };
             Some((line, reaction))
         })
     }
@@ -144,6 +151,6 @@ impl<'a> Dialogue<'a> {
 pub struct AfterLine {
     pub turn: usize,
     pub waits: bool,
-    /// It repeats its question, or says that the line will not do.
+    /// It repeats its question.
     pub asks_again: bool,
 }

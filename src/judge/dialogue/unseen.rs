@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use bstr::ByteSlice;
 
 use super::labelling::Labelled;
-use super::looks::{instructs, is_blank, is_numbers, shape};
+use super::looks::{instructs, is_blank, is_numbers, shape, starts_asking};
 use super::{Dialogue, Guide, Role};
 
 /// No prompt is longer, in bytes.
@@ -35,7 +35,8 @@ impl<'a, 'g> UnseenWaits<'a, 'g> {
         let (typed, mut question) =
             before.map_or((&[][..], ""), |it| (it.typed_text(), it.last_line().unwrap_or_default()));
         let spare = typed.fields().count().max(typed.lines().count()).saturating_sub(1);
-        let late = self.silent.max(usize::from(habits.holds_back && before.is_some_and(|it| is_blank(it.tail()))));
+        let last_printed = index.checked_sub(self.silent + 1).map(|index| &self.dialogue.turns[index]);
+        let late = self.silent + usize::from(habits.holds_back && last_printed.is_some_and(|it| is_blank(it.tail())));
         // Where the first wait had no prompt, there is no sign of any others.
         let follows_prompt = habits.reads_words && !is_blank(&self.dialogue.opening().text);
         let may_ask = (spare > 0 && follows_prompt) || (late > 0 && habits.holds_back);
@@ -48,6 +49,11 @@ impl<'a, 'g> UnseenWaits<'a, 'g> {
                 let ends_turn = is_blank(&turn.text[offset + rest.len()..]);
                 // The last thing before a wait is that wait's own prompt.
                 let is_last = turn.typed.is_some() && ends_turn;
+                // A prompt may end in a `> ` on a line of its own.
+                let follows_prompt = pieces
+                    .last()
+                    .is_some_and(|last: &Labelled<'_>| last.role == Role::Prompt && last.text.ends_with('\n'));
+                unseen += usize::from(follows_prompt && rest.starts_with("> "));
                 let found = (unseen > 0).then(|| self.prompt_in(rest, question, may_ask, ends_turn)).flatten();
                 let (length, role) = match found.filter(|(length, _)| !is_last || *length < rest.trim_end().len()) {
                     Some(prompt) => prompt,
@@ -83,22 +89,28 @@ impl<'a, 'g> UnseenWaits<'a, 'g> {
             return Some((question.len(), Role::Prompt));
         }
         let start = || text.char_indices().take_while(|(at, _)| *at < LONGEST_PROMPT);
-        let mark = start().find(|(_, character)| MARKS.contains(character)).map(|(at, _)| at + 1);
+        let is_outside_brackets = |at: usize| text[..at].matches('(').count() <= text[..at].matches(')').count();
+        let mark =
+            start().find(|(at, character)| MARKS.contains(character) && is_outside_brackets(*at)).map(|(at, _)| at + 1);
         // With no mark, a prompt ends where an answer starts.
         let starts_answer = |rest: &str| rest.starts_with(' ') && is_answer(rest) && (ends_turn || !is_numbers(rest));
         let before_answer = start().map(|(at, _)| at).find(|&at| starts_answer(&text[at..]));
         let end = mark.into_iter().chain(before_answer).min().or(text.strip_suffix('\n').map(str::len))?;
-        let after = text[end..].trim_start_matches([' ', '>']);
+        let after = text[end..].strip_prefix("- ").unwrap_or(&text[end..]).trim_start_matches([' ', '\t', '>']);
         let (prompt, length) = (&text[..end], if is_blank(after) { text.len() } else { text.len() - after.len() });
         let is_guided = self.guide.expected.is_some();
         let next = after.split_inclusive(MARKS).next().unwrap_or_default();
         let is_like = |other: &str| shape(other) == shape(prompt) || differ_in_one_word(prompt, other);
         let is_one_of_several =
             self.asked.contains(&shape(prompt)) || is_like(question) || (is_like(next) && !is_answer(after));
-        let is_prompt = ((is_guided || may_ask) && instructs(prompt, &text[end..])) || (may_ask && is_one_of_several);
+        let is_prompt = ((is_guided || may_ask) && instructs(prompt, &text[end..])) || (may_ask && is_one_of_several)
+            // A reference that prints two labels in a row has asked with the first.
+            || (may_ask && !is_guided && mark == Some(end) && next.ends_with(MARKS) && !next.contains(char::is_numeric));
         match is_prompt {
             true => Some((length, Role::Prompt)),
-            false => (may_ask && is_guided && mark == Some(end)).then_some((length, Role::Unsure)),
+            false => {
+                (may_ask && is_guided && (mark == Some(end) || starts_asking(prompt))).then_some((length, Role::Unsure))
+            }
         }
     }
 }
