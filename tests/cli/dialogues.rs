@@ -256,7 +256,11 @@ fn a_late_prompt_never_fails() {
     };
     folder.report("a.rs", &rust("> ", "> ", "+")).exits(0);
     folder.report("a.rs", &rust("First number: ", "Second number: ", "+")).exits(0);
-    folder.report("a.rs", &rust("Width: ", "Height: ", "+")).exits(3).says("`Width:` may be a prompt");
+    folder.report("a.rs", &rust("Ready? Width: ", "Height: ", "+")).exits(0);
+    let bare = Folder::with_cases("[[case]]\nname = 'a'\nstdin = ['3', '4']\nstdout = '7'");
+    bare.report("a.rs", &rust("Width: ", "Height: ", "+").replace("Sum: ", ""))
+        .exits(3)
+        .says("`Height:` may be a prompt");
     folder.report("a.rs", &rust("Width: ", "Height: ", "*")).exits(1);
     let cpp = r#"#include <iostream>
         int main() { std::ios::sync_with_stdio(false); std::cin.tie(0); int a, b; std::cout << "Adder\nEnter a:\n";

@@ -14,6 +14,7 @@ use super::questions::{self, Evidence};
 use super::unseen::UnseenWaits;
 use super::{Dialogue, Guide, Labelling, Role, TextTurn};
 use crate::exercise::Pattern;
+use crate::run::Typed;
 
 /// How many times in a row a case types something that is refused.
 const TRIES: usize = 10;
@@ -139,6 +140,9 @@ impl<'a> Classifier<'a> {
         let later = self.dialogue.turns[index..].iter().take(TRIES).take_while(|turn| turn.question() == question);
         let is_no_count = || !is_count(before) && later.clone().any(is_count);
         let has_said_why = was_refused || (asks_again && is_no_count());
+        let lacks_its_prompt = is_blank(turn.tail())
+            && has_words(self.dialogue.opening().tail())
+            && turn.typed != Some(&Typed::EndOfInput);
         // Such a sign is enough once the line is known to be like none of the answers.
         let likely_prompt = if is_guided { Role::Prompt } else { Role::Unsure };
         let mut reprint = Reprint { remaining: &self.opening };
@@ -149,7 +153,9 @@ impl<'a> Classifier<'a> {
             let is_item =
                 menu_key(line).is_some() && (is_guided && !known.has_lists || self.menus.contains(line.trim()));
             let heads_menu = in_menu && (is_title(line) || ends_asking(line) || !has_words(line));
-            let is_reprint = !is_blank(line) && reprint.continues_with(&shape(line));
+            // A rule or a row of stars has the shape of any other.
+            let may_be_reprint = is_guided || has_words(line) || self.dialogue.opening().lines().any(|it| it == line);
+            let is_reprint = !is_blank(line) && may_be_reprint && reprint.continues_with(&shape(line));
             let role = match () {
                 () if is_blank(line) && (asked || !line.ends_with('\n')) => Role::Prompt,
                 () if is_blank(line) => continue,
@@ -166,6 +172,7 @@ impl<'a> Classifier<'a> {
                     }
                 }
                 () if has_said_why => Role::Remark,
+                () if states_a_value(line) && is_guided && !asked && lacks_its_prompt => Role::Unsure,
                 () if states_a_value(line) => break,
                 () if !asked && (asks(line) || !line.ends_with('\n') || ends_in_a_question) => likely_prompt,
                 () if !asked && self.evidence[index] == Evidence::Unclear => Role::Unsure,

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use bstr::ByteSlice;
 
 use super::looks::{asks, is_blank, menu_key, shape, states_a_value};
-use super::{Guide, Labelling, Role};
+use super::{Guide, Labelling, Role, TextTurn};
 use crate::judge::pieces::number_length;
 
 impl Labelling<'_> {
@@ -50,24 +50,29 @@ impl Labelling<'_> {
         again.iter().any(|text| text.trim() != line.trim()) && !counts
     }
 
-    /// The rows above the first question, if they have no words and are later drawn there with something filled in.
+    /// The rows above the first question that are later drawn there with something filled in, and the wordless ones
+    /// among them.
     fn board(&self) -> Vec<&str> {
-        let is_row = |line: &&str| !line.as_bytes().windows(2).any(|pair| pair.iter().all(u8::is_ascii_lowercase));
-        let rows = |turn| {
-            let above = super::TextTurn::lines(turn)
-                .rev()
-                .filter(|line| !is_blank(line))
-                .skip_while(|line| !is_row(line) || !line.ends_with('\n'));
-            Vec::from_iter(above.take_while(is_row))
-        };
-        let (opening, question) = (rows(self.dialogue.opening()), self.dialogue.opening().question());
-        let later = self.dialogue.waits().skip(1).filter(|turn| !opening.is_empty() && turn.question() == question);
-        let is_redrawn = |rows: &Vec<&str>| {
-            let pairs = || rows.iter().zip(&opening);
-            rows.len() >= opening.len()
-                && pairs().all(|(one, other)| one.chars().count() == other.chars().count())
-                && pairs().any(|(one, other)| one != other)
-        };
-        if later.map(rows).any(|rows| is_redrawn(&rows)) { opening } else { Vec::new() }
+        let rows =
+            |turn| TextTurn::lines(turn).rev().filter(|line| !is_blank(line) && line.ends_with('\n') && !asks(line));
+        let has_a_word = |line: &str| line.as_bytes().windows(2).any(|pair| pair.iter().all(u8::is_ascii_lowercase));
+        let is_filled_in =
+            |(first, later): &(&str, &str)| first != later && (!has_a_word(first) || shape(first) != shape(later));
+        let opening = self.dialogue.opening();
+        let mut later = self.dialogue.waits().skip(1).filter(|turn| turn.question() == opening.question());
+        let board = later.find_map(|turn| {
+            let is_in_place = |(first, later): &(&str, &str)| {
+                first.chars().count() == later.chars().count()
+                    && (!has_a_word(first) || first.chars().take(3).eq(later.chars().take(3)))
+            };
+            let pairs: Vec<_> = rows(opening).zip(rows(turn)).take_while(is_in_place).collect();
+            pairs.iter().any(is_filled_in).then_some(pairs)
+        });
+        board
+            .iter()
+            .flatten()
+            .filter(|pair| is_filled_in(pair) || !has_a_word(pair.0))
+            .map(|(first, _)| *first)
+            .collect()
     }
 }

@@ -40,7 +40,8 @@ impl<'a, 'g> UnseenWaits<'a, 'g> {
         // Where the first wait had no prompt, there is no sign of any others.
         let follows_prompt = habits.reads_words && !is_blank(&self.dialogue.opening().text);
         let may_ask = (spare > 0 && follows_prompt) || (late > 0 && habits.holds_back);
-        let mut is_banner = habits.holds_back && index > 0 && self.silent == index;
+        // Where nothing showed until now, a welcome or a menu may be anywhere in this turn.
+        let mut is_all_late = habits.holds_back && index > 0 && self.silent == index;
         let (mut unseen, mut offset, mut pieces) = (spare + late, 0, Vec::new());
         self.asked.extend((!is_blank(question) && !self.guide.known.resemble(question)).then(|| shape(question)));
         for line in turn.lines() {
@@ -49,23 +50,22 @@ impl<'a, 'g> UnseenWaits<'a, 'g> {
                 let ends_turn = is_blank(&turn.text[offset + rest.len()..]);
                 // The last thing before a wait is that wait's own prompt.
                 let is_last = turn.typed.is_some() && ends_turn;
-                // A prompt may end in a `> ` on a line of its own.
-                let follows_prompt = pieces
-                    .last()
-                    .is_some_and(|last: &Labelled<'_>| last.role == Role::Prompt && last.text.ends_with('\n'));
-                unseen += usize::from(follows_prompt && rest.starts_with("> "));
-                let found = (unseen > 0).then(|| self.prompt_in(rest, question, may_ask, ends_turn)).flatten();
+                // One prompt may have several parts, as `Ready? Enter it:` has.
+                let goes_on = pieces.last().is_some_and(|last: &Labelled<'_>| last.role == Role::Prompt);
+                let found =
+                    (unseen > 0 || goes_on).then(|| self.prompt_in(rest, question, may_ask, ends_turn)).flatten();
+                let found = found.filter(|(_, role)| unseen > 0 || *role == Role::Prompt);
                 let (length, role) = match found.filter(|(length, _)| !is_last || *length < rest.trim_end().len()) {
                     Some(prompt) => prompt,
-                    None if is_banner && !is_last && self.is_no_answer(rest) => (rest.len(), Role::Unsure),
+                    None if is_all_late && !is_last && self.is_no_answer(rest) => (rest.len(), Role::Unsure),
                     None => (rest.len(), Role::Answer),
                 };
-                unseen -= usize::from(found.is_some());
+                unseen = unseen.saturating_sub(found.iter().len());
                 if role == Role::Prompt {
                     question = &rest[..length];
                     self.asked.insert(shape(question));
                 }
-                is_banner &= role != Role::Answer || is_blank(rest);
+                is_all_late &= role != Role::Answer || is_blank(rest) || !self.asked.is_empty();
                 pieces.push(Labelled { turn: index, offset, text: &rest[..length], role, is_fixed: false });
                 (offset, rest) = (offset + length, &rest[length..]);
             }
@@ -104,8 +104,8 @@ impl<'a, 'g> UnseenWaits<'a, 'g> {
         let is_one_of_several =
             self.asked.contains(&shape(prompt)) || is_like(question) || (is_like(next) && !is_answer(after));
         let is_prompt = ((is_guided || may_ask) && instructs(prompt, &text[end..])) || (may_ask && is_one_of_several)
-            // A reference that prints two labels in a row has asked with the first.
-            || (may_ask && !is_guided && mark == Some(end) && next.ends_with(MARKS) && !next.contains(char::is_numeric));
+            // Of two labels in a row, the first has asked.
+            || (may_ask && mark == Some(end) && next.ends_with(MARKS) && !next.contains(char::is_numeric));
         match is_prompt {
             true => Some((length, Role::Prompt)),
             false => {
