@@ -48,6 +48,7 @@ fn an_outcome_passes_in_any_plain_english() {
             "print(f\"Yes, {n} is prime: it has no other divisor\" if prime else f\"No, it isn't prime\")",
             "print(f'Is {n} prime?', prime)",
             "print(prime)",
+            "print('Prime:', prime)\nprint('So it is', 'prime' if prime else 'not prime')",
             "print('Thinking...')\nprint('prime' if prime else f'not prime\\nTry {n + 1}')\ninput('Press enter to exit')",
             "input('Prime. Another? ' if prime else 'Not prime. Another? ')",
         ],
@@ -246,7 +247,12 @@ fn a_list_may_be_laid_out_freely_but_must_be_whole() {
         &folder,
         start,
         0,
-        &["print(items[:n])", "print(*items[:n], sep=',')", "for i in range(n): print(f'Term {i + 1}: {items[i]}')"],
+        &[
+            "print(items[:n])",
+            "print(*items[:n], sep=',')",
+            "print('Such as 0 1 4 9')\nprint(*items[:n])",
+            "for i in range(n): print(f'Term {i + 1}: {items[i]}')",
+        ],
     );
     all_exit(&folder, start, 1, &["print(*items)", "print(*items[1:n])", "print(*reversed(items[:n]))"]);
     let unordered = Folder::with_cases(
@@ -254,6 +260,26 @@ fn a_list_may_be_laid_out_freely_but_must_be_whole() {
     );
     unordered.write("exercise/model.py", folder.read("exercise/model.py"));
     all_exit(&unordered, start, 0, &["print(*reversed(items[:n]))"]);
+}
+
+#[test]
+fn zero_may_be_a_word_or_a_digit_and_a_total_may_be_kept_running() {
+    needs!("python3");
+    let start = "n = int(input())\n";
+    let signs = exercise(
+        &format!("{start}print('Positive' if n > 0 else 'Negative' if n else 'Zero')"),
+        &["5", "-3", "0", "8"],
+        "",
+    );
+    all_exit(&signs, start, 0, &["print('It is', 'possitive' if n > 0 else 'negativo' if n else 'equal to 0')"]);
+    all_exit(&signs, start, 3, &["print('Positive' if n > 0 else 'Negative' if n else 'Invalid')"]);
+
+    let adding =
+        |each: &str, end: &str| format!("total = 0\nwhile n := int(input('? ')):\n    total += n\n    {each}\n{end}");
+    let sums = exercise(&adding("pass", "print('Sum:', total)"), &["0", "5 7 0", "20 31 9 0", "8 6 0"], "");
+    let running = "print('Sum so far:', total)";
+    all_exit(&sums, "", 0, &[&adding(running, "total or print('There is no sum')")]);
+    all_exit(&sums, "", 1, &[&adding(running, "print('Sum:', total + 1)")]);
 }
 
 #[test]

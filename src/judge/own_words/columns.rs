@@ -57,6 +57,11 @@ impl Column<'_> {
         self.0.iter().flat_map(Entry::values).any(|datum| datum != first)
     }
 
+    /// Whether it is the same in several runs, and in all.
+    pub fn is_constant(&self) -> bool {
+        self.0.len() > 1 && self.0.iter().all(|entry| entry.values().eq(self.0[0].values()))
+    }
+
     /// Whether it only repeats the input. The largest of three is always an input too, but not always the same one.
     pub fn is_echo(&self, has_words: bool) -> bool {
         let agree = |mark: &dyn Fn(&Entry<'_>, usize) -> Option<String>| {

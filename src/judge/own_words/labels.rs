@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::columns::ColumnKey;
 use super::line::TextLine;
 use super::meanings::Meanings;
-use super::words::Word;
+use super::words::{Word, is_short_for};
 use crate::exercise::format::AnswerTable;
 
 /// The stems of a value's name.
@@ -76,8 +76,12 @@ impl Labels<'_> {
         words.iter().any(|word| self.is_in(word)) && !words.iter().any(|word| self.label.rivals.contains(&word.stem))
     }
 
+    /// Also shortened, as `avg` is, or with a letter or two more, as `suma` has.
     pub fn is_in(self, word: &Word) -> bool {
-        self.is_among(word, &self.label.own) || self.label.own.iter().any(|it| is_short_for(&word.text, it))
+        let is_longer =
+            |stem: &String| stem.len() > 2 && word.text.strip_prefix(stem).is_some_and(|rest| rest.len() <= 2);
+        let is_like = |stem: &String| is_longer(stem) || (word.text.len() > 2 && is_short_for(&word.text, stem));
+        self.is_among(word, &self.label.own) || self.label.own.iter().any(is_like)
     }
 
     /// Whether a place has the label and no other word, so that it can be nothing else.
@@ -101,12 +105,4 @@ impl Labels<'_> {
         let abbreviates = |short: &str, long: &str| short.len() == 1 && long.starts_with(short);
         stems.iter().any(|it| *it == stem || abbreviates(it, &stem) || abbreviates(&stem, it))
     }
-}
-
-/// As `avg` is for `average`.
-fn is_short_for(short: &str, long: &str) -> bool {
-    let mut letters = long.chars();
-    short.len() >= 3
-        && short.chars().next() == long.chars().next()
-        && short.chars().all(|letter| letters.any(|it| it == letter))
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::line::TextLine;
-use super::words::{Word, is_misspelling, stem};
+use super::words::{Word, in_words, is_misspelling, is_short_for, stem};
 use crate::exercise::AnswerTables;
 use crate::exercise::format::AnswerTable;
 
@@ -58,6 +58,16 @@ impl Meanings {
         let statement = |(outcome, line): &(Option<usize>, TextLine)| {
             let others = lines.iter().filter(|(other, _)| other != outcome);
             let own = others.fold(terms(line), |own, (_, other)| &own - &terms(other));
+            // `weight` does not tell `normal weight` from `overweight`.
+            let is_a_part = |(stem, _): &Term| {
+                lines
+                    .iter()
+                    .flat_map(|(_, it)| it.meaningful())
+                    .any(|it| it.stem != *stem && stem.len() > 2 && it.stem.ends_with(stem))
+            };
+            let own = Some(BTreeSet::from_iter(own.iter().filter(|it| !is_a_part(it)).cloned()))
+                .filter(|it| !it.is_empty())
+                .unwrap_or(own);
             let own = if own.is_empty() { terms(line) } else { own };
             let is_negated = own.iter().any(|(_, is_negated)| *is_negated) || line.verdict == Some(false);
             Some(Statement { outcome: (*outcome)?, all: terms(line), own, is_negated })
@@ -73,6 +83,11 @@ impl Meanings {
             choices: lines.iter().all(|(outcome, _)| outcome.is_some()).then_some(tables.outcomes.len()),
             familiar: words.map(|(_, word)| (word.stem.clone(), word.text.clone())).collect(),
         }
+    }
+
+    /// Whether every answer is one of two outcomes.
+    pub fn is_either_or(&self) -> bool {
+        self.choices == Some(2)
     }
 
     /// Whether one outcome is the other, negated.
@@ -99,7 +114,18 @@ impl Meanings {
         } else if let Some(outcome) = self.forms.get(&line.form) {
             return Stated { outcomes: outcome.iter().copied().collect(), is_plain: true };
         }
-        let terms = self.terms_of(line);
+        let mut terms = self.terms_of(line);
+        // `It is 0` may be all that is said for the outcome `zero`.
+        let digit = line.places.last().filter(|_| terms.is_empty() && !line.words.is_empty() && !line.has_negation);
+        let digit = digit.filter(|it| {
+            it.words_before == line.words.len()
+                && line.words.iter().any(|(_, word)| ["is", "equal", "equals"].contains(&&*word.text))
+        });
+        if let Some(word) =
+            digit.and_then(|place| in_words(&place.data[0].text)).filter(|it| self.familiar.contains_key(*it))
+        {
+            terms.push((word.into(), false));
+        }
         let is_familiar = terms.iter().all(|(stem, _)| stem.chars().count() == 1 || self.familiar.contains_key(stem));
         let is_whole = |it: &&Statement| match it.own.is_empty() {
             true => line.verdict == Some(!it.is_negated),
@@ -152,12 +178,17 @@ impl Meanings {
         guesses.into_iter().find(|guess| !guess.is_empty()).filter(|guess| guess.len() == 1)?.pop_first()
     }
 
-    /// Its own, or that of the exercise's one word which it misspells.
+    /// Its own, or that of the exercise's one word which it misspells, shortens or gives another ending.
     pub fn stem_of<'a>(&'a self, word: &'a Word) -> &'a str {
         if self.familiar.contains_key(&word.stem) {
             return &word.stem;
         }
-        let mut near = self.familiar.iter().filter(|(_, spelling)| is_misspelling(&word.text, spelling));
+        let mut near = self.familiar.iter().filter(|(stem, spelling)| {
+            let has_no_vowels = word.text.len() > 1 && !word.text.contains(['a', 'e', 'i', 'o', 'u']);
+            is_misspelling(&word.text, spelling)
+                || (spelling.len() > 4 && stem.len() > 3 && word.text.starts_with(*stem))
+                || (has_no_vowels && is_short_for(&word.text, spelling))
+        });
         near.next().filter(|_| near.next().is_none()).map_or(&word.stem, |(stem, _)| stem)
     }
 

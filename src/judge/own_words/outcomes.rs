@@ -108,7 +108,8 @@ impl Texts {
             };
             let own = lines.iter().fold(words(line), narrowed);
             let is_negated_here = |(other, its, _): &&(usize, TextLine, String)| {
-                meanings.negates(*outcome, *other)
+                (meanings.negates(*outcome, *other)
+                    || (meanings.is_either_or() && line.has_negation && outcome != other))
                     && words(its).is_subset(&words(line))
                     && (1..=2).contains(&(words(line).len() - words(its).len()))
                     && meanings.stated([its]).outcomes.is_empty()
@@ -205,7 +206,12 @@ impl Texts {
         ];
         let stating = choices[1..].iter().map(|lines| {
             let stated = lines.iter().map(|&line| (line, meanings.stated([&reply.lines[line]]).outcomes));
-            Vec::from_iter(stated.filter(|(_, outcomes)| !outcomes.is_empty()))
+            let mut stated = Vec::from_iter(stated.filter(|(_, outcomes)| !outcomes.is_empty()));
+            // `Even: yes` and then `Odd: no` say one thing.
+            stated.dedup_by(|(later, one), (earlier, other)| {
+                one == other && texts[*later] != texts[*earlier] && origin(*later).turn == origin(*earlier).turn
+            });
+            stated
         });
         let stating: Vec<_> = stating.collect();
         // The constant lines count only when there are no others.

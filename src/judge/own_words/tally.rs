@@ -30,7 +30,7 @@ pub fn tallies(replies: &[ReadReply<'_>]) -> Tallies {
         let judged = column.0.iter().filter(|entry| !replies[entry.run].demands.values.is_empty());
         let hits = judged.clone().filter(|entry| replies[entry.run].hit(entry).is_some()).count();
         let is_echo = column.is_echo(key.0.contains(char::is_alphabetic));
-        let is_incidental = is_echo || column.is_counter() || (column.0.len() > 1 && !column.varies());
+        let is_incidental = is_echo || column.is_counter() || column.is_constant();
         let is_list = column.0.iter().any(|entry| entry.data.len() > 1);
         (key, Tally { hits, misses: judged.count() - hits, is_echo, is_incidental, is_list })
     };

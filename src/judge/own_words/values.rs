@@ -10,6 +10,7 @@ use super::result::{HardFault, Phrase, Phrases};
 use super::specification::{Demand, Specification, broken_word_rule};
 
 use super::tally::{self, Tallies, Tally};
+use super::words::Word;
 use crate::judge::{Fault, Status, Stretch};
 
 /// How far above a list of bare numbers its heading may be.
@@ -73,7 +74,7 @@ impl<'a> Search<'a> {
         let mut wanted: BTreeMap<usize, Vec<&Demand>> = BTreeMap::new();
         demands.values.iter().for_each(|demand| wanted.entry(demand.0).or_default().push(demand));
         // One that never shows a value does not give it in words either.
-        let shows_values = tallies.values().any(|tally| tally.hits > 0 && !tally.is_incidental);
+        let shows_values = tallies.values().any(|tally| (tally.hits > 0 || tally.is_list) && !tally.is_incidental);
         let is_own = &|line| shows_values && is_own(line);
         let (mut phrases, mut found) = (Vec::new(), Vec::new());
         for (&value, wanted) in &wanted {
@@ -139,7 +140,11 @@ impl<'a> Search<'a> {
         if let Some(rival) = candidates.rivals().find(is_the_answer) {
             return Err(self.wrong(value, wanted, rival));
         }
-        let extra: Vec<_> = unused.iter().filter(|it| it.tally.is_list && !it.tally.is_incidental).copied().collect();
+        let extra: Vec<_> = unused
+            .iter()
+            .filter(|it| it.tally.is_list && !it.tally.is_incidental && !self.reply.reply.origin(it.line).is_prompt)
+            .copied()
+            .collect();
         if shown.len() > 1 && values == 1 && extra.len() % shown.len() != 0 {
             return Err(self.wrong(value, wanted, &[shown, &extra].concat()));
         }
@@ -247,6 +252,16 @@ impl<'a> Search<'a> {
         let (name, ReadReply { reply, lines, .. }) = (&self.specification.tables.values[value].name, self.reply);
         let (mut rivals, Candidates { unused, wrong, .. }) = (candidates.rivals(), candidates);
         let has_own_label = rivals.clone().any(|it| it.len() == 1 && self.is_labelled(&it[0], value));
+        // One number for each input, under the value's label.
+        let is_running_total = |last: &Printed<'_>| {
+            let same = rivals
+                .clone()
+                .flatten()
+                .filter(|it| it.place == last.place && lines[it.line].form == lines[last.line].form);
+            self.is_labelled(last, value)
+                && same.map(|it| reply.origin(it.line).turn).is_sorted_by(|one, other| one < other)
+                && rivals.clone().count() == 1
+        };
         let ends = rivals.clone().map(|column| column[column.len() - 1]);
         if let Some(last) = ends
             .filter(|_| wanted.len() == 1 && !has_own_label)
@@ -256,7 +271,7 @@ impl<'a> Search<'a> {
                 last.line,
                 Some(last.place),
                 format!("{name}, as the last of several numbers"),
-                true,
+                !is_running_total(&last),
             ));
         }
         let is_there = |demand: &&Demand| unused.iter().any(|it| self.reply.fit(demand, it.datum) == Agreement::Right);
@@ -282,7 +297,11 @@ impl<'a> Search<'a> {
         // A line of its own for this input may give the number in words.
         let mut special = (0..lines.len()).filter(|&line| !reply.origin(line).is_prompt && is_own(line));
         match special.next_back().filter(|_| said.is_none_or(|it| it[0].tally.is_echo) && wanted.len() == 1) {
-            Some(line) => Ok(self.phrase(line, None, format!("{name} {}", wanted[0].1.text), true)),
+            Some(line) => {
+                let says_none = |word: &Word| word.is_negated && self.labels(value).is_in(word);
+                let is_plain = wanted[0].1.value() == Some(0.0) && lines[line].meaningful().any(says_none);
+                Ok(self.phrase(line, None, format!("{name} {}", wanted[0].1.text), !is_plain))
+            }
             None => Err(self.wrong(value, wanted, said.map_or(&[], |it| it))),
         }
     }

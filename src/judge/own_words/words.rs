@@ -13,7 +13,7 @@ static FILLERS: LazyLock<HashSet<&str>> = LazyLock::new(|| {
      i you your yours we our they their there here s re ve ll of in on at to for from by with as and or but so \
      then than which what indeed also just hence therefore thus because since given above entered enter typed input \
      inputted provided number numbers num no integer integers value values string word text result answer output \
-     yes true please"
+     yes true please equal equals"
         .split_whitespace()
         .collect()
 });
@@ -95,4 +95,17 @@ pub fn is_misspelling(one: &str, other: &str) -> bool {
         _ => 2,
     };
     one.chars().next() == other.chars().next() && one.len() < 40 && strsim::osa_distance(&one, &other) <= slips
+}
+
+/// As `avg` is for `average`.
+pub fn is_short_for(short: &str, long: &str) -> bool {
+    let mut letters = long.chars();
+    short.chars().next() == long.chars().next() && short.chars().all(|letter| letters.any(|it| it == letter))
+}
+
+/// The word for a digit.
+pub fn in_words(digits: &str) -> Option<&'static str> {
+    ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+        .get(digits.parse::<usize>().ok()?)
+        .copied()
 }
