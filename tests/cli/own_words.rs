@@ -48,6 +48,7 @@ fn an_outcome_passes_in_any_plain_english() {
             "print(f\"Yes, {n} is prime: it has no other divisor\" if prime else f\"No, it isn't prime\")",
             "print(f'Is {n} prime?', prime)",
             "print(prime)",
+            "print('primenumber' if prime else 'not a primenumber')",
             "print('Prime:', prime)\nprint('So it is', 'prime' if prime else 'not prime')",
             "print('Thinking...')\nprint('prime' if prime else f'not prime\\nTry {n + 1}')\ninput('Press enter to exit')",
             "input('Prime. Another? ' if prime else 'Not prime. Another? ')",
@@ -185,6 +186,16 @@ fn labels_may_come_before_or_after_their_numbers() {
         ],
     );
     all_exit(&folder, start, 1, &["print(f'{h} seconds, {m} minutes, {s} hours')"]);
+}
+
+#[test]
+fn a_column_may_hold_the_input_in_one_run_and_the_answer_in_the_next() {
+    needs!("python3");
+    let start = "way, t = input(), int(input())\nc, f = (t, t * 1.8 + 32) if way == '1' else ((t - 32) / 1.8, t)\n";
+    let reference = format!("{start}print(f'{{f:.1f}} Fahrenheit' if way == '1' else f'{{c:.1f}} Celsius')");
+    let folder = exercise(&reference, &["1 100", "2 50", "1 37", "2 77"], "");
+    all_exit(&folder, start, 0, &["print(f'Celsius: {c:.1f}\\nFahrenheit: {f:.1f}')"]);
+    all_exit(&folder, start, 1, &["print(f'Celsius: {f:.1f}\\nFahrenheit: {c:.1f}')"]);
 }
 
 #[test]

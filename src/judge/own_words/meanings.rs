@@ -192,7 +192,7 @@ impl Meanings {
         near.next().filter(|_| near.next().is_none()).map_or(&word.stem, |(stem, _)| stem)
     }
 
-    /// In their order. `over weight` is read as one word if the exercise has that word.
+    /// In their order. `over weight` is read as one word, and `leapyear` as two, if the exercise has them so.
     fn terms_of(&self, line: &TextLine) -> Vec<Term> {
         let (mut terms, mut words) = (Vec::new(), line.words.iter().filter(|(_, word)| word.has_meaning).peekable());
         while let Some((range, word)) = words.next() {
@@ -200,6 +200,17 @@ impl Meanings {
             let next = words.next_if(|(at, next)| {
                 at.start == range.end + 1 && line.places.len() <= 2 && self.familiar.contains_key(&joined(next))
             });
+            let parts = self.familiar.iter().filter(|_| !self.familiar.contains_key(&word.stem)).find_map(
+                |(first, spelling)| {
+                    let second = stem(word.text.strip_prefix(spelling)?);
+                    (spelling.len() > 2 && second.len() > 2 && self.familiar.contains_key(&second))
+                        .then(|| [first.clone(), second])
+                },
+            );
+            if let Some(parts) = parts {
+                terms.extend(parts.map(|stem| (stem, word.is_negated)));
+                continue;
+            }
             terms.push((next.map_or(self.stem_of(word).into(), |(_, next)| joined(next)), word.is_negated));
         }
         terms

@@ -135,7 +135,7 @@ impl<'a> Search<'a> {
             let has_the_label = !is_labelled
                 && rival.len() == wanted.len()
                 && self.labels(value).is_exactly(&lines[rival[0].line], rival[0].place);
-            does_better || has_the_label
+            (does_better && (!is_labelled || self.is_labelled(&rival[0], value))) || has_the_label
         };
         if let Some(rival) = candidates.rivals().find(is_the_answer) {
             return Err(self.wrong(value, wanted, rival));
