@@ -11,11 +11,12 @@ pub fn run(bench: &Bench) {
     bench.write("right.py", program("mariokart/prompt.py"));
     bench.write("wrong.py", program("mariokart/prompt.py").replace(".replace(\" \", \"\")", ""));
     bench.write("function.py", "def double(word):\n    return word * 2\n");
-    let sized: [(&str, usize, Timed); 9] = [
+    let sized: [(&str, usize, Timed); 10] = [
         ("`generate`, cases", 30, generate),
         ("`check`, cases", 30, check),
         ("`run` with shrinking, generated inputs", 30, shrink),
         ("`run`, function cases", 30, functions),
+        ("`run` with `own_words`, cases", 30, own_words),
         ("`run --format json`, cases", 30, |bench, size| formatted(bench, size, "json")),
         ("`run --format junit`, cases", 30, |bench, size| formatted(bench, size, "junit")),
         ("`run --format gradescope`, cases", 30, |bench, size| formatted(bench, size, "gradescope")),
@@ -62,6 +63,13 @@ fn shrink(bench: &Bench, size: usize) -> f64 {
     let input = "{ pattern = '([a-z]{1,6} ){0,4}s ?hell( [a-z]{1,6}){0,4}' }";
     with_reference(bench, format!("[[case]]\nname = 'a'\ngenerate = {{ count = {size}, stdin = {input} }}"));
     graded(bench, "run wrong.py --exercise exercise", 1)
+}
+
+fn own_words(bench: &Bench, size: usize) -> f64 {
+    generate(bench, size);
+    let cases = std::fs::read_to_string(bench.path("exercise/exercise.toml")).unwrap();
+    bench.write("exercise/exercise.toml", format!("compare.own_words = true\n{cases}"));
+    graded(bench, "run right.py --exercise exercise", 0)
 }
 
 fn functions(bench: &Bench, size: usize) -> f64 {

@@ -9,12 +9,15 @@ mod labels;
 mod learn;
 mod line;
 mod meanings;
+mod missing;
 mod number;
 mod outcomes;
 #[cfg(test)]
 mod properties;
+mod questions;
 mod reply;
 mod result;
+mod search;
 mod specification;
 mod survey;
 mod tally;

@@ -3,10 +3,10 @@
 //! Behaviour comes first: a program that says the same for two outcomes is wrong in any language. Words only place a
 //! text, and one that they cannot place is a question.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use super::line::TextLine;
-use super::meanings::Meanings;
+use super::questions::{Questions, questions};
 use super::reply::ReadReply;
 use super::result::{Phrase, Phrases};
 use super::specification::{Specification, broken_word_rule};
@@ -26,8 +26,6 @@ struct TextUse {
     outcomes: Vec<usize>,
     /// An input for which it does, if students may see one.
     input: Option<String>,
-    /// What to ask about in its place, and that text's outcomes.
-    question: Option<(String, Vec<usize>)>,
 }
 
 /// What all of a program's runs show about its texts.
@@ -40,6 +38,7 @@ pub struct Texts {
     /// Those that are printed for more than one set of values.
     general: HashSet<String>,
     uses: HashMap<String, TextUse>,
+    questions: Questions,
 }
 
 #[derive(Clone, Copy)]
@@ -87,57 +86,13 @@ impl Texts {
             let usual =
                 meanings.iter().rev().max_by_key(|it| (it[0].1.outcomes == stated, it.len())).unwrap_or(&meanings[0]);
             let input = usual.iter().find(|(reply, _)| !reply.reply.is_hidden).map(|(reply, _)| reply.reply.input());
-            uses.insert(saying.text.clone(), TextUse { outcomes: usual[0].1.outcomes.clone(), input, question: None });
+            uses.insert(saying.text.clone(), TextUse { outcomes: usual[0].1.outcomes.clone(), input });
         }
+        let lone =
+            uses.iter().filter(|(_, it)| it.outcomes.len() == 1).map(|(text, it)| (text.as_str(), it.outcomes[0]));
+        texts.questions = questions(lone, &speaker.specification.meanings);
         texts.uses = uses;
-        texts.simplify_questions(&speaker.specification.meanings);
         texts
-    }
-
-    /// Makes `Die Zahl # ist gerade` and `# ist gerade!` one question, about the word that the program keeps for that
-    /// outcome. Where an outcome is another's negation, and its text is the other's with a word more, one answer does for both.
-    fn simplify_questions(&mut self, meanings: &Meanings) {
-        let uses = self.uses.iter().filter(|(_, it)| it.outcomes.len() == 1);
-        let mut lines: Vec<_> =
-            uses.map(|(text, it)| (it.outcomes[0], TextLine::template(text).0, text.clone())).collect();
-        lines.sort_by(|one, other| one.2.cmp(&other.2));
-        let words = |line: &TextLine| BTreeSet::from_iter(line.words.iter().map(|(_, word)| word.text.clone()));
-        for (outcome, line, text) in &lines {
-            let narrowed = |own: BTreeSet<_>, (its, line, _): &(usize, TextLine, _)| {
-                if its == outcome { &own & &words(line) } else { &own - &words(line) }
-            };
-            let own = lines.iter().fold(words(line), narrowed);
-            let is_negated_here = |(other, its, _): &&(usize, TextLine, String)| {
-                (meanings.negates(*outcome, *other)
-                    || (meanings.is_either_or() && line.has_negation && outcome != other))
-                    && words(its).is_subset(&words(line))
-                    && (1..=2).contains(&(words(line).len() - words(its).len()))
-                    && meanings.stated([its]).outcomes.is_empty()
-            };
-            let has_a_part = lines.iter().any(|(other, its, _)| {
-                (meanings.negates(*outcome, *other) || meanings.negates(*other, *outcome))
-                    && words(its).is_subset(&words(line))
-            });
-            let question = match lines.iter().find(is_negated_here) {
-                Some((other, _, its_text)) => Some((its_text.clone(), vec![*other])),
-                None if own.is_empty()
-                    || has_a_part
-                    || line.has_negation
-                    || lines.iter().all(|it| it.0 == *outcome) =>
-                {
-                    None
-                }
-                None => {
-                    let runs = line.words.split(|(_, word)| !own.contains(&word.text)).filter(|run| !run.is_empty());
-                    let runs: Vec<_> = runs.collect();
-                    let is_a_phrase = runs.len() == 1 && runs[0].iter().all(|(_, word)| word.has_meaning);
-                    is_a_phrase.then(|| {
-                        (Vec::from_iter(runs[0].iter().map(|(_, word)| &*word.text)).join(" "), vec![*outcome])
-                    })
-                }
-            };
-            self.uses.entry(text.clone()).and_modify(|it| it.question = question);
-        }
     }
 
     /// The line without the numbers that change with the input.
@@ -277,8 +232,8 @@ impl Texts {
                 () if stated.is_plain && !stated.outcomes.is_empty() && !has_the_wanted => Status::Fail,
                 () => Status::Review,
             };
-            let question = usual.and_then(|usual| usual.question.as_ref()).filter(|_| stated.outcomes.is_empty());
-            let question = question.map_or((text, means.clone()), |(text, outcomes)| (text.clone(), named(outcomes)));
+            let question = self.questions.get(&text).filter(|_| stated.outcomes.is_empty());
+            let question = question.map_or((text, means.clone()), |(text, outcome)| (text.clone(), named(&[*outcome])));
             phrases.push(Phrase {
                 lines: indices,
                 text: question.0,

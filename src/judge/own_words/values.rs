@@ -3,52 +3,15 @@
 use std::collections::BTreeMap;
 
 use super::columns::{Column, ColumnKey, columns};
-use super::labels::Labels;
-use super::number::{Agreement, Datum};
+use super::number::Agreement;
 use super::reply::ReadReply;
 use super::result::{HardFault, Phrase, Phrases};
-use super::specification::{Demand, Specification, broken_word_rule};
+use super::search::{Candidates, Printed, Search};
+use super::specification::{Demand, broken_word_rule};
+use super::tally::{self, Tallies};
+use crate::judge::{Fault, Stretch};
 
-use super::tally::{self, Tallies, Tally};
-use super::words::Word;
-use crate::judge::{Fault, Status, Stretch};
-
-/// How far above a list of bare numbers its heading may be.
-const HEADING_LINES: usize = 50;
-
-/// One printed number.
-#[derive(Clone, Copy)]
-struct Printed<'a> {
-    line: usize,
-    place: usize,
-    datum: &'a Datum,
-    tally: Tally,
-}
-
-/// A reply's numbers, as they stand for one value.
-#[derive(Clone, Copy)]
-struct Candidates<'a> {
-    shown: &'a [Printed<'a>],
-    /// Right for some value, and not needed.
-    unused: &'a [Printed<'a>],
-    /// The other columns, with the likeliest to be meant as an answer last.
-    wrong: &'a [Vec<Printed<'a>>],
-}
-
-impl<'a> Candidates<'a> {
-    /// The columns that hold something worked out, the likeliest first.
-    fn rivals(self) -> impl Iterator<Item = &'a Vec<Printed<'a>>> + Clone {
-        self.wrong.iter().rev().filter(|column| !column[0].tally.is_incidental)
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct Search<'a> {
-    pub specification: &'a Specification,
-    pub reply: &'a ReadReply<'a>,
-}
-
-impl<'a> Search<'a> {
+impl Search<'_> {
     /// `tallies` are those of the program's runs. `is_own` says that a line is printed only for this reply's values.
     pub fn phrases(self, tallies: &Tallies, is_own: &dyn Fn(usize) -> bool) -> Phrases {
         let ReadReply { reply, typed, lines, demands, .. } = self.reply;
@@ -194,31 +157,6 @@ impl<'a> Search<'a> {
         self.phrase(last.line, Some(last.place), name.clone(), is_unsure)
     }
 
-    fn labels(self, value: usize) -> Labels<'a> {
-        Labels { label: &self.specification.labels[value], meanings: &self.specification.meanings }
-    }
-
-    fn is_labelled(self, printed: &Printed<'_>, value: usize) -> bool {
-        let (lines, line) = (&self.reply.lines, &self.reply.lines[printed.line]);
-        let above = (0..printed.line).rev().take(HEADING_LINES).find(|&at| lines[at].form != line.form);
-        let above = above.filter(|&at| !self.reply.reply.origin(at).is_prompt).map(|at| &lines[at]);
-        self.labels(value).is_on(line, printed.place, above)
-    }
-
-    /// Whether the values' labels come in the order of their numbers. `None` unless all of them are there.
-    fn labels_are_in_order(self, found: &[(usize, Vec<Printed<'_>>)]) -> Option<bool> {
-        let mut found: Vec<_> = found.iter().map(|(value, shown)| (shown[0], *value)).collect();
-        found.sort_by_key(|(it, _)| (it.line, it.place));
-        let (first, last) = (found.first()?.0.line, found.get(1..)?.last()?.0.line);
-        let has_heading =
-            first > 0 && !self.reply.lines[first].says_something() && !self.reply.reply.origin(first - 1).is_prompt;
-        let words = self.reply.lines[first - usize::from(has_heading)..=last].iter().flat_map(|line| line.meaningful());
-        let mentions = found.iter().map(|(_, value)| words.clone().position(|word| self.labels(*value).is_in(word)));
-        let mentions: Vec<_> = mentions.collect::<Option<_>>()?;
-        let have_one_number = |at: usize| found[at].0.datum == found[at + 1].0.datum;
-        Some((1..found.len()).all(|at| mentions[at - 1] < mentions[at] || have_one_number(at - 1)))
-    }
-
     /// Takes one value's numbers, in their order, out of those that are right. Those with its label come first.
     fn take<'p>(self, value: usize, wanted: &[&Demand], right: &mut Vec<Printed<'p>>) -> Option<Vec<Printed<'p>>> {
         let search = |is_eligible: &dyn Fn(&Printed<'_>) -> bool, least: Agreement| {
@@ -239,96 +177,5 @@ impl<'a> Search<'a> {
         taken.sort();
         taken.iter().rev().for_each(|&at| _ = right.remove(at));
         Some(shown)
-    }
-
-    /// A value that no column holds is wrong, unless it may be there in some other way.
-    fn missing(
-        self,
-        value: usize,
-        wanted: &[&Demand],
-        candidates: Candidates<'_>,
-        is_own: &dyn Fn(usize) -> bool,
-    ) -> Result<Phrase, Box<HardFault>> {
-        let (name, ReadReply { reply, lines, .. }) = (&self.specification.tables.values[value].name, self.reply);
-        let (mut rivals, Candidates { unused, wrong, .. }) = (candidates.rivals(), candidates);
-        let has_own_label = rivals.clone().any(|it| it.len() == 1 && self.is_labelled(&it[0], value));
-        // One number for each input, under the value's label.
-        let is_running_total = |last: &Printed<'_>| {
-            let same = rivals
-                .clone()
-                .flatten()
-                .filter(|it| it.place == last.place && lines[it.line].form == lines[last.line].form);
-            self.is_labelled(last, value)
-                && same.map(|it| reply.origin(it.line).turn).is_sorted_by(|one, other| one < other)
-                && rivals.clone().count() == 1
-        };
-        let ends = rivals.clone().map(|column| column[column.len() - 1]);
-        if let Some(last) = ends
-            .filter(|_| wanted.len() == 1 && !has_own_label)
-            .find(|last| self.reply.fit(wanted[0], last.datum) == Agreement::Right)
-        {
-            return Ok(self.phrase(
-                last.line,
-                Some(last.place),
-                format!("{name}, as the last of several numbers"),
-                !is_running_total(&last),
-            ));
-        }
-        let is_there = |demand: &&Demand| unused.iter().any(|it| self.reply.fit(demand, it.datum) == Agreement::Right);
-        if wanted.len() == 2 && wanted[0].1 != wanted[1].1 && wanted.iter().all(is_there) {
-            return Ok(Phrase {
-                text: "the other way round".into(),
-                ..self.phrase(unused[0].line, None, name.clone(), true)
-            });
-        }
-        // `3 quarters, 4 pennies` has no need of `0 dimes`.
-        let is_zero = wanted.len() == 1 && wanted[0].1.value() == Some(0.0) && self.reply.demands.values.len() > 1;
-        if is_zero && rivals.clone().next().is_none() && !lines.is_empty() {
-            return Ok(Phrase {
-                text: "nothing".into(),
-                ..self.phrase(lines.len() - 1, None, format!("{name} 0"), true)
-            });
-        }
-        let partial = Vec::from_iter(unused.iter().copied().filter(|_| wanted.len() > 1));
-        let said = rivals.clone().find(|column| self.is_labelled(&column[0], value)).or(rivals.next());
-        let said = said
-            .or(Some(&partial).filter(|it| !it.is_empty()))
-            .or(wrong.last().filter(|it| !it[0].tally.is_echo || it[0].tally.hits > 0));
-        // A line of its own for this input may give the number in words.
-        let mut special = (0..lines.len()).filter(|&line| !reply.origin(line).is_prompt && is_own(line));
-        match special.next_back().filter(|_| said.is_none_or(|it| it[0].tally.is_echo) && wanted.len() == 1) {
-            Some(line) => {
-                let says_none = |word: &Word| word.is_negated && self.labels(value).is_in(word);
-                let is_plain = wanted[0].1.value() == Some(0.0) && lines[line].meaningful().any(says_none);
-                Ok(self.phrase(line, None, format!("{name} {}", wanted[0].1.text), !is_plain))
-            }
-            None => Err(self.wrong(value, wanted, said.map_or(&[], |it| it))),
-        }
-    }
-
-    fn phrase(self, line: usize, place: Option<usize>, means: String, is_unsure: bool) -> Phrase {
-        let text = self.reply.lines[line].masked(|index| Some(if Some(index) == place { "{}" } else { "#" }));
-        Phrase {
-            lines: vec![line],
-            text,
-            due: means.clone(),
-            means,
-            status: if is_unsure { Status::Review } else { Status::Pass },
-            is_outcome: false,
-        }
-    }
-
-    fn wrong(self, value: usize, wanted: &[&Demand], said: &[Printed<'_>]) -> Box<HardFault> {
-        let listed = |data: Vec<&str>| Stretch::start_of(&data.join(", "));
-        let differs = |(at, it): &(usize, &Printed<'_>)| {
-            wanted.get(*at).is_none_or(|demand| self.reply.fit(demand, it.datum) == Agreement::Wrong)
-        };
-        let fault = Fault::WrongNumber {
-            value: self.specification.tables.values[value].name.clone(),
-            input: self.reply.reply.input(),
-            wanted: listed(wanted.iter().map(|(_, datum)| &*datum.text).collect()),
-            said: (!said.is_empty()).then(|| listed(said.iter().map(|it| &*it.datum.text).collect())),
-        };
-        (fault, said.iter().enumerate().find(differs).map(|(_, it)| it.line).or(said.last().map(|it| it.line))).into()
     }
 }
