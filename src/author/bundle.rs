@@ -19,10 +19,13 @@ use crate::exercise::{
 };
 use crate::grade::{OwnPrograms, Reference, model_answer};
 use crate::judge::own_words::ModelAnswer;
+use crate::language::folder_of;
 use crate::run::Runner;
+use crate::submission::{Source, imported_by};
 
 /// Longer text goes in a file of its own.
 const MAX_INLINE: usize = 4096;
+const PROVIDED: &str = "provided";
 
 /// What went into a students' copy.
 #[derive(Debug, Default)]
@@ -128,12 +131,29 @@ impl StudentCopy<'_> {
             referee: referee.map(|referee| self.program(&referee.program)).transpose()?,
             referee_settings: referee.and_then(|referee| serde_json::from_value(referee.settings.clone()).ok()),
             entry: some(exercise.entry.clone()).map(Names::Many),
+            provide: some(self.provided()?).map(Names::Many),
             flags: some(exercise.flags.clone()),
             reading: some(readings.map(|name| ReadingTable { name, reference_args: None }).collect()),
             requirement: some(requirements.collect()),
             case: Some(cases),
             ..ExerciseFile::default()
         })
+    }
+
+    /// Writes the provided files, and gives the names under which the copy provides them.
+    fn provided(&self) -> Result<Vec<String>, AuthorError> {
+        let mut names = Vec::new();
+        for file in self.exercise.provided.iter() {
+            self.write(&Path::new(PROVIDED).join(&file.path), &file.bytes)?;
+            names.extend(file.path.iter().next().map(|top| format!("{PROVIDED}/{}", top.display())));
+        }
+        names.dedup();
+        Ok(names)
+    }
+
+    fn write(&self, name: &Path, bytes: &[u8]) -> Result<(), AuthorError> {
+        let path = self.folder.join(name);
+        fs::create_dir_all(folder_of(&path)).and_then(|()| fs::write(&path, bytes)).map_err(about(self.folder))
     }
 
     /// The case itself, or the practice cases that stand in for a generated one.
@@ -245,11 +265,9 @@ impl StudentCopy<'_> {
         if let Some(text) = str::from_utf8(&bytes).ok().filter(|text| text.len() <= MAX_INLINE || text.contains('\r')) {
             return Ok(Text::Inline(text.into()));
         }
-        let (name, folder) = (format!("data/{}.txt", self.copied.len() + 1), self.folder);
+        let name = format!("data/{}.txt", self.copied.len() + 1);
         let file = self.copied.entry(blake3::hash(&bytes)).or_insert(name).clone();
-        fs::create_dir_all(folder.join("data"))
-            .and_then(|()| fs::write(folder.join(&file), &bytes))
-            .map_err(about(folder))?;
+        self.write(file.as_ref(), &bytes)?;
         Ok(Text::File { file })
     }
 
@@ -264,14 +282,28 @@ impl StudentCopy<'_> {
         if let Some(name) = self.copied.get(&key) {
             return Ok(name.clone());
         }
-        let reference = self.exercise.reference.iter().map(|reference| PathBuf::from(reference.to_string()));
-        if reference.chain(self.exercise.folders.clone()).any(|secret| secret.starts_with(path)) {
+        let imported = imported_by(path);
+        let reference = self.exercise.reference.as_ref().map(|reference| PathBuf::from(reference.to_string()));
+        let real_reference = reference.as_ref().and_then(|reference| reference.canonicalize().ok());
+        if real_reference.is_some_and(|reference| imported.iter().any(|file| file.starts_with(&reference))) {
+            return Err(AuthorError::Refused(format!(
+                "students need {program}, which imports the reference: keep it apart"
+            )));
+        }
+        if reference.iter().chain(&self.exercise.folders).any(|secret| secret.starts_with(path)) {
             let refusal = format!("students need {program}, which holds the reference or the cases: keep it apart");
             return Err(AuthorError::Refused(refusal));
         }
-        let name =
-            format!("programs/{}/{}", self.bundle.programs.len() + 1, path.file_name().unwrap_or_default().display());
-        copy(path, &self.folder.join(&name))?;
+        let folder = PathBuf::from(format!("programs/{}", self.bundle.programs.len() + 1));
+        let mut name = folder.join(path.file_name().unwrap_or_default());
+        if imported.is_empty() {
+            copy(path, &self.folder.join(&name))?;
+        } else {
+            let source = Source::of_own_program(path)?;
+            source.files.iter().try_for_each(|file| self.write(&folder.join(&file.path), &file.bytes))?;
+            name = folder.join(&source.entry().path);
+        }
+        let name = name.to_string_lossy().into_owned();
         self.copied.insert(key, name.clone());
         self.bundle.programs.push(name.clone());
         Ok(name)

@@ -48,7 +48,7 @@ use crate::grade::{Grader, ReferenceCheck};
 use crate::report::same_mistake;
 use crate::run::{RunError, Runner};
 use crate::score::Rules;
-use crate::submission::Wanted;
+use crate::submission::{Wanted, fingerprint};
 
 #[derive(Debug)]
 pub struct Class<'a> {
@@ -88,7 +88,7 @@ impl Class<'_> {
         let entrants = roster::open(self.submissions, &self.instructors_files())?;
         let exercise = ExerciseSummary {
             rules: Rules::of(self.exercise),
-            fingerprint: self.exercise.fingerprint()?,
+            fingerprint: fingerprint(self.exercise)?,
             seed: self.seed,
         };
         let students: Vec<_> = entrants.iter().map(|entrant| &entrant.student).collect();

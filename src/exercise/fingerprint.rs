@@ -13,10 +13,18 @@ impl Exercise {
         self.named_paths.iter()
     }
 
-    /// Changes whenever anything that could change a grade does. Reads every file that cases name.
+    /// Those of them that are programs.
+    pub fn programs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.programs.iter()
+    }
+
+    /// Changes whenever the settings do, or a file that they name. Reads every such file.
     pub fn fingerprint(&self) -> Result<String, ContentError> {
         let mut whole = blake3::Hasher::new();
         whole.update(self.settings_hash.as_bytes());
+        for file in self.provided.iter() {
+            whole.update(blake3::hash(file.path.as_os_str().as_encoded_bytes()).as_bytes());
+        }
         for named in &self.named_paths {
             let walk = WalkDir::new(named).follow_links(true).sort_by_file_name().into_iter();
             for entry in walk.filter_entry(|entry| entry.file_name() != "__pycache__" && entry.file_name() != ".git") {

@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rust_decimal::Decimal;
 
 use super::format::AnswerTable;
 use super::generator::Description;
 use super::{Case, Check, ProgramRef, Rulings};
+use crate::language::File;
 
 /// The environment variable in which a program is handed the values that its case's seed draws.
 pub const DRAWS_VARIABLE: &str = "GRADER_DRAWS";
@@ -29,6 +31,8 @@ pub struct Exercise {
     pub readings: Vec<Reading>,
     /// What the file in which a submission starts is expected to be called, best first.
     pub entry: Vec<String>,
+    /// What lies beside every submission, and beside the reference. Sorted by path.
+    pub provided: Arc<[File]>,
     /// Extra compiler arguments, by the language's name in lower case.
     pub flags: BTreeMap<String, Vec<String>>,
     /// The declared ones, then those that only cases name.
@@ -44,6 +48,7 @@ pub struct Exercise {
     /// A hash of the settings as they were read, so comments and layout play no part in it.
     pub(super) settings_hash: blake3::Hash,
     pub(super) named_paths: BTreeSet<PathBuf>,
+    pub(super) programs: BTreeSet<PathBuf>,
 }
 
 /// What answers in a student's own words must hold.

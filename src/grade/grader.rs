@@ -7,6 +7,7 @@ use rust_decimal::Decimal;
 
 use super::grading::Grading;
 use super::own::OwnPrograms;
+use super::provided::assign_blame;
 use super::scripted::cases::SameMistake;
 use super::self_test::{RunKind, SelfTests};
 use super::setup::may_be_typed;
@@ -144,7 +145,7 @@ impl<'a> Grader<'a> {
         let grading =
             Grading { own, rules: &self.rules, source, cases: &cases, jobs: self.jobs, is_same: self.is_same };
         let plain = runner.plain();
-        let verdicts = match grading.run(runner, self.is_same.map(|_| &plain), blank.clone())? {
+        let mut verdicts = match grading.run(runner, self.is_same.map(|_| &plain), blank.clone())? {
             Some(verdicts) => verdicts,
             None => grading.run(&plain, None, blank)?.expect("nothing is left to confirm"),
         };
@@ -157,6 +158,9 @@ impl<'a> Grader<'a> {
             for kind in kinds.filter(|kind| unpassed.iter().any(|case| kind.is_used_by(case))) {
                 self.self_tests.passes(runner, source.language, kind)?;
             }
+        }
+        if !source.provided.is_empty() {
+            assign_blame(own, source, &mut verdicts)?;
         }
         let breakdown = verdicts.cases.iter().flatten().find_map(Verdict::breakdown);
         breakdown.map_or(Ok(verdicts), |error| Err(error.into()))

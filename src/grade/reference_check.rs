@@ -9,7 +9,7 @@ use crate::judge::{Fault, NoGrade, Status, Verdict};
 use crate::language::EXECUTABLE;
 use crate::run::Runner;
 use crate::score::Verdicts;
-use crate::submission::Source;
+use crate::submission::{Source, fingerprint};
 
 pub struct ReferenceCheck<'a> {
     runner: &'a Runner,
@@ -35,7 +35,7 @@ impl<'a> ReferenceCheck<'a> {
         if exercise.reference.is_none() || exercise.folders.is_empty() {
             return Ok(Self { fault: None.into(), ..check });
         }
-        let key = format!("reference {} {seed}", exercise.fingerprint()?);
+        let key = format!("reference {} {seed}", fingerprint(exercise)?);
         let source = check.sources().next().and_then(Result::ok);
         let language = source.map(|source| source.language).filter(|language| runner.toolchain(*language).is_ok());
         runner.unless_passed(&key, language.unwrap_or(EXECUTABLE), || {
@@ -62,7 +62,8 @@ impl<'a> ReferenceCheck<'a> {
         let is_sample = right().next() == reference;
         let paths = reference.into_iter().chain(right().skip(1).filter(move |_| is_sample));
         paths.map(|path| {
-            Source::open(path).map_err(|error| NoGrade::Exercise(format!("the reference cannot be used: {error}")))
+            Source::of_reference(path, self.exercise)
+                .map_err(|error| NoGrade::Exercise(format!("the reference cannot be used: {error}")))
         })
     }
 

@@ -21,6 +21,11 @@ impl File {
         extension_of(&self.path)
     }
 
+    /// Whether its name is the last part of `path`, in any letter case.
+    pub fn is_called(&self, path: &str) -> bool {
+        name_of(&self.path).eq_ignore_ascii_case(name_of(Path::new(path)))
+    }
+
     /// The path as an argument that no command takes for an option.
     pub(super) fn argument(&self) -> OsString {
         Path::new(".").join(&self.path).into()

@@ -31,7 +31,7 @@ pub struct CallSite<'a> {
 
 impl<'a> Outline<'a> {
     /// `None` when the language has no source to parse.
-    pub fn of_files(language: &'static dyn Language, files: impl Iterator<Item = &'a File>) -> Option<Self> {
+    pub fn of_files(language: &(dyn Language + 'static), files: impl Iterator<Item = &'a File>) -> Option<Self> {
         let syntax = language.facts().syntax?;
         let mut outline = Self::default();
         for file in files {

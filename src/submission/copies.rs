@@ -36,7 +36,7 @@ fn copies_by_original(files: &[File], wanted: &Wanted) -> BTreeMap<PathBuf, Vec<
     if copies.is_empty() {
         return groups;
     }
-    let references = References::of(own().map(|(_, file)| file).filter(|file| is_code(file)));
+    let references = References::of(own().map(|(_, file)| file).chain(&wanted.provided).filter(|file| is_code(file)));
     let present: HashMap<_, _> = own().map(|(index, file)| (file.path.as_path(), index)).collect();
     let is_asked_for = |path: &Path| {
         references.name(path) || wanted.names.iter().any(|wanted| wanted == name_of(path) || wanted == stem_of(path))

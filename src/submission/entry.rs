@@ -6,12 +6,14 @@ use std::path::PathBuf;
 use bstr::ByteSlice;
 
 use super::limits::MAX_PROGRAMS;
+use super::provided::may_be_copy;
 use super::tidy::foreign_kind;
 use super::{Problem, Wanted};
 use crate::common::letters;
 use crate::language::references::{References, defines_function, reads_input};
 use crate::language::{
-    self, File, Language, Sign, is_executable, is_header, is_library, is_scaffolding, language_of, name_of, stem_of,
+    self, File, Language, Sign, is_code, is_executable, is_header, is_library, is_scaffolding, language_of, name_of,
+    stem_of,
 };
 
 /// The index of a file where a program starts, and its language.
@@ -26,7 +28,10 @@ struct PossibleStart<'a> {
 
 /// The likeliest start, and the other files that could be meant, likeliest first.
 pub fn choose(files: &[File], wanted: &Wanted) -> Result<(Start, Vec<Start>), Problem> {
-    let all = candidates(files)?;
+    if wanted.drivers().next().is_some() {
+        return Ok((driven(files, wanted)?, Vec::new()));
+    }
+    let all = candidates(files, wanted)?;
     let mut left = all.clone();
     for name in &wanted.names {
         prefer(&mut left, |one| name_of(&one.file.path).eq_ignore_ascii_case(name));
@@ -67,6 +72,23 @@ pub fn choose(files: &[File], wanted: &Wanted) -> Result<(Start, Vec<Start>), Pr
     Ok((start(first), others.into_iter().map(start).collect()))
 }
 
+/// The student's file that a driver is likeliest to use, and that driver's language.
+fn driven(files: &[File], wanted: &Wanted) -> Result<Start, Problem> {
+    let own = || files.iter().enumerate().filter(|(_, file)| !is_library(file) && !may_be_copy(file, wanted));
+    let used = References::of(wanted.drivers().map(|(driver, _)| driver));
+    for (_, language) in wanted.drivers() {
+        let code = own().filter(|(_, file)| language.owns(file) && foreign_kind(&file.bytes).is_none());
+        let rank = |file: &File| {
+            (is_header(&file.path), !used.name(&file.path), is_scaffolding(file), file.path.iter().count())
+        };
+        if let Some((index, _)) = code.min_by_key(|(_, file)| rank(file)) {
+            return Ok((index, language));
+        }
+    }
+    candidates(files, wanted)?;
+    Err(Problem::NothingToDrive(wanted.drivers().next().map_or("", |(_, language)| language.name())))
+}
+
 /// Keeps the files that are programs in their own right. If a part of a program were tried alone, a broken
 /// program could pass because one of its parts works.
 fn keep_programs<'a>(others: &mut Vec<PossibleStart<'a>>, first: PossibleStart<'a>, all: &[PossibleStart<'a>]) {
@@ -87,10 +109,10 @@ fn keep_programs<'a>(others: &mut Vec<PossibleStart<'a>>, first: PossibleStart<'
 }
 
 /// The source files, or else the executables.
-fn candidates(files: &[File]) -> Result<Vec<PossibleStart<'_>>, Problem> {
+fn candidates<'a>(files: &'a [File], wanted: &Wanted) -> Result<Vec<PossibleStart<'a>>, Problem> {
     let in_language = |language_of: fn(&File) -> Option<&'static dyn Language>| -> Vec<_> {
         let own = files.iter().enumerate().filter(|(_, file)| !is_library(file) && !is_header(&file.path));
-        own.filter(|(_, file)| foreign_kind(&file.bytes).is_none())
+        own.filter(|(_, file)| foreign_kind(&file.bytes).is_none() && !may_be_copy(file, wanted))
             .filter_map(|(index, file)| Some(PossibleStart { index, file, language: language_of(file)? }))
             .collect()
     };
@@ -100,8 +122,10 @@ fn candidates(files: &[File]) -> Result<Vec<PossibleStart<'_>>, Problem> {
     if found.is_empty() {
         found = in_language(|file| is_executable(&file.bytes).then_some(language::EXECUTABLE));
     }
+    let copies = || paths(files.iter().filter(|file| is_code(file) && may_be_copy(file, wanted)));
     match files {
         _ if !found.is_empty() => Ok(found),
+        _ if blank.is_empty() && !copies().is_empty() => Err(Problem::OnlyCopies(copies())),
         [] => Err(Problem::Empty),
         [file] if is_blank(file) => Err(Problem::Empty),
         _ if !blank.is_empty() => Err(Problem::EmptySource(paths(blank.iter().map(|one| one.file)))),

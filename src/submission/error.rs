@@ -31,6 +31,11 @@ pub enum Problem {
     /// The files that were there, each with what it is where that shows.
     #[error("has no program, only {}: {} ({})", described(.0), remedy(.0), extensions())]
     NoProgram(Vec<(PathBuf, Option<&'static str>)>),
+    #[error("holds no code but {}, which the exercise replaces with its own: hand in the code that you wrote, under another name", listed(.0))]
+    OnlyCopies(Vec<PathBuf>),
+    /// The language of the exercise's driver.
+    #[error("has no {0} code for the exercise's own program to use")]
+    NothingToDrive(&'static str),
     #[error("holds several programs, {}: hand in only one, or name the one to start `main`", listed(.0))]
     SeveralPrograms(Vec<PathBuf>),
     #[error("is or holds a zip that cannot be opened: {0}")]

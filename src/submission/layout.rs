@@ -3,11 +3,13 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::Wanted;
 use super::entry::Start;
 use super::names::archive_path;
 use super::tidy::holds_source;
 use crate::exercise::MAIN_FILE;
-use crate::language::{File, Sign, extension_of, folder_of, is_binary_program, is_code, is_library, name_of};
+use crate::language::references::References;
+use crate::language::{File, Sign, extension_of, folder_of, is_binary_program, is_code, is_library, name_of, stem_of};
 
 /// Drops virtual environments and exercises, so that no expected output reaches the program's folder.
 pub fn drop_unrelated(files: &mut Vec<File>) {
@@ -35,12 +37,32 @@ pub fn exercise_programs(exercise_file: &[u8]) -> Vec<PathBuf> {
     named.chain(["submissions"]).filter_map(archive_path).filter(|path| path != Path::new("")).collect()
 }
 
+/// The folder in which the provided files must lie for this start to find them, and for a driver to find it.
+pub fn home(files: &[File], (index, language): Start, wanted: &Wanted) -> PathBuf {
+    outside_packages(language.import_root(&files[index]), files, wanted)
+}
+
+/// A driver that imports a folder as a package must lie outside it.
+fn outside_packages(folder: &Path, files: &[File], wanted: &Wanted) -> PathBuf {
+    let imports = References::of(wanted.drivers().map(|(driver, _)| driver)).imports;
+    let is_package = |folder: &Path| {
+        let is_namesake = |file: &File| folder_of(&file.path) == folder && stem_of(&file.path) == name_of(folder);
+        folder.parent().is_some() && imports.contains(name_of(folder)) && !files.iter().any(is_namesake)
+    };
+    folder.ancestors().find(|folder| !is_package(folder)).unwrap_or(folder).to_owned()
+}
+
 /// Makes the innermost folder that holds all the code the top one. Gives the files sorted, with the new index of
 /// the entry and of each other possible start that is left.
 ///
 /// Data files from outside that folder move into it, since a program in `src/` may be run from the folder above.
-pub fn around_entry(files: Vec<File>, entry: usize, rivals: &[Start]) -> (Vec<File>, usize, Vec<Start>) {
-    let mut top = folder_of(&files[entry].path).to_owned();
+pub fn around_entry(
+    files: Vec<File>,
+    entry: usize,
+    rivals: &[Start],
+    wanted: &Wanted,
+) -> (Vec<File>, usize, Vec<Start>) {
+    let mut top = outside_packages(folder_of(&files[entry].path), &files, wanted);
     for file in files.iter().filter(|file| is_code(file)) {
         while !file.path.starts_with(&top) && top.pop() {}
     }

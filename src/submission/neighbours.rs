@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::layout::exercise_programs;
-use super::{Problem, Upload, tidy};
+use super::{Problem, Upload, Wanted, tidy};
 use crate::exercise::MAIN_FILE;
 use crate::language::{File, Language, Sign, folder_of};
 
@@ -21,11 +21,11 @@ pub fn with_imports(
     entry: &File,
     language: &'static dyn Language,
     folder: &Path,
-    excluded: &[PathBuf],
+    wanted: &Wanted,
 ) -> Result<Vec<File>, Problem> {
     let entry = File { path: folder.join(&entry.path), bytes: entry.bytes.clone() };
     let top = language.import_root(&entry).to_owned();
-    let excluded = exercises_own(&top, excluded);
+    let excluded = if wanted.is_exercises_own { Vec::new() } else { exercises_own(&top, &wanted.excluded) };
     // No link is followed, since it could give any file the name of a module.
     let is_admitted = |path: &Path| {
         path.canonicalize().is_ok_and(|real| real == path) && !excluded.iter().any(|other| path.starts_with(other))

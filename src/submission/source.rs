@@ -1,14 +1,14 @@
 //! A submission that was read, and the programs that it may hold.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::entry::{self, Start};
 use super::error::{Problem, SubmissionError, listed, quoted};
 use super::limits::MAX_PROGRAMS;
-use super::{Upload, Wanted, copies, layout, neighbours, tidy};
+use super::{Upload, Wanted, copies, layout, neighbours, provided, tidy};
 use crate::common::digest;
 use crate::language::references::{References, would_import_itself};
 use crate::language::{File, Language, PlantedMistake, folder_of, is_binary_program, is_code, is_library, stem_of};
@@ -19,6 +19,8 @@ pub struct Source {
     pub language: &'static dyn Language,
     /// Code and data alike, sorted by path.
     pub files: Vec<File>,
+    /// The paths of those that are the exercise's, and not the student's own.
+    pub provided: BTreeSet<PathBuf>,
     /// The index in `files` of the one where the program starts.
     pub entry: usize,
     /// The other files that could each be the program, likeliest first.
@@ -38,15 +40,15 @@ impl Source {
         let mut upload = Upload::default();
         let read = upload.add_path(path, &wanted.excluded).and_then(|()| {
             let is_source_file = path.is_file() && upload.holds_source();
-            let source = Self::from_upload(upload, wanted)?;
-            if is_source_file { source.with_imports(path, wanted) } else { Ok(source) }
+            let source = Self::as_handed_in(upload, wanted)?;
+            Ok(if is_source_file { source.with_imports(path, wanted)? } else { source }.providing(wanted))
         });
         read.map_err(|problem| SubmissionError { path: path.to_owned(), problem })
     }
 
     fn with_imports(self, path: &Path, wanted: &Wanted) -> Result<Self, Problem> {
         let path = path.canonicalize()?;
-        let mut files = neighbours::with_imports(self.entry(), self.language, folder_of(&path), &wanted.excluded)?;
+        let mut files = neighbours::with_imports(self.entry(), self.language, folder_of(&path), wanted)?;
         if files.len() == 1 {
             return Ok(self);
         }
@@ -61,33 +63,59 @@ impl Source {
     }
 
     pub fn from_upload(upload: Upload, wanted: &Wanted) -> Result<Self, Problem> {
+        Ok(Self::as_handed_in(upload, wanted)?.providing(wanted))
+    }
+
+    /// With the exercise's files beside it, in place of any copies.
+    pub fn providing(self, wanted: &Wanted) -> Self {
+        provided::add(self, wanted)
+    }
+
+    fn as_handed_in(upload: Upload, wanted: &Wanted) -> Result<Self, Problem> {
         let mut notes = Vec::new();
         let mut files = upload.unpack()?;
         layout::drop_unrelated(&mut files);
         tidy::normalise(&mut files);
         copies::restore_names(&mut files, wanted, &mut notes);
         let ((entry, language), rivals) = entry::choose(&files, wanted)?;
-        let (files, entry, rivals) = layout::around_entry(files, entry, &rivals);
-        Ok(Self { language, files, entry, rivals, notes })
+        let (files, entry, rivals) = layout::around_entry(files, entry, &rivals, wanted);
+        Ok(Self { language, files, provided: BTreeSet::new(), entry, rivals, notes })
     }
 
-    /// The same program without these files, unless they are code.
+    /// The same program without these files, unless they are code or provided.
     pub fn without(&self, is_unwanted: impl Fn(&Path) -> bool) -> Cow<'_, Self> {
-        let is_kept = |file: &File| file.path == self.entry().path || is_code(file) || !is_unwanted(&file.path);
+        let is_kept = |file: &File| {
+            file.path == self.entry().path || is_code(file) || self.is_provided(file) || !is_unwanted(&file.path)
+        };
         if self.files.iter().all(is_kept) {
             return Cow::Borrowed(self);
         }
         let files = self.files.iter().filter(|file| is_kept(file)).cloned().collect();
         let entry = self.files[..self.entry].iter().filter(|file| is_kept(file)).count();
-        Cow::Owned(Self { language: self.language, files, entry, rivals: Vec::new(), notes: self.notes.clone() })
+        let (provided, notes) = (self.provided.clone(), self.notes.clone());
+        Cow::Owned(Self { language: self.language, files, provided, entry, rivals: Vec::new(), notes })
     }
 
     pub fn entry(&self) -> &File {
         &self.files[self.entry]
     }
 
-    /// The source files that the student wrote, the entry first. An executable has none, unless it is a script.
+    pub fn is_provided(&self, file: &File) -> bool {
+        self.provided.contains(&file.path)
+    }
+
+    /// The files that the student handed in, without those that the exercise has replaced.
+    fn own_files(&self) -> impl Iterator<Item = &File> {
+        self.files.iter().filter(|file| !self.is_provided(file))
+    }
+
+    /// The source files that the student wrote.
     pub fn own_code(&self) -> impl Iterator<Item = &File> {
+        self.code().filter(|file| !self.is_provided(file))
+    }
+
+    /// The source files, the entry first. An executable has none, unless it is a script.
+    pub fn code(&self) -> impl Iterator<Item = &File> {
         let entry = Some(self.entry()).filter(|file| !is_binary_program(&file.bytes));
         let others = self.files.iter().filter(|file| file.path != self.entry().path);
         entry.into_iter().chain(others.filter(|file| is_code(file) && !is_library(file)))
@@ -96,17 +124,17 @@ impl Source {
     /// Some platforms count each uploaded file as a new attempt. So this adds the files of an earlier attempt
     /// that this one lacks, if it names them or they import it.
     pub fn completed_from(self, earlier: &Self, wanted: &Wanted) -> Result<Self, Problem> {
-        let references = References::of(self.own_code());
+        let references = References::of(self.code());
         let is_tied = |file: &File| {
             references.name(&file.path) && !would_import_itself(file, &file.path)
                 || is_code(file) && References::of([file]).imports.contains(stem_of(&self.entry().path))
         };
         let is_lacked = |old: &File| self.files.binary_search_by(|file| file.path.cmp(&old.path)).is_err();
-        let taken: Vec<_> = earlier.files.iter().filter(|file| is_lacked(file) && is_tied(file)).collect();
+        let taken: Vec<_> = earlier.own_files().filter(|file| is_lacked(file) && is_tied(file)).collect();
         if taken.is_empty() {
             return Ok(self);
         }
-        let upload = Upload::of(self.files.iter().chain(taken.iter().copied()))?;
+        let upload = Upload::of(self.own_files().chain(taken.iter().copied()))?;
         let taken = listed(&taken.iter().map(|file| file.path.clone()).collect::<Vec<_>>());
         let note = format!("The latest attempt was graded together with {taken} from an earlier one.");
         Ok(Self { notes: [self.notes, vec![note]].concat(), ..Self::from_upload(upload, wanted)? })
@@ -124,7 +152,7 @@ impl Source {
     }
 
     pub fn plantable_mistakes(&self) -> Vec<PlantedMistake<'_>> {
-        let code = self.files.iter().filter(|file| self.is_in_its_language(file));
+        let code = self.own_files().filter(|file| self.is_in_its_language(file));
         code.flat_map(|file| PlantedMistake::all_in(file, self.language)).collect()
     }
 
@@ -144,14 +172,14 @@ impl Source {
         [Cow::Borrowed(self)].into_iter().chain(others).take(MAX_PROGRAMS)
     }
 
-    /// The files, without the other programs that merely lie beside this one.
+    /// The student's files, without the other programs that merely lie beside this one.
     pub fn program_files(&self) -> impl Iterator<Item = &File> {
         let mut apart: HashSet<_> = self.rivals.iter().map(|&(index, _)| &self.files[index].path).collect();
         if !apart.is_empty() {
-            let references = References::of(self.own_code().filter(|file| !apart.contains(&file.path)));
+            let references = References::of(self.code().filter(|file| !apart.contains(&file.path)));
             apart.retain(|path| !references.may_load(path));
         }
-        self.files.iter().filter(move |file| !apart.contains(&file.path))
+        self.own_files().filter(move |file| !apart.contains(&file.path))
     }
 
     /// Says which file was graded, once the first `tried` of the programs were.

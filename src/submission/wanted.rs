@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use super::tidy;
 use crate::exercise::{Check, Exercise, ProgramRef};
+use crate::language::{File, Language, language_of};
 
 #[derive(Debug, Clone, Default)]
 pub struct Wanted {
@@ -20,6 +22,18 @@ pub struct Wanted {
     pub excluded: Vec<PathBuf>,
     /// The caller will try each possible program, so a tie among a few is no reason to refuse the submission.
     pub tries_several: bool,
+    /// The exercise's files that become part of the program.
+    pub provided: Vec<File>,
+    /// The program is the exercise's own, so the exercise's other programs are no secret from it.
+    pub is_exercises_own: bool,
+}
+
+impl Wanted {
+    /// The provided files in which a program is to start, best first.
+    pub(super) fn drivers(&self) -> impl Iterator<Item = (&File, &'static dyn Language)> {
+        let named = self.names.iter().flat_map(|name| self.provided.iter().filter(|file| file.is_called(name)));
+        named.filter_map(|file| Some((file, language_of(&file.path, &file.bytes)?)))
+    }
 }
 
 impl From<&Exercise> for Wanted {
@@ -35,6 +49,8 @@ impl From<&Exercise> for Wanted {
             Check::Play(_) | Check::Source(_) => None,
         });
         let functions: BTreeSet<_> = calls.clone().map(|call| &call.function).collect();
+        let mut provided = exercise.provided.to_vec();
+        provided.iter_mut().for_each(tidy::normalise_text);
         Self {
             exercise: exercise.name.clone(),
             names: exercise.entry.clone(),
@@ -42,6 +58,8 @@ impl From<&Exercise> for Wanted {
             may_read_instead: calls.clone().all(|call| call.or_stdin),
             excluded,
             tries_several: true,
+            provided,
+            is_exercises_own: false,
         }
     }
 }

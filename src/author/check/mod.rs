@@ -97,7 +97,7 @@ impl<'a> Inspection<'a> {
     fn reference_source(&self) -> Result<Result<Source, &'static str>, AuthorError> {
         let source = match &self.exercise.reference {
             None => return Ok(Err("there is no reference")),
-            Some(ProgramRef::Path(path)) => return Ok(Ok(Source::open(path)?)),
+            Some(ProgramRef::Path(path)) => return Ok(Ok(Source::of_reference(path, self.exercise)?)),
             Some(reference @ ProgramRef::Builtin(name)) => match crate::reference::solution(name) {
                 Some(solution) => solution.as_source(),
                 None => self.own().built("reference", reference)?.program.source().clone(),

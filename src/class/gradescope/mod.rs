@@ -11,6 +11,7 @@ use zip::write::SimpleFileOptions;
 use super::store::Store;
 use crate::author::files_in;
 use crate::exercise::Exercise;
+use crate::submission::imported_by;
 use crate::submission::names::is_litter;
 
 const EXERCISES: &str = "exercises";
@@ -58,7 +59,8 @@ pub fn bundle(exercise: &Exercise, out: &Path) -> Result<(), BundleError> {
 /// Copies all that the exercise needs, each part where the others expect it. Gives the copy's folder inside
 /// `stage`, or nothing for a bundled exercise.
 fn copy_exercise(exercise: &Exercise, stage: &Path) -> Result<Option<PathBuf>, BundleError> {
-    let parts = exercise.folders.iter().chain(exercise.named_paths());
+    let imported: Vec<_> = exercise.programs().flat_map(|program| imported_by(program)).collect();
+    let parts = exercise.folders.iter().chain(exercise.named_paths()).chain(&imported);
     let parts = parts.map(|part| part.canonicalize()).collect::<io::Result<Vec<_>>>()?;
     let Some(folder) = parts.first() else { return Ok(None) };
     // The folder's own name is kept, as it is the exercise's.

@@ -44,8 +44,12 @@ pub struct ExerciseFile {
     pub referee_settings: Option<BTreeMap<String, Value>>,
     /// Accepts only the reading of this name.
     pub pin_reading: Option<String>,
-    /// What the file in which a submission starts is expected to be called.
+    /// What the file in which a submission starts is expected to be called. If it names a provided file, every
+    /// submission starts there.
     pub entry: Option<Names>,
+    /// Files or folders that lie beside every submission, to build and to run. They replace a student's copies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub provide: Option<Names>,
     /// Scales all cases so that they add up to exactly this.
     pub total_points: Option<f64>,
     /// The exit status of a correct program: 0 unless set.

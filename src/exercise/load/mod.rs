@@ -12,13 +12,14 @@ mod pairs;
 mod pattern;
 mod place;
 mod problem;
+mod provide;
 mod scoring;
 mod settings;
 mod shape;
 mod share;
 mod trial;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use layer::Layer;
@@ -29,7 +30,8 @@ use settings::ExerciseSettings;
 pub use share::share;
 
 use super::format::{CaseTable, HarmlessTable, Names};
-use super::{Case, Exercise, Harmless, RefereeSetting, Requirement, Sample};
+use super::{Case, Exercise, Harmless, ProgramRef, RefereeSetting, Requirement, Sample};
+use crate::language::name_of;
 
 impl Exercise {
     /// Opens a folder, its `exercise.toml`, or else the bundled exercise of that name.
@@ -90,7 +92,7 @@ fn assemble(layers: &[Layer], whole: &TomlPlace, needs_cases: bool) -> Result<Ex
     for layer in layers {
         settings_hash.update(&serde_json::to_vec(&layer.file).unwrap_or_default());
     }
-    let exercise = Exercise {
+    let mut exercise = Exercise {
         title: title.map_or(&name, |(title, _)| title).clone(),
         name,
         seed: settings.last("seed", |file| &file.seed).map_or(1, |(seed, _)| *seed),
@@ -99,6 +101,7 @@ fn assemble(layers: &[Layer], whole: &TomlPlace, needs_cases: bool) -> Result<Ex
         referee: (settings.last("referee", |file| &file.referee))
             .map(|(name, place)| RefereeSetting { program: place.program(name), settings: referee_settings(layers) }),
         entry: layers.iter().rev().flat_map(|layer| Names::of(&layer.file.entry)).cloned().collect(),
+        provided: [].into(),
         flags: flags(layers),
         samples: samples(&settings, &cases, &requirements),
         harmless: settings.all("harmless", |file| &file.harmless).into_iter().flat_map(harmless).collect(),
@@ -109,8 +112,17 @@ fn assemble(layers: &[Layer], whole: &TomlPlace, needs_cases: bool) -> Result<Ex
         requirements,
         cases,
         settings_hash: settings_hash.finalize(),
-        named_paths: whole.log.named_paths.take(),
+        named_paths: BTreeSet::new(),
+        programs: whole.log.programs.take(),
     };
+    exercise.provided = provide::files(layers, &exercise).into();
+    exercise.named_paths = whole.log.named_paths.take();
+    // A driver knows a student's file by the name that the reference has.
+    if let Some(ProgramRef::Path(reference)) = &exercise.reference
+        && exercise.provided.iter().any(|file| exercise.entry.iter().any(|name| file.is_called(name)))
+    {
+        exercise.entry.push(name_of(reference).into());
+    }
     if whole.problem_count() == 0 { Ok(exercise) } else { Err(LoadError::new(whole.log.problems.take())) }
 }
 

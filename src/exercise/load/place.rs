@@ -24,6 +24,8 @@ pub struct LoadLog {
     pub problems: RefCell<Vec<LoadProblem>>,
     /// Every file and folder that the exercise names.
     pub named_paths: RefCell<BTreeSet<PathBuf>>,
+    /// Those of them that are programs.
+    pub programs: RefCell<BTreeSet<PathBuf>>,
     /// Set when every file was read without a mistake.
     pub is_whole: Cell<bool>,
 }
@@ -116,7 +118,7 @@ impl TomlPlace {
     }
 
     /// The same, for something whose contents can change a grade.
-    fn named_path(&self, name: &str) -> PathBuf {
+    pub fn named_path(&self, name: &str) -> PathBuf {
         let path = self.existing(name);
         self.log.named_paths.borrow_mut().insert(path.clone());
         path
@@ -125,7 +127,11 @@ impl TomlPlace {
     pub fn program(&self, name: &str) -> ProgramRef {
         match name.strip_prefix("builtin:") {
             Some(builtin) => ProgramRef::Builtin(builtin.into()),
-            None => ProgramRef::Path(self.named_path(name)),
+            None => {
+                let path = self.named_path(name);
+                self.log.programs.borrow_mut().insert(path.clone());
+                ProgramRef::Path(path)
+            }
         }
     }
 

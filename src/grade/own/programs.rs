@@ -25,7 +25,8 @@ pub struct OwnPrograms<'a> {
     pub(super) slots: Vec<OnceLock<Vec<Slot>>>,
     /// What the reference showed on each input about further rounds, by a digest of the case and the input.
     pub(super) further_rounds: Mutex<HashMap<String, Option<bool>>>,
-    built: Mutex<HashMap<ProgramRef, Arc<Program>>>,
+    /// By role, since only the reference is built with what the exercise provides.
+    built: Mutex<HashMap<(String, ProgramRef), Arc<Program>>>,
 }
 
 impl<'a> OwnPrograms<'a> {
@@ -47,10 +48,11 @@ impl<'a> OwnPrograms<'a> {
     pub fn built(&self, role: &str, program: &ProgramRef) -> Result<OwnProgram<'a>, NoGrade> {
         let name = format!("the exercise's {role} {program}");
         let mut built = lock(&self.built);
-        if !built.contains_key(program) {
-            built.insert(program.clone(), self.build(program, role, &name)?.into());
+        let key = (role.to_owned(), program.clone());
+        if !built.contains_key(&key) {
+            built.insert(key.clone(), self.build(program, role, &name)?.into());
         }
-        Ok(OwnProgram { runner: self.runner, program: built[program].clone(), name, readable: &self.exercise.folders })
+        Ok(OwnProgram { runner: self.runner, program: built[&key].clone(), name, readable: &self.exercise.folders })
     }
 
     fn build(&self, program: &ProgramRef, role: &str, name: &str) -> Result<Program, NoGrade> {
@@ -58,8 +60,9 @@ impl<'a> OwnPrograms<'a> {
             let names = reference::names().join(", ");
             return Err(NoGrade::Exercise(format!("{name} is no built-in {role}. The built-in programs are: {names}")));
         };
-        let source = Source::open(path)
-            .map_err(|error| NoGrade::Exercise(format!("{name} cannot be used: {}", error.problem)))?;
+        let source =
+            if role == "reference" { Source::of_reference(path, self.exercise) } else { Source::of_own_program(path) };
+        let source = source.map_err(|error| NoGrade::Exercise(format!("{name} cannot be used: {}", error.problem)))?;
         self.runner.build(&source, self.exercise.flags_for(source.language.name()))?.map_err(|failure| {
             let finding = unbuilt(&failure, &source).finding.expect("a failed build has a finding");
             NoGrade::OwnProgram { what: format!("{name} did not build"), finding }

@@ -2,6 +2,7 @@
 //!
 //! The exercise's flags decide what is accepted. The grader's own are aids, each left out where it is in the way.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::Path;
 
@@ -9,7 +10,7 @@ use super::reading::Parsed;
 use super::{explain, sanitizers, toolchain, warnings};
 use crate::language::build::NATIVE_OUTPUT;
 use crate::language::syntax_tree::Syntax;
-use crate::language::{BuildError, Builder, CommandLine, File, OUTPUT_FOLDER, SecondBuild};
+use crate::language::{BuildError, Builder, CommandLine, File, OUTPUT_FOLDER, SecondBuild, folder_of, is_header};
 
 const PRELUDE: (&str, &str) = (".grader/prelude.h", include_str!("prelude.h"));
 const TRACE: (&str, &str) = (".grader/trace.c", include_str!("trace.c"));
@@ -57,6 +58,8 @@ pub struct Compilation {
     flags: Vec<String>,
     aids: Vec<Aid>,
     allows_zero: bool,
+    /// The student defines something that a provided file defines too.
+    overrides: bool,
 }
 
 impl Compilation {
@@ -82,7 +85,19 @@ impl Compilation {
         ];
         let aids = aids.into_iter().filter_map(|(aid, is_wanted)| is_wanted.then_some(aid)).collect();
         let main_is_void = Parsed::new(builder.entry(), syntax).is_some_and(|entry| entry.main_is_void());
-        Self { dialect, syntax, units, inspection, is_clang, main_is_void, is_strict, flags, aids, allows_zero: false }
+        Self {
+            dialect,
+            syntax,
+            units,
+            inspection,
+            is_clang,
+            main_is_void,
+            is_strict,
+            flags,
+            aids,
+            allows_zero: false,
+            overrides: false,
+        }
     }
 
     pub fn run(mut self, builder: &mut dyn Builder, standards: &[&str]) -> Result<(), BuildError> {
@@ -121,12 +136,19 @@ impl Compilation {
     /// Compiles under one standard, with all the aids that work here.
     fn under(&mut self, builder: &mut dyn Builder, standard: Option<&str>) -> Result<(), BuildError> {
         loop {
-            let result = builder.run(&self.command(builder, standard));
+            let result = builder.run(&self.command(builder, standard, &self.units));
             let frames = builder.take_output("su")?;
             let in_the_way = match &result {
                 Ok(()) => self.fills_too_much(builder, &frames).then_some(Aid::FilledVariables),
                 Err(BuildError::Rejected(error)) if error.contains(ALLOW_ZERO) && !self.allows_zero => {
                     self.allows_zero = true;
+                    continue;
+                }
+                Err(BuildError::Rejected(error)) if !self.overrides && self.may_override(builder, error) => {
+                    if self.clashes_alone(builder, standard)? {
+                        return result;
+                    }
+                    self.overrides = true;
                     continue;
                 }
                 Err(BuildError::Rejected(error)) => self.aids.iter().copied().find(|aid| aid.is_named_in(error)),
@@ -136,6 +158,22 @@ impl Compilation {
                 Some(dropped) => self.aids.retain(|aid| *aid != dropped),
                 None => return result,
             }
+        }
+    }
+
+    fn may_override(&self, builder: &dyn Builder, error: &str) -> bool {
+        defined_twice(error).next().is_some() && self.units.iter().any(|unit| builder.is_provided(unit))
+    }
+
+    /// Whether the student's own files clash with one another, as they would with nothing provided.
+    fn clashes_alone(&self, builder: &mut dyn Builder, standard: Option<&str>) -> Result<bool, BuildError> {
+        let own: Vec<_> = self.units.iter().filter(|unit| !builder.is_provided(unit)).cloned().collect();
+        if own.len() < 2 {
+            return Ok(false);
+        }
+        match builder.run(&self.command(builder, standard, &own)) {
+            Err(BuildError::Rejected(error)) => Ok(defined_twice(&error).any(|name| name != "main")),
+            result => result.map(|()| false),
         }
     }
 
@@ -165,16 +203,20 @@ impl Compilation {
     }
 
     /// Unoptimised, as students compile: an optimiser changes what sloppy code does.
-    fn command(&self, builder: &dyn Builder, standard: Option<&str>) -> CommandLine {
+    fn command(&self, builder: &dyn Builder, standard: Option<&str>, units: &[File]) -> CommandLine {
         let tools = builder.toolchain();
         let needs_trace = self.inspection.is_some() && !self.aids.contains(&Aid::Sanitizers);
         let rpath = |folder: &Path| ["-Xlinker".into(), "-rpath".into(), "-Xlinker".into(), OsString::from(folder)];
+        let headers = builder.files().iter().filter(|file| builder.is_provided(file) && is_header(&file.path));
+        let folders: BTreeSet<_> = headers.flat_map(|header| folder_of(&header.path).ancestors()).collect();
         let command = CommandLine::new(&tools.program, standard)
             .with(["-pipe", "-pthread", "-I.", "-o", NATIVE_OUTPUT])
+            .with(folders.into_iter().flat_map(|folder| ["-I".into(), Path::new(".").join(folder)]))
+            .with(self.overrides.then_some("-Wl,-z,muldefs"))
             .with(self.lenience().iter())
             .with(self.aids.iter().flat_map(|aid| self.flags_of(*aid)))
             .with(["-x", self.dialect])
-            .with(self.units.iter().map(File::argument))
+            .with(units.iter().map(File::argument))
             .with(needs_trace.then_some(TRACE.0))
             .with(["-x", "none"])
             .with(&self.flags)
@@ -229,6 +271,14 @@ impl Compilation {
         }
         flags
     }
+}
+
+/// The names that the linker found two definitions of, in the words of GNU's linkers or of LLVM's.
+fn defined_twice(said: &str) -> impl Iterator<Item = &str> {
+    let after = said
+        .lines()
+        .filter_map(|line| line.split_once("multiple definition of ").or(line.split_once("duplicate symbol: ")));
+    after.filter_map(|(_, rest)| rest.split(['`', '\'']).find(|part| !part.is_empty()))
 }
 
 fn is_about_warnings(flag: &str) -> bool {

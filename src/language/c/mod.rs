@@ -8,6 +8,7 @@ mod includes;
 mod reading;
 mod sanitizers;
 mod toolchain;
+mod units;
 mod warnings;
 
 use std::path::{Path, PathBuf};
@@ -21,9 +22,7 @@ use self::crash::Crash;
 use self::toolchain::read_probe;
 use super::interface::{Language, LanguageFacts, Sign};
 use super::syntax_tree::{Code, LoopKind, NodeRole, Syntax, parse};
-use super::{
-    Artifact, BuildError, Builder, Clues, CommandLine, Diagnosis, File, SecondBuild, StartSettings, Tool, name_of,
-};
+use super::{Artifact, BuildError, Builder, Clues, CommandLine, Diagnosis, File, SecondBuild, StartSettings, Tool};
 
 #[derive(Debug)]
 pub struct CFamily {
@@ -107,7 +106,7 @@ impl Language for CFamily {
     }
 
     fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError> {
-        let units = self.units(builder).cloned().collect();
+        let units = units::needed(self, builder);
         Compilation::new(builder, self.dialect, self.syntax(), units).run(builder, self.standards)?;
         Ok(Artifact::default())
     }
@@ -133,24 +132,6 @@ impl Language for CFamily {
 impl CFamily {
     fn syntax(&self) -> Syntax {
         self.facts.syntax.expect("both have a grammar")
-    }
-
-    /// The entry, and each other source file that has no `main` and that nothing includes.
-    fn units<'a>(&'a self, builder: &'a dyn Builder) -> impl Iterator<Item = &'a File> {
-        let included = move |file: &File| {
-            let name = format!("{}\"", name_of(&file.path));
-            let names_it = |line: &str| {
-                line.trim_start().starts_with('#')
-                    && line.split_once(&name).is_some_and(|(before, _)| before.ends_with(['"', '/']))
-            };
-            builder.files().iter().any(|other| other.text().lines().any(names_it))
-        };
-        builder.files().iter().filter(move |file| {
-            file.path == builder.entry().path
-                || self.facts.extensions.contains(&&*file.extension())
-                    && !self.could_start_in(&file.text())
-                    && !included(file)
-        })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Java 11 and later. The files in `runtime/` run inside the JVM: one compiles, the rest start and steer.
 
 mod explain;
+mod libraries;
 mod sources;
 
 use std::ffi::OsString;
@@ -119,7 +120,11 @@ impl Language for Java {
         let java = builder.toolchain().program.clone();
         let runtime = runtime_files::<JavaRuntime>();
         let support = builder.support(&runtime, &support_commands(&java, &runtime))?;
-        let sources = sources::needed(builder.files(), builder.entry());
+        let sources = sources::needed(builder);
+        let class_path = libraries::class_path(builder);
+        if !class_path.is_empty() {
+            builder.write(&Path::new(OUTPUT_FOLDER).join("class-path"), class_path.as_bytes())?;
+        }
         for source in &sources {
             builder.write(&source.path, &source.bytes)?;
         }

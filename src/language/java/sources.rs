@@ -5,21 +5,30 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::{UTF_8, WINDOWS_1252};
 
-use crate::language::{File, folder_of, stem_of, syntax_tree};
+use crate::language::{Builder, File, folder_of, stem_of, syntax_tree};
 
 /// The entry first, then each file that declares a type which those before it name. All in UTF-8.
-pub fn needed(files: &[File], entry: &File) -> Vec<File> {
-    let others = files.iter().filter(|file| file.extension() == "java" && file.path != entry.path);
+pub fn needed(builder: &dyn Builder) -> Vec<File> {
+    let entry = builder.entry();
+    let others = builder.files().iter().filter(|file| file.extension() == "java" && file.path != entry.path);
     let mut left: Vec<_> = others.map(JavaFile::new).collect();
     if left.is_empty() {
         return vec![in_utf_8(entry)];
     }
-    // Of two files that declare one type, the one named after it wins, and then the one nearest the entry.
-    left.sort_by_key(|source| (!source.is_named_after_a_type(), source.file.path.parent() != entry.path.parent()));
+    left.push(JavaFile::new(entry));
+    join_packages(&mut left, builder);
+    let mut next = left.pop();
+    // Of two files that declare one type, a provided one wins, then one named after it, then the nearest to the entry.
+    left.sort_by_key(|source| {
+        (
+            !builder.is_provided(&source.file),
+            !source.is_named_after_a_type(),
+            source.file.path.parent() != entry.path.parent(),
+        )
+    });
 
     let mut needed = Vec::new();
     let (mut declared, mut named) = (HashSet::new(), HashSet::new());
-    let mut next = Some(JavaFile::new(entry));
     while let Some(source) = next {
         declared.extend(source.types.iter().map(|name| (source.package.clone(), name.clone())));
         named.extend(source.names);
@@ -35,6 +44,31 @@ pub fn needed(files: &[File], entry: &File) -> Vec<File> {
         next = left.iter().position(is_wanted).map(|index| left.remove(index));
     }
     needed
+}
+
+/// A class in a package cannot see one in none, and editors put students' classes in packages. So a provided class
+/// in none joins the package from which the student imports it, or else that of the student's nearest file.
+fn join_packages(sources: &mut [JavaFile], builder: &dyn Builder) {
+    let (provided, own): (Vec<_>, Vec<_>) = sources.iter_mut().partition(|source| builder.is_provided(&source.file));
+    for source in provided.into_iter().filter(|source| source.package.is_empty()) {
+        let ending = format!(".{};", stem_of(&source.file.path));
+        let imported = own.iter().find_map(|other| {
+            let text = other.file.text();
+            let package = text.lines().find_map(|line| line.trim().strip_prefix("import ")?.strip_suffix(&ending))?;
+            Some(package.split('.').map(String::from).collect::<Vec<_>>())
+                .filter(|parts| !["java", "javax"].contains(&&*parts[0]))
+        });
+        let nearest = own.iter().min_by_key(|other| {
+            let is_used = other.types.iter().any(|name| source.names.contains(name));
+            (other.file.path != builder.entry().path, !is_used, other.file.path.parent() != source.file.path.parent())
+        });
+        source.package = imported.or(nearest.map(|other| other.package.clone())).unwrap_or_default();
+        if !source.package.is_empty() {
+            source.names.extend(source.package.clone());
+            // On the first line, so that no line changes its number.
+            source.file.bytes.splice(..0, format!("package {}; ", source.package.join(".")).into_bytes());
+        }
+    }
 }
 
 /// The folder in which the file's package starts, or its own if the folders are not named after the package.

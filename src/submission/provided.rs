@@ -1,0 +1,111 @@
+//! Makes an exercise's own files part of a [`Source`], in place of the student's copies of them.
+//!
+//! Start at [`add`]. A copy is overwritten where it lies, so that whatever refers to it still finds it.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+
+use super::error::quoted;
+use super::limits::MAX_PROGRAMS;
+use super::{Source, Wanted, layout};
+use crate::language::references::References;
+use crate::language::{File, folder_of, is_code, is_library, name_of, stem_of};
+
+/// If a provided driver is in the source's language, the program then starts there.
+pub fn add(mut source: Source, wanted: &Wanted) -> Source {
+    if wanted.provided.is_empty() {
+        return source;
+    }
+    let starts = [(source.entry, source.language)].into_iter().chain(source.rivals.iter().copied());
+    let homes = starts.clone().take(MAX_PROGRAMS).map(|start| layout::home(&source.files, start, wanted));
+    let homes: Vec<_> = homes.collect();
+    give_imported_name(&mut source, &homes[0], wanted);
+    let own_start = source.entry().path.clone();
+    let rivals: Vec<_> =
+        source.rivals.iter().map(|&(at, language)| (source.files[at].path.clone(), language)).collect();
+    // Data is opened in the top folder, and modules are looked for beside the start.
+    let folders: BTreeSet<_> = homes.iter().map(PathBuf::as_path).chain([Path::new("")]).collect();
+
+    let (mut files, mut provided) = (BTreeMap::new(), BTreeSet::new());
+    for file in source.files {
+        let beside = || folders.iter().copied().chain([folder_of(&own_start)]);
+        let is_original = |original: &&File| {
+            beside().any(|folder| folded(&file.path) == folded(&folder.join(&original.path)))
+                || is_moved_copy(&file, original)
+        };
+        match wanted.provided.iter().find(is_original) {
+            Some(original) => {
+                provided.insert(file.path.clone());
+                files.insert(file.path, original.bytes.clone())
+            }
+            None => files.insert(file.path, file.bytes),
+        };
+    }
+    for (folder, file) in folders.iter().flat_map(|folder| wanted.provided.iter().map(move |file| (folder, file))) {
+        let path = folder.join(&file.path);
+        // A file and a folder cannot share a name. Only the start itself stays in the way.
+        let clashes = |other: &Path| other != path && (other.starts_with(&path) || path.starts_with(other));
+        if !clashes(&own_start) {
+            files.retain(|other, _| !clashes(other));
+            provided.insert(path.clone());
+            files.insert(path, file.bytes.clone());
+        }
+    }
+
+    let files: Vec<_> = files.into_iter().map(|(path, bytes)| File { path, bytes }).collect();
+    let index_of = |path: &Path| files.binary_search_by(|file| file.path.as_path().cmp(path)).ok();
+    let driver = wanted.drivers().find(|(_, language)| language.name() == source.language.name());
+    let entry = driver.and_then(|(driver, _)| index_of(&homes[0].join(&driver.path))).or(index_of(&own_start));
+    let rivals = rivals.iter().filter_map(|(path, language)| Some((index_of(path)?, *language))).collect();
+    Source { entry: entry.expect("the start is kept"), rivals, files, provided, ..source }
+}
+
+/// Whether a provided file may come to replace this one. No program starts in such a file.
+pub fn may_be_copy(file: &File, wanted: &Wanted) -> bool {
+    let path = folded(&file.path);
+    wanted.provided.iter().any(|original| path.ends_with(folded(&original.path)) || is_moved_copy(file, original))
+}
+
+/// Elsewhere a name alone proves nothing, since a student's own package may have a `util.py` too.
+fn is_moved_copy(file: &File, original: &File) -> bool {
+    let lines = |file| lines_of(file).collect::<HashSet<_>>();
+    let is_alike = || {
+        let (own, theirs) = (lines(file), lines(original));
+        own.intersection(&theirs).count() * 2 > own.len().min(theirs.len())
+    };
+    let (name, wanted) = (name_of(&file.path).to_lowercase(), name_of(&original.path).to_lowercase());
+    let has_its_name =
+        name == wanted || super::names::copy_of(&name).is_some_and(|copy| copy.certain && copy.original == wanted);
+    has_its_name && !is_library(file) && is_alike()
+}
+
+fn lines_of(file: &File) -> impl Iterator<Item = &[u8]> {
+    file.bytes.lines().map(|line| line.trim()).filter(|line| line.iter().any(u8::is_ascii_alphanumeric))
+}
+
+fn folded(path: &Path) -> PathBuf {
+    path.to_string_lossy().to_lowercase().into()
+}
+
+/// A driver imports the student's code by a fixed name, which a file from a platform or a careless student lacks.
+fn give_imported_name(source: &mut Source, home: &Path, wanted: &Wanted) {
+    let imports = References::of(wanted.drivers().map(|(driver, _)| driver)).imports;
+    let start = &source.entry().path.clone();
+    let extension = source.language.facts().extensions.first().unwrap_or(&"");
+    let stems = wanted.names.iter().map(|name| stem_of(Path::new(name))).chain([stem_of(start)]);
+    let mut paths = stems.filter(|stem| imports.contains(stem)).map(|stem| home.join(format!("{stem}.{extension}")));
+    let is_provided = |path: &PathBuf| wanted.provided.iter().any(|file| stem_of(&file.path) == stem_of(path));
+    let Some(path) = paths.find(|path| !is_provided(path)) else { return };
+    let has_it = |file: &File| {
+        let is_module =
+            stem_of(&file.path) == stem_of(&path) && (file.path != *start || start.extension() == path.extension());
+        is_code(file) && is_module || file.path.starts_with(path.with_extension(""))
+    };
+    let is_needed_as_it_is = References::of(source.own_code().skip(1)).name(start) || crate::language::is_header(start);
+    if !source.files.iter().any(has_it) && !is_needed_as_it_is {
+        source.notes.push(format!("{} was graded as {}, which the exercise imports.", quoted(start), quoted(&path)));
+        source.files[source.entry].path = path;
+    }
+}
