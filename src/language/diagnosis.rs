@@ -26,9 +26,17 @@ pub struct Diagnosis {
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Place {
     pub file: String,
+    /// In a notebook, this counts through all the Python that was taken from it.
     pub line: usize,
     pub text: String,
+    /// In a notebook, the number of the cell and of the line in it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cell: Option<(usize, usize)>,
 }
+
+/// The first line of the Python that was taken from a notebook, and the line before each cell, without its number.
+pub(super) const NOTEBOOK_HEADING: &str = "#%% code cells";
+pub(super) const CELL_HEADING: &str = "#%% cell ";
 
 impl Diagnosis {
     /// Unless there is advice or an obstacle already, gives the meaning of the first of these signs that the error holds.
@@ -41,6 +49,12 @@ impl Diagnosis {
     }
 }
 
+impl File {
+    pub fn is_from_notebook(&self) -> bool {
+        self.bytes.starts_with(NOTEBOOK_HEADING.as_bytes())
+    }
+}
+
 impl Place {
     /// The line that a message names, if `path` is one of the student's files.
     pub(super) fn find(files: &[File], path: &str, line: usize) -> Option<Self> {
@@ -50,8 +64,16 @@ impl Place {
 
     /// Rows count from 0.
     pub fn of_row(file: &File, row: usize) -> Self {
-        let text = file.text().lines().nth(row).unwrap_or_default().trim().chars().take(200).collect();
-        Self { file: file.path.to_string_lossy().into_owned(), line: row + 1, text }
+        let whole = file.text();
+        let text = whole.lines().nth(row).unwrap_or_default().trim().chars().take(200).collect();
+        let cell_at = |(at, line): (usize, &str)| Some((line.strip_prefix(CELL_HEADING)?.parse().ok()?, row - at));
+        let cell = whole.lines().take(row).enumerate().filter_map(cell_at).last().filter(|_| file.is_from_notebook());
+        Self { file: file.path.to_string_lossy().into_owned(), line: row + 1, text, cell }
+    }
+
+    /// Where it is in its file, as the student's editor shows that.
+    pub fn position(&self) -> String {
+        self.cell.map_or(format!("line {}", self.line), |(cell, line)| format!("cell {cell}, line {line}"))
     }
 
     /// The text of the whole file.

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::diagnosis::{CELL_HEADING, NOTEBOOK_HEADING};
 use super::syntax_tree::{Code, LoopKind, NodeRole, parse};
 use super::{File, Language, Sign};
 
@@ -79,10 +80,11 @@ impl<'a> Outline<'a> {
     }
 }
 
-/// Whether a comment has words in it, and is not a `#!` line or the name of an encoding.
+/// Whether a comment has words in it, and is not a `#!` line, the name of an encoding or the heading of a cell.
 fn is_remark(comment: &[u8], row: usize) -> bool {
     let text = String::from_utf8_lossy(comment);
     let names_encoding = row < 2 && (text.contains("coding:") || text.contains("coding="));
-    let is_for_the_machine = names_encoding || (row == 0 && text.starts_with("#!"));
+    let is_heading = text == NOTEBOOK_HEADING || text.starts_with(CELL_HEADING);
+    let is_for_the_machine = names_encoding || is_heading || (row == 0 && text.starts_with("#!"));
     !is_for_the_machine && text.contains(char::is_alphanumeric)
 }

@@ -52,6 +52,7 @@ pub fn choose(files: &[File], wanted: &Wanted) -> Result<(Start, Vec<Start>), Pr
     prefer(&mut left, |one| !exercise.is_empty() && letters(stem_of(&one.file.path)).contains(&exercise));
     prefer(&mut left, |one| is_main(one.file));
     prefer_unnamed(&mut left, &all, |references| references.classes);
+    prefer(&mut left, |one| !one.file.is_from_notebook());
 
     left.sort_by_key(|one| one.file.path.iter().count());
     let Some(&first) = left.first() else { return Err(Problem::Empty) };
@@ -77,7 +78,7 @@ fn driven(files: &[File], wanted: &Wanted) -> Result<Start, Problem> {
     let own = || files.iter().enumerate().filter(|(_, file)| !is_library(file) && !may_be_copy(file, wanted));
     let used = References::of(wanted.drivers().map(|(driver, _)| driver));
     for (_, language) in wanted.drivers() {
-        let code = own().filter(|(_, file)| language.owns(file) && foreign_kind(&file.bytes).is_none());
+        let code = own().filter(|(_, file)| language.owns(file) && foreign_kind(file).is_none());
         let rank = |file: &File| {
             (is_header(&file.path), !used.name(&file.path), is_scaffolding(file), file.path.iter().count())
         };
@@ -99,6 +100,10 @@ fn keep_programs<'a>(others: &mut Vec<PossibleStart<'a>>, first: PossibleStart<'
     let used = References::of([first.file]).classes;
     let stems: HashSet<_> = all.iter().map(|one| stem_of(&one.file.path)).collect();
     others.retain(|one| {
+        // Nothing can import a notebook, though it may be named after a package.
+        if one.file.is_from_notebook() {
+            return true;
+        }
         let stem = stem_of(&one.file.path);
         // Beginners do call their program `test.py`.
         let is_tool = is_scaffolding(one.file)
@@ -112,7 +117,7 @@ fn keep_programs<'a>(others: &mut Vec<PossibleStart<'a>>, first: PossibleStart<'
 fn candidates<'a>(files: &'a [File], wanted: &Wanted) -> Result<Vec<PossibleStart<'a>>, Problem> {
     let in_language = |language_of: fn(&File) -> Option<&'static dyn Language>| -> Vec<_> {
         let own = files.iter().enumerate().filter(|(_, file)| !is_library(file) && !is_header(&file.path));
-        own.filter(|(_, file)| foreign_kind(&file.bytes).is_none() && !may_be_copy(file, wanted))
+        own.filter(|(_, file)| foreign_kind(file).is_none() && !may_be_copy(file, wanted))
             .filter_map(|(index, file)| Some(PossibleStart { index, file, language: language_of(file)? }))
             .collect()
     };
@@ -129,7 +134,7 @@ fn candidates<'a>(files: &'a [File], wanted: &Wanted) -> Result<Vec<PossibleStar
         [] => Err(Problem::Empty),
         [file] if is_blank(file) => Err(Problem::Empty),
         _ if !blank.is_empty() => Err(Problem::EmptySource(paths(blank.iter().map(|one| one.file)))),
-        _ => Err(Problem::NoProgram(files.iter().map(|file| (file.path.clone(), foreign_kind(&file.bytes))).collect())),
+        _ => Err(Problem::NoProgram(files.iter().map(|file| (file.path.clone(), foreign_kind(file))).collect())),
     }
 }
 

@@ -11,7 +11,9 @@ use super::limits::MAX_PROGRAMS;
 use super::{Upload, Wanted, copies, layout, neighbours, provided, tidy};
 use crate::common::digest;
 use crate::language::references::{References, would_import_itself};
-use crate::language::{File, Language, PlantedMistake, folder_of, is_binary_program, is_code, is_library, stem_of};
+use crate::language::{
+    File, Language, PlantedMistake, folder_of, is_binary_program, is_code, is_library, notebook, stem_of,
+};
 
 /// A program as it was handed in, read into memory. The files on disk are never touched again.
 #[derive(Debug, Clone)]
@@ -179,7 +181,9 @@ impl Source {
             let references = References::of(self.code().filter(|file| !apart.contains(&file.path)));
             apart.retain(|path| !references.may_load(path));
         }
-        self.own_files().filter(move |file| !apart.contains(&file.path))
+        // Nothing can load a notebook.
+        let is_unused = |file: &File| file.extension() == notebook::EXTENSION && file.path != self.entry().path;
+        self.own_files().filter(move |file| !apart.contains(&file.path) && !is_unused(file))
     }
 
     /// Says which file was graded, once the first `tried` of the programs were.

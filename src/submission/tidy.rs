@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use encoding_rs::Encoding;
 
 use crate::language::{
-    File, by_extension, extension_of, interpreter_line, is_code, is_executable, is_header, language_of,
+    File, by_extension, extension_of, interpreter_line, is_code, is_executable, is_header, language_of, notebook,
 };
 
 /// Whether the file is source, or will be once its name is repaired.
@@ -46,6 +46,11 @@ pub fn normalise_text(file: &mut File) {
             file.bytes = text.into_owned().into_bytes();
         }
     }
+    if file.extension() == notebook::EXTENSION
+        && let Some(code) = notebook::code_of(&file.text())
+    {
+        file.bytes = code.into_bytes();
+    }
     // Some compilers take a file with only carriage returns for one long line.
     if !file.bytes.contains(&b'\n') && is_code(file) {
         file.bytes = file.bytes.replace("\r", "\n");
@@ -57,7 +62,7 @@ pub fn normalise_text(file: &mut File) {
 }
 
 /// What a file is, when its first bytes show that it cannot be run, whatever it is called.
-pub fn foreign_kind(bytes: &[u8]) -> Option<&'static str> {
+pub fn foreign_kind(file: &File) -> Option<&'static str> {
     const KINDS: &[(&[u8], &str)] = &[
         (b"%PDF-", "a PDF"),
         (b"PK\x03\x04", "a document or an archive"),
@@ -72,5 +77,7 @@ pub fn foreign_kind(bytes: &[u8]) -> Option<&'static str> {
         (b"\xcf\xfa\xed\xfe", "an executable for macOS"),
         (b"\xca\xfe\xba\xbe", "a compiled class"),
     ];
-    KINDS.iter().find(|(magic, _)| bytes.starts_with(magic)).map(|&(_, kind)| kind)
+    let is_unread = file.extension() == notebook::EXTENSION && !file.is_from_notebook() && !file.bytes.is_empty();
+    let known = KINDS.iter().find(|(magic, _)| file.bytes.starts_with(magic)).map(|&(_, kind)| kind);
+    known.or(is_unread.then_some("a notebook that is damaged, or not in Python"))
 }

@@ -8,7 +8,7 @@ use crate::common::in_parallel;
 use crate::exercise::{Check, Exercise, Expected};
 use crate::grade::Grader;
 use crate::judge::{Fault, Status};
-use crate::language::PlantedMistake;
+use crate::language::{Place, PlantedMistake};
 use crate::submission::Source;
 
 /// Most planted mistakes fail one of the first cases, and need not be run on the rest.
@@ -50,7 +50,12 @@ impl Inspection<'_> {
         summary.extend(others.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}")));
         let survivors = chosen.iter().zip(&fates).filter(|(_, fate)| **fate == Fate::Survived);
         let mut doubts: Vec<_> = survivors
-            .map(|(mistake, _)| format!("{}:{}: {}", mistake.file.path.display(), mistake.line, mistake.change))
+            .map(|(mistake, _)| {
+                let place = Place::of_row(mistake.file, mistake.line - 1);
+                let position =
+                    if place.cell.is_some() { format!(" {}", place.position()) } else { place.line.to_string() };
+                format!("{}:{position}: {}", place.file, mistake.change)
+            })
             .collect();
         if !doubts.is_empty() {
             doubts.push("No case catches these. Add one that does, or list the change under `[[harmless]]`.".into());

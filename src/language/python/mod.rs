@@ -2,6 +2,7 @@
 
 mod explain;
 mod imports;
+pub mod notebook;
 mod toolchain;
 
 use std::path::{Path, PathBuf};
@@ -43,7 +44,7 @@ const START: &str = "import sys; sys.path[0] = sys.argv.pop(1); import grader_st
 
 const FACTS: LanguageFacts = LanguageFacts {
     name: "Python",
-    extensions: &["py", "pyw", "py3"],
+    extensions: &["py", "pyw", "py3", notebook::EXTENSION],
     syntax: Some(Syntax { grammar: || tree_sitter_python::LANGUAGE.into(), role }),
     tool: Some(Tool {
         commands: &["python3", "python"],
