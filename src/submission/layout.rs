@@ -9,7 +9,9 @@ use super::names::archive_path;
 use super::tidy::holds_source;
 use crate::exercise::MAIN_FILE;
 use crate::language::references::References;
-use crate::language::{File, Sign, extension_of, folder_of, is_binary_program, is_code, is_library, name_of, stem_of};
+use crate::language::{
+    File, Sign, extension_of, folder_of, is_binary_program, is_code, is_library, name_of, notebook, stem_of,
+};
 
 /// Drops virtual environments and exercises, so that no expected output reaches the program's folder.
 pub fn drop_unrelated(files: &mut Vec<File>) {
@@ -63,7 +65,8 @@ pub fn around_entry(
     wanted: &Wanted,
 ) -> (Vec<File>, usize, Vec<Start>) {
     let mut top = outside_packages(folder_of(&files[entry].path), &files, wanted);
-    for file in files.iter().filter(|file| is_code(file)) {
+    // Another notebook is no part of the program, since nothing can load it.
+    for file in files.iter().filter(|file| is_code(file) && file.extension() != notebook::EXTENSION) {
         while !file.path.starts_with(&top) && top.pop() {}
     }
     let moved =

@@ -85,6 +85,10 @@ fn a_notebook_works_with_other_files() {
     folder.write("work/lab.py", "print('an old export')");
     folder.write("work/lab.ipynb", notebook(&[TWICE, MAIN]));
     folder.grader(&["run", "work", "--exercise", "exercise"]).exits(0).says("`lab.ipynb` was graded");
+    folder.write("project/notes/scratch.ipynb", notebook(&["1"]));
+    folder.write("project/src/main.py", "print(int(input()) * int(open('factor.txt').read()))");
+    folder.write("project/src/factor.txt", "2");
+    folder.grader(&["run", "project", "--exercise", "exercise"]).exits(0);
 
     let driven = Folder::with_cases(&format!("provide = 'driver.py'\nentry = 'driver.py'\n{CASE}"));
     driven.write("exercise/driver.py", format!("from lab import twice\n{MAIN}"));

@@ -92,6 +92,17 @@ fn a_python_driver_finds_the_students_module() {
 }
 
 #[test]
+fn javascript_has_modules_and_drivers_too() {
+    needs!("node");
+    let module = ("course.js", "exports.twice = (n) => 2 * n;");
+    let main = "console.log(require('./course').twice(+require('fs').readFileSync(0, 'utf8')));";
+    providing(&[module], "").report("main.js", main).exits(0);
+    let driven = providing(&[("main.js", main)], "entry = 'main.js'");
+    driven.report(module.0, module.1).exits(0);
+    driven.report(module.0, "exports.twice = (n) => n;").exits(1);
+}
+
+#[test]
 fn a_c_driver_starts_in_place_of_the_students_main() {
     needs!("gcc");
     let folder = providing(&[HEADER, ("driver.c", &format!("#include \"course.h\"\n{C_MAIN}"))], "entry = 'driver.c'");
@@ -99,6 +110,10 @@ fn a_c_driver_starts_in_place_of_the_students_main() {
     folder.report("mine.c", &format!("{}int main() {{ return 3; }}", LIBRARY.1)).exits(0);
     hand_in(&folder, &[("mine.c", LIBRARY.1), ("demo.c", "int main() { unfinished }")]).exits(0);
     folder.report("mine.c", "#include <stdio.h>\nint main() { puts(\"8\"); }").exits(1).says("twice");
+
+    needs!("g++");
+    let folder = providing(&[("driver.cpp", &format!("#include \"mine.hpp\"\n{C_MAIN}"))], "entry = 'driver.cpp'");
+    folder.report("mine.hpp", "template <class T> T twice(T n) { return n + n; }").exits(0);
 }
 
 #[test]

@@ -17,6 +17,7 @@ const SUPPORT: &[(&str, &str)] = &[
     ("grader_start.py", include_str!("grader_start.py")),
     ("grader_call.py", include_str!("grader_call.py")),
     ("grader_depth.py", include_str!("grader_depth.py")),
+    ("grader_packages.py", include_str!("grader_packages.py")),
     ("grader_steer.py", include_str!("grader_steer.py")),
 ];
 
@@ -39,6 +40,12 @@ const WORTH_LOADING_AHEAD: &[&str] = &[
     "textwrap",
     "typing",
 ];
+
+/// These take longer to import than most programs take to run. `grader_packages.py` makes them safe to share. A
+/// package that reads settings from the home folder as it loads must never be here, since that folder is a student's.
+const PACKAGES: &[&str] = &["numpy", "pandas"];
+/// Otherwise numpy starts a thread for each core, and a large machine's would exceed the limits.
+const THREAD_COUNTS: &[&str] = &["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "NUMEXPR_NUM_THREADS"];
 
 const START: &str = "import sys; sys.path[0] = sys.argv.pop(1); import grader_start; sys.exit(grader_start.main())";
 
@@ -90,12 +97,12 @@ impl Language for Python {
         let entry = builder.entry().path.clone();
         let artifact = Artifact { imports: to_load_ahead(builder.files()), ..Artifact::default() };
         builder.write(&Path::new(OUTPUT_FOLDER).join("entry"), entry.as_os_str().as_encoded_bytes())?;
-        builder.run(&interpreter(builder.toolchain(), &support, &artifact))?;
+        builder.run(&interpreter(builder.toolchain(), &support, &artifact, false))?;
         Ok(artifact)
     }
 
     fn start(&self, start: &StartSettings<'_>) -> CommandLine {
-        interpreter(start.toolchain, start.support, start.artifact)
+        interpreter(start.toolchain, start.support, start.artifact, start.steered)
     }
 
     fn explain(&self, errors: &str, files: &[File]) -> Option<Diagnosis> {
@@ -116,10 +123,17 @@ impl Language for Python {
 }
 
 /// The command names nothing of the student's, so that one warm interpreter builds and runs for a whole class.
-fn interpreter(toolchain: &Toolchain, support: &Path, artifact: &Artifact) -> CommandLine {
+fn interpreter(toolchain: &Toolchain, support: &Path, artifact: &Artifact, steered: bool) -> CommandLine {
+    let (packages, modules): (Vec<_>, Vec<_>) =
+        artifact.imports.iter().map(String::as_str).partition(|name| PACKAGES.contains(name));
     let mut command = CommandLine::new(&toolchain.program, ["-B", "-c", START]);
-    command.args.extend([support.into(), artifact.imports.join(",").into()]);
+    command.args.extend([support.into(), modules.join(",").into()]);
     command.env = vec![("PYTHONHASHSEED".into(), "0".into()), ("PYTHONUTF8".into(), "1".into())];
+    command.env.extend(THREAD_COUNTS.iter().map(|&name| (name.into(), "1".into())));
+    // A package draws entropy as it loads, which in a steered run must come from the seed.
+    if !packages.is_empty() && !steered {
+        command.env.push(("GRADER_PACKAGES".into(), packages.join(" ").into()));
+    }
     command.env.extend_from_slice(&toolchain.env);
     CommandLine { steered_natively: true, warm: true, ..command }
 }
@@ -129,7 +143,12 @@ fn to_load_ahead(files: &[File]) -> Vec<String> {
     let sources: Vec<_> = files.iter().filter(|file| file.extension() != "txt").map(File::text).collect();
     let lines = sources.iter().flat_map(|source| source.lines()).filter(|line| line.contains("import "));
     let words: Vec<_> = lines.flat_map(|line| line.split([' ', '\t', ',', '.', ';'])).collect();
-    WORTH_LOADING_AHEAD.iter().filter(|module| words.contains(module)).map(|&module| module.into()).collect()
+    WORTH_LOADING_AHEAD
+        .iter()
+        .chain(PACKAGES)
+        .filter(|module| words.contains(module))
+        .map(|&module| module.into())
+        .collect()
 }
 
 fn role(code: Code<'_>) -> Option<NodeRole> {
