@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use bstr::ByteSlice;
 
 use super::limits::MAX_PROGRAMS;
-use super::provided::may_be_copy;
+use super::replaced::may_be_copy;
 use super::tidy::foreign_kind;
 use super::{Problem, Wanted};
 use crate::common::letters;

@@ -13,6 +13,7 @@ mod limits;
 pub mod names;
 mod neighbours;
 mod provided;
+mod replaced;
 mod source;
 mod tidy;
 mod upload;

@@ -1,23 +1,25 @@
 //! Makes an exercise's own files part of a [`Source`], in place of the student's copies of them.
 //!
-//! Start at [`add`]. A copy is overwritten where it lies, so that whatever refers to it still finds it.
+//! Start at [`Source::providing`]. A copy is overwritten where it lies, so that whatever refers to it still finds it.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-
-use bstr::ByteSlice;
 
 use super::error::quoted;
 use super::limits::MAX_PROGRAMS;
+use super::replaced::{folded, is_moved_copy};
 use super::{Source, Wanted, layout};
 use crate::language::references::References;
-use crate::language::{File, folder_of, is_code, is_library, name_of, stem_of};
+use crate::language::{File, folder_of, is_code, is_header, stem_of};
 
-/// If a provided driver is in the source's language, the program then starts there.
-pub fn add(mut source: Source, wanted: &Wanted) -> Source {
-    if wanted.provided.is_empty() {
-        return source;
+impl Source {
+    /// With the exercise's files beside it. If a driver among them is in its language, it then starts there.
+    pub fn providing(self, wanted: &Wanted) -> Self {
+        if wanted.provided.is_empty() { self } else { add(self, wanted) }
     }
+}
+
+fn add(mut source: Source, wanted: &Wanted) -> Source {
     let starts = [(source.entry, source.language)].into_iter().chain(source.rivals.iter().copied());
     let homes = starts.clone().take(MAX_PROGRAMS).map(|start| layout::home(&source.files, start, wanted));
     let homes: Vec<_> = homes.collect();
@@ -62,34 +64,7 @@ pub fn add(mut source: Source, wanted: &Wanted) -> Source {
     Source { entry: entry.expect("the start is kept"), rivals, files, provided, ..source }
 }
 
-/// Whether a provided file may come to replace this one. No program starts in such a file.
-pub fn may_be_copy(file: &File, wanted: &Wanted) -> bool {
-    let path = folded(&file.path);
-    wanted.provided.iter().any(|original| path.ends_with(folded(&original.path)) || is_moved_copy(file, original))
-}
-
-/// Elsewhere a name alone proves nothing, since a student's own package may have a `util.py` too.
-fn is_moved_copy(file: &File, original: &File) -> bool {
-    let lines = |file| lines_of(file).collect::<HashSet<_>>();
-    let is_alike = || {
-        let (own, theirs) = (lines(file), lines(original));
-        own.intersection(&theirs).count() * 2 > own.len().min(theirs.len())
-    };
-    let (name, wanted) = (name_of(&file.path).to_lowercase(), name_of(&original.path).to_lowercase());
-    let has_its_name =
-        name == wanted || super::names::copy_of(&name).is_some_and(|copy| copy.certain && copy.original == wanted);
-    has_its_name && !is_library(file) && is_alike()
-}
-
-fn lines_of(file: &File) -> impl Iterator<Item = &[u8]> {
-    file.bytes.lines().map(|line| line.trim()).filter(|line| line.iter().any(u8::is_ascii_alphanumeric))
-}
-
-fn folded(path: &Path) -> PathBuf {
-    path.to_string_lossy().to_lowercase().into()
-}
-
-/// A driver imports the student's code by a fixed name, which a file from a platform or a careless student lacks.
+/// A driver imports the student's code by a fixed name, which the file that was handed in may lack.
 fn give_imported_name(source: &mut Source, home: &Path, wanted: &Wanted) {
     let imports = References::of(wanted.drivers().map(|(driver, _)| driver)).imports;
     let start = &source.entry().path.clone();
@@ -103,7 +78,7 @@ fn give_imported_name(source: &mut Source, home: &Path, wanted: &Wanted) {
             stem_of(&file.path) == stem_of(&path) && (file.path != *start || start.extension() == path.extension());
         is_code(file) && is_module || file.path.starts_with(path.with_extension(""))
     };
-    let is_needed_as_it_is = References::of(source.own_code().skip(1)).name(start) || crate::language::is_header(start);
+    let is_needed_as_it_is = References::of(source.own_code().skip(1)).name(start) || is_header(start);
     if !source.files.iter().any(has_it) && !is_needed_as_it_is {
         source.notes.push(format!("{} was graded as {}, which the exercise imports.", quoted(start), quoted(&path)));
         source.files[source.entry].path = path;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::entry::{self, Start};
 use super::error::{Problem, SubmissionError, listed, quoted};
 use super::limits::MAX_PROGRAMS;
-use super::{Upload, Wanted, copies, layout, neighbours, provided, tidy};
+use super::{Upload, Wanted, copies, layout, neighbours, tidy};
 use crate::common::digest;
 use crate::language::references::{References, would_import_itself};
 use crate::language::{
@@ -66,11 +66,6 @@ impl Source {
 
     pub fn from_upload(upload: Upload, wanted: &Wanted) -> Result<Self, Problem> {
         Ok(Self::as_handed_in(upload, wanted)?.providing(wanted))
-    }
-
-    /// With the exercise's files beside it, in place of any copies.
-    pub fn providing(self, wanted: &Wanted) -> Self {
-        provided::add(self, wanted)
     }
 
     fn as_handed_in(upload: Upload, wanted: &Wanted) -> Result<Self, Problem> {

@@ -4,13 +4,13 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::reading::Parsed;
 use super::{explain, sanitizers, toolchain, warnings};
 use crate::language::build::NATIVE_OUTPUT;
 use crate::language::syntax_tree::Syntax;
-use crate::language::{BuildError, Builder, CommandLine, File, OUTPUT_FOLDER, SecondBuild, folder_of, is_header};
+use crate::language::{BuildError, Builder, CommandLine, File, OUTPUT_FOLDER, SecondBuild};
 
 const PRELUDE: (&str, &str) = (".grader/prelude.h", include_str!("prelude.h"));
 const TRACE: (&str, &str) = (".grader/trace.c", include_str!("trace.c"));
@@ -49,6 +49,7 @@ pub struct Compilation {
     dialect: &'static str,
     syntax: Syntax,
     units: Vec<File>,
+    header_folders: BTreeSet<PathBuf>,
     inspection: Option<SecondBuild>,
     is_clang: bool,
     main_is_void: bool,
@@ -63,7 +64,13 @@ pub struct Compilation {
 }
 
 impl Compilation {
-    pub fn new(builder: &dyn Builder, dialect: &'static str, syntax: Syntax, units: Vec<File>) -> Self {
+    pub fn new(
+        builder: &dyn Builder,
+        dialect: &'static str,
+        syntax: Syntax,
+        units: Vec<File>,
+        header_folders: BTreeSet<PathBuf>,
+    ) -> Self {
         let (inspection, mut flags) = (builder.inspection(), builder.flags().to_vec());
         let is_strict = flags.iter().any(|flag| is_about_warnings(flag));
         if inspection.is_some() {
@@ -89,6 +96,7 @@ impl Compilation {
             dialect,
             syntax,
             units,
+            header_folders,
             inspection,
             is_clang,
             main_is_void,
@@ -207,11 +215,9 @@ impl Compilation {
         let tools = builder.toolchain();
         let needs_trace = self.inspection.is_some() && !self.aids.contains(&Aid::Sanitizers);
         let rpath = |folder: &Path| ["-Xlinker".into(), "-rpath".into(), "-Xlinker".into(), OsString::from(folder)];
-        let headers = builder.files().iter().filter(|file| builder.is_provided(file) && is_header(&file.path));
-        let folders: BTreeSet<_> = headers.flat_map(|header| folder_of(&header.path).ancestors()).collect();
         let command = CommandLine::new(&tools.program, standard)
             .with(["-pipe", "-pthread", "-I.", "-o", NATIVE_OUTPUT])
-            .with(folders.into_iter().flat_map(|folder| ["-I".into(), Path::new(".").join(folder)]))
+            .with(self.header_folders.iter().flat_map(|folder| [Path::new("-I"), folder]))
             .with(self.overrides.then_some("-Wl,-z,muldefs"))
             .with(self.lenience().iter())
             .with(self.aids.iter().flat_map(|aid| self.flags_of(*aid)))

@@ -106,8 +106,8 @@ impl Language for CFamily {
     }
 
     fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError> {
-        let units = units::needed(self, builder);
-        Compilation::new(builder, self.dialect, self.syntax(), units).run(builder, self.standards)?;
+        let (units, folders) = (units::needed(self, builder), units::header_folders(self, builder));
+        Compilation::new(builder, self.dialect, self.syntax(), units, folders).run(builder, self.standards)?;
         Ok(Artifact::default())
     }
 

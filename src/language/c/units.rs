@@ -1,15 +1,15 @@
-//! Chooses the files to compile, and the order in which to link them.
+//! Chooses the files to compile, the order in which to link them, and where their headers are looked for.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
 
-use super::CFamily;
 use crate::language::outline::Outline;
-use crate::language::{Builder, File, Language, name_of, stem_of};
+use crate::language::{Builder, File, Language, Sign, folder_of, name_of, stem_of};
 
 /// A provided driver, the student's files, and then the provided ones. Of two definitions, the earlier is to count.
-pub fn needed(language: &CFamily, builder: &dyn Builder) -> Vec<File> {
+pub fn needed(language: &(dyn Language + 'static), builder: &dyn Builder) -> Vec<File> {
     let (files, entry) = (builder.files(), builder.entry());
-    let is_source = |file: &File| language.facts.extensions.contains(&&*file.extension());
+    let is_source = |file: &File| language.facts().extensions.contains(&&*file.extension());
     let definitions = |file| Outline::of_files(language, [file].into_iter()).unwrap_or_default().definitions;
     let (provided, own): (Vec<_>, Vec<_>) = files.iter().partition(|file| builder.is_provided(file));
     let parts = |all: Vec<_>| all.into_iter().filter(|file: &&File| file.path != entry.path);
@@ -38,6 +38,13 @@ pub fn needed(language: &CFamily, builder: &dyn Builder) -> Vec<File> {
     let mut seen: HashSet<_> = included.map(|file| &file.bytes).collect();
     units.extend(libraries.into_iter().filter(|file| seen.insert(&file.bytes)));
     units.into_iter().cloned().collect()
+}
+
+/// The folders that hold provided headers, and those above them.
+pub fn header_folders(language: &(dyn Language + 'static), builder: &dyn Builder) -> BTreeSet<PathBuf> {
+    let is_header = |file: &File| language.signs(Sign::Header).contains(&&*file.extension());
+    let headers = builder.files().iter().filter(|file| builder.is_provided(file) && is_header(file));
+    headers.flat_map(|header| folder_of(&header.path).ancestors()).map(|folder| Path::new(".").join(folder)).collect()
 }
 
 fn includes(includer: &File, file: &File) -> bool {
