@@ -10,7 +10,7 @@ use super::output::{Error, print, remark};
 use crate::common::closest;
 use crate::exercise::{Exercise, MAIN_FILE};
 use crate::grade::{self, Grader, ReferenceCheck};
-use crate::judge::NoGrade;
+use crate::judge::{NoGrade, Verdict};
 use crate::report::{Format, Reader, Report, WordedGrade, same_mistake};
 use crate::submission::{Source, Wanted};
 
@@ -53,6 +53,12 @@ pub fn execute(arguments: RunArguments, global: &Global) -> Result<ExitCode, Err
             (false, true) => grader.grade_cases(&source, &cases)?,
             // All cases together settle which file is the program.
             (false, false) => grader.grade_cases(&grader.grade_best(&source)?.0, &cases)?,
+        };
+        // What looks like the student's mistake may be a provided file's, which the reference then shares.
+        let is_in_doubt = !exercise.provided.is_empty() && !verdicts.cases.iter().flatten().all(Verdict::passed);
+        let reference = match reference {
+            None if is_in_doubt => Some(ReferenceCheck::run(&runner, &exercise, seed, jobs, same_mistake)?),
+            reference => reference,
         };
         reference.iter().try_for_each(|reference| reference.allows(&verdicts)).map(|()| verdicts)
     };

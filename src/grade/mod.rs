@@ -8,6 +8,7 @@ mod detect;
 mod grader;
 mod grading;
 mod own;
+mod provided;
 mod reference_check;
 mod scripted;
 mod self_test;

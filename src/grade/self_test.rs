@@ -70,10 +70,10 @@ impl RunKind {
     }
 }
 
-fn example(language: &'static dyn Language) -> Option<Source> {
+pub fn example(language: &'static dyn Language) -> Option<Source> {
     let (name, text) = language.tool()?.example;
     let files = vec![File { path: name.into(), bytes: text.into() }];
-    Some(Source { language, files, entry: 0, rivals: Vec::new(), notes: Vec::new() })
+    Some(Source { language, files, provided: Default::default(), entry: 0, rivals: Vec::new(), notes: Vec::new() })
 }
 
 /// Fails if the exercise's `flags` bring the example the very error that stopped the build of `source`.

@@ -47,6 +47,8 @@ pub trait Builder {
     fn files(&self) -> &[File];
     /// The file in which the program starts.
     fn entry(&self) -> &File;
+    /// Whether the file is the exercise's, and not the student's own.
+    fn is_provided(&self, file: &File) -> bool;
     /// Extra compiler arguments that the exercise asks for.
     fn flags(&self) -> &[String];
     /// `None` for the build that is graded.

@@ -29,6 +29,7 @@ pub use file::{File, extension_of, folder_of, name_of, stem_of};
 pub use interface::{Language, LanguageFacts, Sign};
 pub use mistakes::PlantedMistake;
 pub use obstacle::Obstacle;
+pub use python::notebook;
 pub use recognise::{
     by_extension, interpreter_line, is_binary_program, is_code, is_executable, is_header, is_library, is_scaffolding,
     language_of,

@@ -18,6 +18,8 @@ pub enum Obstacle {
     MissingLocale,
     /// It polls the keyboard, so the grader cannot see when to type.
     UnseenWait,
+    /// It crashed inside a file that the exercise provides, which may be that file's fault.
+    InProvidedFile,
     DiskFull,
     /// The error arose in the code with which the grader starts the program.
     LauncherCrashed,

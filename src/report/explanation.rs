@@ -54,7 +54,7 @@ impl Explanation {
         let mut mistake = wording::label(fault);
         let mut message = wording::message(fault, program, function.as_deref().unwrap_or_default());
         if let (Fault::Crashed { .. }, Some(Diagnosis { place: Some(place), .. })) = (fault, diagnosis) {
-            mistake += &format!(" at line {}", place.line);
+            mistake += &format!(" at {}", place.position());
         }
         let [wanted, got] = [expected, actual].map(|stretch| stretch.as_ref().map(Excerpt::of));
         let is_in_order = matches!(fault, Fault::Differs(_, slip) if !matches!(slip, Slip::Empty | Slip::Pattern | Slip::Lines { .. }));
@@ -153,7 +153,7 @@ impl fmt::Display for Finding {
             _ => out.write_str(&message)?,
         }
         if let Some(Diagnosis { place, error, .. }) = diagnosis {
-            place.iter().try_for_each(|place| write!(out, "\n  {}, line {}", place.file, place.line))?;
+            place.iter().try_for_each(|place| write!(out, "\n  {}, {}", place.file, place.position()))?;
             write!(out, "\n  {error}")?;
         }
         let texts =

@@ -44,7 +44,9 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
 fn annotation(kind: &str, case: &WordedCase, submission: &Path) -> String {
     let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
     let property = |text: &str| data(&safe_line(text)).replace(':', "%3A").replace(',', "%2C");
-    let place = case.finding.as_ref().and_then(|finding| finding.diagnosis.as_ref()?.place.as_ref()).map(|place| {
+    let place = case.finding.as_ref().and_then(|finding| finding.diagnosis.as_ref()?.place.as_ref());
+    // The lines of a notebook's code are not those of its file.
+    let place = place.filter(|place| place.cell.is_none()).map(|place| {
         let file = if submission.is_dir() { submission.join(&place.file) } else { submission.to_owned() };
         format!("file={},line={},", property(file.to_string_lossy().trim_start_matches("./")), place.line)
     });

@@ -109,7 +109,7 @@ fn diagnosis(diagnosis: &Diagnosis) -> String {
     let mut text = String::new();
     if let Some(place) = &diagnosis.place {
         let line = head(place.text.trim());
-        text += &format!("  {}, line {}\n    | {}\n", safe_line(&place.file), place.line, safe_line(&line));
+        text += &format!("  {}, {}\n    | {}\n", safe_line(&place.file), place.position(), safe_line(&line));
     }
     text.extend(diagnosis.error.lines().map(|line| format!("  {}\n", safe_text(line))));
     if !diagnosis.advice.is_empty() {

@@ -27,6 +27,7 @@ pub fn label(fault: &Fault) -> String {
         Fault::Obstructed(Obstacle::NewerFeature) => "needs a newer version",
         Fault::Obstructed(Obstacle::MissingLocale) => "locale not installed",
         Fault::Obstructed(Obstacle::UnseenWait) => "polls the keyboard",
+        Fault::Obstructed(Obstacle::InProvidedFile) => "crashed in a provided file",
         Fault::Obstructed(_) => "refused",
         Fault::Crashed { .. } => "crashed",
         Fault::WantedMoreInput => "wanted more input",
@@ -222,6 +223,10 @@ pub fn obstacle(obstacle: &Obstacle, it: &str) -> String {
         Obstacle::UnseenWait => format!(
             "{it} seems to keep checking for a key, where other programs wait for one, so the grader cannot see when to \
              type. A person has to judge it, unless it is changed to read its input in the usual way."
+        ),
+        Obstacle::InProvidedFile => format!(
+            "{it} crashed inside a file that the exercise provides. That file may be at fault, or what it was given, \
+             so a person has to judge it."
         ),
         Obstacle::DiskFull => format!("{it} found the disk full."),
         Obstacle::LauncherCrashed => format!("{it} was stopped by a crash in the grader."),

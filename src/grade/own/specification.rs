@@ -41,10 +41,10 @@ impl OwnPrograms<'_> {
         let source = match &self.exercise.reference {
             // What a students' copy has written is all that it has to go by.
             None if !self.exercise.answers.is_empty() => return Ok(AnswerTables::default()),
-            Some(ProgramRef::Path(path)) => Source::open(path).ok(),
+            Some(ProgramRef::Path(path)) => Source::of_reference(path, self.exercise).ok(),
             _ => None,
         };
-        let code = source.iter().flat_map(|source| source.own_code()).map(|file| String::from_utf8_lossy(&file.bytes));
+        let code = source.iter().flat_map(|source| source.code()).map(|file| String::from_utf8_lossy(&file.bytes));
         let learned =
             learn(&Vec::from_iter(answers.into_iter().flatten()), &code.collect::<String>(), &self.exercise.answers);
         if learned.outcomes.len() > MOST_OUTCOMES {

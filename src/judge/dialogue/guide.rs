@@ -36,11 +36,7 @@ impl Habits {
     pub fn of(source: &Source) -> Self {
         let shows = |sign| {
             source.language.grammar().is_none()
-                || source
-                    .language
-                    .signs(sign)
-                    .iter()
-                    .any(|sign| source.own_code().any(|it| it.bytes.contains_str(sign)))
+                || source.language.signs(sign).iter().any(|sign| source.code().any(|it| it.bytes.contains_str(sign)))
         };
         Self { reads_words: shows(Sign::ReadsWords), holds_back: shows(Sign::HoldsBackOutput) }
     }

@@ -15,6 +15,7 @@ import os  # noqa: E402
 
 import grader_call  # noqa: E402
 import grader_depth  # noqa: E402
+import grader_packages  # noqa: E402
 import grader_steer  # noqa: E402
 
 TYPE_CHECKING = False
@@ -96,7 +97,8 @@ class Launcher:
     def __init__(self, imports: "list[str]") -> None:
         for name in imports:
             __import__(name)
-        for name in ("grader_start", "grader_call", "grader_depth", "grader_steer"):
+        self.packages = grader_packages.Packages()
+        for name in ("grader_start", "grader_call", "grader_depth", "grader_packages", "grader_steer"):
             del sys.modules[name]
         self.loaded_ahead = set(sys.modules) - MODULES_AT_START - set(sys.builtin_module_names)
         self.module_count = len(sys.modules)
@@ -133,8 +135,11 @@ class Launcher:
         self.main.__file__ = code.co_filename if sys.version_info < (3, 9) else f"{FOLDER}/{code.co_filename}"
         # What was loaded ahead must not stand in for a student's file of the same name.
         if self.loaded_ahead and any(name.partition(".")[0] in self.loaded_ahead for name in os.listdir(sys.path[0])):
+            if self.packages.are_loaded:
+                self.packages.start_without(arguments)
             for name in self.loaded_ahead:
                 del sys.modules[name]
+        self.packages.reseed()
         if "GRADER_TELL_REFUSALS" in variables:
             sys.meta_path.append(MissingModules)
         if "GRADER_STEER" in variables:

@@ -68,6 +68,10 @@ impl Builder for Workspace<'_> {
         self.build.source.entry()
     }
 
+    fn is_provided(&self, file: &File) -> bool {
+        self.build.source.is_provided(file)
+    }
+
     fn flags(&self) -> &[String] {
         self.build.flags
     }

@@ -39,9 +39,10 @@ public final class Compiler {
         for (String name : args.subList(separator + 1, args.size())) {
             sources.add(new Source(name));
         }
-        List<Output> outputs = compile(sources, args.subList(1, separator));
+        Libraries libraries = new Libraries(args.get(0), false);
+        List<Output> outputs = compile(sources, args.subList(1, separator), libraries.classPath());
 
-        Program unordered = new Program(bytesOf(outputs));
+        Program unordered = new Program(bytesOf(outputs), libraries);
         for (Output output : outputs) {
             output.startable = unordered.mainOf(output.className) != null;
         }
@@ -59,10 +60,12 @@ public final class Compiler {
         new Program(classes).write(args.get(0) + "/steered");
     }
 
-    private static List<Output> compile(List<Source> sources, List<String> options) throws IOException {
+    private static List<Output> compile(List<Source> sources, List<String> options, List<File> classPath)
+            throws IOException {
         JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
         StandardJavaFileManager standard = javac.getStandardFileManager(null, null, StandardCharsets.UTF_8);
-        standard.setLocation(StandardLocation.CLASS_PATH, List.of());
+        standard.setLocation(StandardLocation.CLASS_PATH, classPath);
+        standard.setLocation(StandardLocation.SOURCE_PATH, List.of());
         List<Output> outputs = new ArrayList<>();
         JavaFileManager inMemory = new ForwardingJavaFileManager<JavaFileManager>(standard) {
             @Override

@@ -3,6 +3,7 @@ package grader.runtime;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Enumeration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,9 +26,15 @@ final class Program extends ClassLoader {
     private static final int FIRST_TO_PREVIEW_INSTANCE_MAIN = 21;
 
     private final Map<String, byte[]> classes;
+    private final Libraries libraries;
 
     Program(Map<String, byte[]> classes) {
+        this(classes, Libraries.NONE);
+    }
+
+    Program(Map<String, byte[]> classes, Libraries libraries) {
         this.classes = classes;
+        this.libraries = libraries;
     }
 
     static Program read(String path) throws IOException {
@@ -37,7 +45,7 @@ final class Program extends ClassLoader {
                 classes.put(in.readUTF(), in.readNBytes(in.readInt()));
             }
         }
-        return new Program(classes);
+        return new Program(classes, new Libraries(new File(path).getParent(), path.endsWith("/steered")));
     }
 
     void write(String path) throws IOException {
@@ -89,9 +97,24 @@ final class Program extends ClassLoader {
         }
     }
 
+    @Override
+    protected Class<?> findClass(String name) throws ClassNotFoundException {
+        byte[] bytes = libraries.bytesOf(name);
+        return defineClass(name, bytes, 0, bytes.length);
+    }
+
+    @Override
+    protected Enumeration<URL> findResources(String name) {
+        return libraries.resources(name);
+    }
+
     /** A submission's folders need not match its packages, so a resource is also found by its last name. */
     @Override
     protected URL findResource(String name) {
+        URL packed = libraries.resource(name);
+        if (packed != null) {
+            return packed;
+        }
         Path wanted = Path.of(name);
         try (Stream<Path> files = Files.walk(Path.of(""))) {
             Path found = Files.exists(wanted)
