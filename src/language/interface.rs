@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::syntax_tree::Syntax;
+use super::unit_tests::UnitTesting;
 use super::{
     Artifact, BuildError, Builder, Clues, CommandLine, Diagnosis, File, SecondBuild, StartSettings, Tool, folder_of,
 };
@@ -48,6 +49,10 @@ pub trait Language: Sync + std::fmt::Debug {
     /// Whether a case may call one function of the program.
     fn has_callable_functions(&self) -> bool {
         false
+    }
+    /// `None` unless an exercise can give it unit tests.
+    fn unit_testing(&self) -> Option<&'static dyn UnitTesting> {
+        None
     }
     /// How its programs write these three values.
     fn null_true_false(&self) -> [&'static str; 3] {

@@ -20,6 +20,7 @@ mod recognise;
 pub mod references;
 mod rust;
 pub mod syntax_tree;
+mod unit_tests;
 
 pub use build::{
     Artifact, BuildError, Builder, Clues, CommandLine, OUTPUT_FOLDER, SecondBuild, StartSettings, Tool, Toolchain,
@@ -34,6 +35,7 @@ pub use recognise::{
     language_of,
 };
 pub use syntax_tree::LoopKind;
+pub use unit_tests::{Framework, TestBuild, TestList};
 
 /// Every language, in the order tried.
 pub static ALL: &[&dyn Language] =

@@ -12,7 +12,7 @@ use super::warm::WarmRuntimes;
 use super::{Launch, RunError, Transcript};
 use crate::common::digest;
 use crate::exercise::Limits;
-use crate::language::{BuildError, Language, SecondBuild, StartSettings, Toolchain};
+use crate::language::{BuildError, Language, SecondBuild, StartSettings, TestBuild, Toolchain};
 use crate::submission::Source;
 
 /// More input than anyone types.
@@ -101,12 +101,17 @@ impl Runner {
 
     /// `flags` are extra compiler arguments.
     pub fn build(&self, source: &Source, flags: &[String]) -> Result<Result<Program, BuildError>, RunError> {
-        self.build_for(source, flags, None)
+        self.build_for(source, flags, None, None)
+    }
+
+    /// For a source that starts in a file of unit tests.
+    pub fn build_tests(&self, source: &Source, flags: &[String], tests: TestBuild<'_>) -> Result<Result<Program, BuildError>, RunError> {
+        self.build_for(source, flags, None, Some(tests))
     }
 
     /// A second build, to explain a failure. It is `None` if anything goes wrong, since no grade depends on it.
     pub fn build_inspected(&self, source: &Source, flags: &[String], inspection: SecondBuild) -> Option<Program> {
-        self.build_for(source, flags, Some(inspection)).ok()?.ok()
+        self.build_for(source, flags, Some(inspection), None).ok()?.ok()
     }
 
     fn build_for(
@@ -114,10 +119,11 @@ impl Runner {
         source: &Source,
         flags: &[String],
         inspection: Option<SecondBuild>,
+        tests: Option<TestBuild<'_>>,
     ) -> Result<Result<Program, BuildError>, RunError> {
         let Self { starter, cache, toolchains, .. } = self;
         let installation = toolchains.of(source.language, cache, &starter.sandbox)?;
-        match Program::build(Build { starter, cache, installation: &installation, source, flags, inspection }) {
+        match Program::build(Build { starter, cache, installation: &installation, source, flags, inspection, tests }) {
             Err(BuildError::Io(error)) => Err(error.downcast().unwrap_or_else(RunError::Io)),
             built => Ok(built),
         }

@@ -39,17 +39,20 @@ pub struct Program {
 
 impl Program {
     pub(super) fn build(build: Build<'_>) -> Result<Self, BuildError> {
-        let Build { starter, cache, installation, source, flags, inspection } = build;
+        let Build { starter, cache, installation, source, flags, inspection, tests } = build;
         // An unconfined compiler may have read what a confined one cannot, so the two never share a build.
         let settings =
-            format!("{:?}", (&installation.stamp, starter.sandbox.layers.seccomp, flags, inspection, source.entry));
+            format!("{:?}", (&installation.stamp, starter.sandbox.layers.seccomp, flags, inspection, tests, source.entry));
         let files = source.files.iter().flat_map(|file| [file.path.as_os_str().as_encoded_bytes(), &file.bytes]);
         let key = digest([settings.as_bytes()].into_iter().chain(files));
         if let Some(program) = Self::restore(build, &key) {
             return Ok(program);
         }
         let mut workspace = Workspace::new(build, &source.files)?;
-        let artifact = source.language.build(&mut workspace)?;
+        let artifact = match source.language.unit_testing().zip(tests) {
+            Some((testing, tests)) => testing.build_tests(&mut workspace, tests)?,
+            None => source.language.build(&mut workspace)?,
+        };
         let files = tree::read_all(&workspace.cell.work.join(OUTPUT_FOLDER))?;
         if workspace.cpu > WORTH_KEEPING {
             let bytes = serde_json::to_vec(&(&artifact, &workspace.support)).map_err(io::Error::other)?;

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::cache::Cache;
 use crate::common::digest;
 use crate::exercise::Limits;
-use crate::language::{BuildError, Builder, CommandLine, File, OUTPUT_FOLDER, SecondBuild, Toolchain};
+use crate::language::{BuildError, Builder, CommandLine, File, OUTPUT_FOLDER, SecondBuild, TestBuild, Toolchain};
 use crate::run::sandbox::{CellInUse, Installation, Job, tree};
 use crate::run::start::Starter;
 use crate::run::terminal::script;
@@ -33,6 +33,8 @@ pub struct Build<'a> {
     pub source: &'a Source,
     pub flags: &'a [String],
     pub inspection: Option<SecondBuild>,
+    /// Set when the source starts in a file of unit tests.
+    pub tests: Option<TestBuild<'a>>,
 }
 
 pub struct Workspace<'a> {

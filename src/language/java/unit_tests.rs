@@ -1,0 +1,168 @@
+//! Finds the tests of a JUnit file, and builds it. `runtime/UnitTests.java` runs them, through a file of `junit/`.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+
+use super::{JAVAC_OPTIONS, Java, JavaRuntime, PREVIEW, SHORT_LIVED, WITH_PREVIEW, jvm, sources, support_commands};
+use crate::language::build::runtime_files;
+use crate::language::syntax_tree::{Code, descendants, parse};
+use crate::language::unit_tests::{Framework, TestBuild, TestClass, TestList, UnitTesting};
+use crate::language::{Artifact, BuildError, Builder, File, OUTPUT_FOLDER};
+
+struct JUnit {
+    framework: Framework,
+    /// The name and text of the class that drives it.
+    driver: (&'static str, &'static str),
+    /// Jars that hold all these classes are a whole JUnit.
+    classes: &'static [&'static str],
+    system_jars: &'static [&'static str],
+}
+
+const JUNIT_4: JUnit = JUnit {
+    framework: Framework {
+        name: "JUnit 4",
+        install: "run `sudo apt install junit4`, or list its jar and Hamcrest's under `provide`",
+    },
+    driver: ("GraderJUnit4.java", include_str!("junit/GraderJUnit4.java")),
+    classes: &["org/junit/runner/JUnitCore.class"],
+    system_jars: &["junit4"],
+};
+
+const JUNIT_5: JUnit = JUnit {
+    framework: Framework {
+        name: "JUnit 5",
+        install: "run `sudo apt install junit5`, or list the jar junit-platform-console-standalone under `provide`",
+    },
+    driver: ("GraderJUnit5.java", include_str!("junit/GraderJUnit5.java")),
+    classes: &["org/junit/platform/launcher/Launcher.class", "org/junit/jupiter/engine/JupiterTestEngine.class"],
+    system_jars: &[
+        "junit-jupiter-api",
+        "junit-jupiter-engine",
+        "junit-jupiter-params",
+        "junit-platform-commons",
+        "junit-platform-engine",
+        "junit-platform-launcher",
+        "opentest4j",
+    ],
+};
+
+const SYSTEM_FOLDER: &str = "/usr/share/java";
+/// Used if they are installed, after the exercise's own jars.
+const SYSTEM_EXTRAS: &[&str] = &["apiguardian-api", "univocity-parsers", "junit4", "hamcrest", "assertj-core"];
+const MARKS_A_TEST: &[&str] = &["Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory"];
+/// Courses hand out their tests switched off, for students to switch on one by one.
+const SWITCHES_OFF: &[&str] = &["Disabled", "Ignore"];
+
+impl UnitTesting for Java {
+    fn list(&self, file: &File, _has_companions: bool) -> TestList {
+        let framework = if file.bytes.contains_str("org.junit.jupiter") { JUNIT_5 } else { JUNIT_4 }.framework;
+        let (mut classes, mut concrete) = (Vec::new(), Vec::new());
+        if let Some(tree) = parse(&tree_sitter_java::LANGUAGE.into(), &file.bytes) {
+            classes_in(Code { node: tree.root_node(), file: &file.bytes }, "", &mut classes, &mut concrete);
+        }
+        let tests = classes.iter().filter(|class| concrete.contains(&class.name));
+        TestList { framework, tests: tests.flat_map(|class| class.tests(&classes)).collect() }
+    }
+
+    fn build_tests(&self, builder: &mut dyn Builder, build: TestBuild<'_>) -> Result<Artifact, BuildError> {
+        let junit = if build.framework == JUNIT_5.framework { JUNIT_5 } else { JUNIT_4 };
+        let jars = builder.files().iter().filter(|file| file.extension() == "jar");
+        let (provided, students): (Vec<_>, Vec<_>) = jars.partition(|jar| build.trusted.contains(&jar.path));
+        let class_paths = [trusted_jars(&junit, &provided)?, students.iter().map(|jar| jar.path.clone()).collect()];
+        let [trusted, students] = class_paths.map(|jars| std::env::join_paths(jars).map_err(io::Error::other));
+
+        let is_junit = |file: &File| format!("{}.", package_of(file)).contains("junit.");
+        let mut files = builder.files().to_vec();
+        files.retain(|file| file.extension() == "java" && file.path != builder.entry().path && !is_junit(file));
+        let sources = sources::needed(&files, &prepared(builder.entry(), &files, build));
+        let driver = Path::new(OUTPUT_FOLDER).join(junit.driver.0);
+        builder.write(&driver, junit.driver.1.as_bytes())?;
+        sources.iter().try_for_each(|source| builder.write(&source.path, &source.bytes))?;
+
+        let java = builder.toolchain().program.clone();
+        let runtime = runtime_files::<JavaRuntime>();
+        let support = builder.support(&runtime, &support_commands(&java, &runtime))?;
+        let preview = if builder.flags().iter().any(|flag| flag == PREVIEW) { WITH_PREVIEW } else { &[] };
+        let javac = jvm(&java, &support, &[SHORT_LIVED, preview].concat(), "TestCompiler")
+            .with([OUTPUT_FOLDER.into(), trusted?, students?])
+            .with(JAVAC_OPTIONS)
+            .with(builder.flags());
+        builder.run(&javac.with(["--"]).with([&driver]).with(sources.iter().map(|source| &source.path)))?;
+        Ok(Artifact { options: preview.iter().map(ToString::to_string).collect(), ..Artifact::default() })
+    }
+}
+
+/// JUnit's parts must be of one version, so the system's come first unless the exercise provides them all.
+fn trusted_jars(junit: &JUnit, provided: &[&File]) -> io::Result<Vec<PathBuf>> {
+    let in_system = |name: &&str| Path::new(SYSTEM_FOLDER).join(format!("{name}.jar"));
+    let is_provided = junit.classes.iter().all(|class| provided.iter().any(|jar| jar.bytes.contains_str(class)));
+    let mut jars: Vec<_> = junit.system_jars.iter().filter(|_| !is_provided).map(in_system).collect();
+    if !jars.iter().all(|jar| jar.exists()) {
+        return Err(io::Error::other(junit.framework));
+    }
+    jars.extend(provided.iter().map(|jar| jar.path.clone()));
+    jars.extend(SYSTEM_EXTRAS.iter().map(in_system).filter(|jar| jar.exists()));
+    Ok(jars)
+}
+
+/// The test file with every test switched on. If the student has nothing in its package, and it imports nothing from
+/// the student's, it moves into that. Each line keeps its number.
+fn prepared(tests: &File, files: &[File], build: TestBuild<'_>) -> File {
+    let own: Vec<_> = files.iter().filter(|file| !build.trusted.contains(&file.path)).collect();
+    let program = own.iter().find(|file| file.path == build.program).map(|file| package_of(file));
+    let package = package_of(tests);
+    let is_reached = |other: String| other == package || tests.bytes.contains_str(format!(" {other}.")) && !other.is_empty();
+    let moved_to = program.filter(|_| !own.iter().map(|file| package_of(file)).any(is_reached));
+
+    let mut bytes = tests.bytes.clone();
+    if let Some(tree) = parse(&tree_sitter_java::LANGUAGE.into(), &tests.bytes) {
+        let is_dropped = |code: &Code<'_>| {
+            annotation(*code).is_some_and(|name| SWITCHES_OFF.contains(&name))
+                || moved_to.is_some() && code.kind() == "package_declaration"
+        };
+        for code in descendants(tree.root_node()).map(|node| Code { node, file: &tests.bytes }).filter(is_dropped) {
+            bytes[code.byte_range()].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+        }
+    }
+    let opening = moved_to.filter(|package| !package.is_empty()).map(|package| format!("package {package}; "));
+    File { path: tests.path.clone(), bytes: [opening.unwrap_or_default().into_bytes(), bytes].concat() }
+}
+
+fn package_of(file: &File) -> String {
+    let package = |tree: tree_sitter::Tree| {
+        let top = Code { node: tree.root_node(), file: &file.bytes };
+        Some(top.parts().into_iter().find(|part| part.kind() == "package_declaration")?.parts().pop()?.dotted())
+    };
+    parse(&tree_sitter_java::LANGUAGE.into(), &file.bytes).and_then(package).unwrap_or_default()
+}
+
+/// Its name without a package, if it is an annotation.
+fn annotation(code: Code<'_>) -> Option<&str> {
+    code.field("name").filter(|_| code.kind().ends_with("annotation"))?.text().rsplit('.').next()
+}
+
+fn classes_in(body: Code<'_>, prefix: &str, classes: &mut Vec<TestClass>, concrete: &mut Vec<String>) {
+    fn modifiers(code: Code<'_>) -> Option<Code<'_>> {
+        code.parts().into_iter().find(|part| part.kind() == "modifiers")
+    }
+    let has = |code, word| modifiers(code).is_some_and(|all| all.text().split_whitespace().any(|it| it == word));
+    for class in body.parts().into_iter().filter(|part| part.kind() == "class_declaration") {
+        let Some((name, inner)) = class.dotted_field("name").zip(class.field("body")) else { continue };
+        let name = format!("{prefix}{name}");
+        let bases: Vec<_> = class.field("superclass").into_iter().flat_map(Code::parts).map(Code::dotted).collect();
+        let is_junit_3 = bases.iter().any(|base| base.ends_with("TestCase"));
+        let methods = inner.parts().into_iter().filter(|part| part.kind() == "method_declaration");
+        let tests = methods.filter_map(|method| {
+            let name = method.dotted_field("name")?;
+            let mut marks = modifiers(method).into_iter().flat_map(Code::parts).filter_map(annotation);
+            let is_test = marks.any(|mark| MARKS_A_TEST.contains(&mark))
+                || is_junit_3 && name.starts_with("test") && has(method, "public");
+            is_test.then_some((name, true))
+        });
+        concrete.extend((!has(class, "abstract")).then(|| name.clone()));
+        classes.push(TestClass { name: name.clone(), methods: tests.collect(), bases });
+        classes_in(inner, &format!("{name}."), classes, concrete);
+    }
+}
