@@ -35,7 +35,9 @@ pub fn grade(
     for tests in grouped(tests, |(.., test)| Arc::as_ptr(&test.suite)) {
         let (_, case, test) = tests[0];
         let of_suite = if test.suite.language.name() == source.language.name() {
-            SuiteRun::new(&test.suite, source, case.limits).verdicts(runner, plain, flags).map_err(|it| it.in_case(case))?
+            SuiteRun::new(&test.suite, source, case.limits)
+                .verdicts(runner, plain, flags)
+                .map_err(|it| it.in_case(case))?
         } else {
             let verdict = Verdict::fail(TestFault::OtherLanguage(test.suite.language.name().into()));
             Some(vec![verdict; test.suite.case_count()])
@@ -52,16 +54,15 @@ struct SuiteRun<'a> {
     source: Source,
     /// Where the student's program starts.
     program: PathBuf,
-    trusted: Vec<PathBuf>,
     limits: Limits,
 }
 
 impl<'a> SuiteRun<'a> {
     fn new(suite: &'a TestSuite, source: &Source, limits: Limits) -> Self {
-        let trusted: Vec<_> = suite.paths().collect();
         let companions = suite.language.unit_testing().map_or(&[][..], |testing| testing.companions());
         let is_replaced = |file: &File| {
-            suite.paths().any(|path| name_of(&path) == name_of(&file.path)) || companions.contains(&name_of(&file.path))
+            suite.paths().any(|path| name_of(&path) == name_of(&file.path))
+                || companions.contains(&name_of(&file.path)) && !source.is_provided(file)
         };
         let mut program = source.entry().clone();
         let others = source.files.iter().filter(|file| file.path != program.path && !is_replaced(file));
@@ -79,8 +80,9 @@ impl<'a> SuiteRun<'a> {
             output_bytes: limits.output_bytes + FRAMEWORK_OUTPUT_BYTES,
             ..limits
         };
-        let source = Source { files, entry, rivals: Vec::new(), ..source.clone() };
-        Self { suite, source, program: program.path, trusted, limits }
+        let provided = source.provided.iter().cloned().chain(suite.paths()).collect();
+        let source = Source { files, entry, provided, rivals: Vec::new(), ..source.clone() };
+        Self { suite, source, program: program.path, limits }
     }
 
     fn verdicts(
@@ -89,7 +91,7 @@ impl<'a> SuiteRun<'a> {
         plain: Option<&Runner>,
         flags: &[String],
     ) -> Result<Option<Vec<Verdict>>, NoGrade> {
-        let build = TestBuild { framework: self.suite.framework, program: &self.program, trusted: &self.trusted };
+        let build = TestBuild { framework: self.suite.framework, program: &self.program };
         let built = match runner.build_tests(&self.source, flags, build)? {
             Ok(built) => built,
             Err(failure) => return self.unbuilt(unbuilt(&failure, &self.source)).map(Some),
@@ -122,11 +124,16 @@ impl<'a> SuiteRun<'a> {
         Err(NoGrade::OwnProgram { what: format!("{} cannot be used", self.suite.files[0].path.display()), finding })
     }
 
-    fn run<'r>(&self, runner: &Runner, built: &Program, mut results: TestResults<'r>) -> Result<TestResults<'r>, NoGrade> {
+    fn run<'r>(
+        &self,
+        runner: &Runner,
+        built: &Program,
+        mut results: TestResults<'r>,
+    ) -> Result<TestResults<'r>, NoGrade> {
         loop {
             let secret = SysRng.try_next_u64().map_err(|error| RunError::Io(std::io::Error::other(error)))?;
             let secret = format!("{secret:016x}");
-            let request = results.request(&secret, &self.program, &self.trusted);
+            let request = results.request(&secret, &self.program);
             let launch = Launch {
                 env: vec![("GRADER_TESTS".into(), REQUEST.into())],
                 files: vec![File { path: REQUEST.into(), bytes: request.into() }],

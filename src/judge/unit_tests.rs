@@ -1,6 +1,6 @@
 //! Reads what runs of a test file say about its tests. Start at [`TestResults`].
 //!
-//! A run's request has a line each for a secret, the framework, the student's entry, the trusted files, and every test
+//! A run's request has a line each for a secret, the framework, the student's entry, the exercise's files, and every test
 //! that has its result already. The run answers on standard output. Only lines that start with the secret count, and a
 //! test passes only when it is said to be done, so neither printing nor ending early earns anything.
 //!
@@ -17,7 +17,7 @@
 //! | `done` TEST | One of those found is over. |
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::{Fault, Finding, NoGrade, Status, Stretch, Tampering, TestFault, Verdict, abnormal_ending, screen};
 use crate::exercise::{Limits, TestSuite};
@@ -52,12 +52,13 @@ impl<'a> TestResults<'a> {
     pub fn to_confirm(&self) -> Self {
         let result = |test: &String| (test.clone(), self.settled[test].clone());
         let fatal: Vec<_> = self.fatal.iter().map(result).collect();
-        let repeats = fatal.iter().enumerate().filter(|(at, (_, it))| fatal[..*at].iter().any(|(_, other)| other == it));
+        let repeats =
+            fatal.iter().enumerate().filter(|(at, (_, it))| fatal[..*at].iter().any(|(_, other)| other == it));
         Self { settled: repeats.map(|(_, result)| result.clone()).collect(), ..Self::new(self.suite, self.source) }
     }
 
-    pub fn request(&self, secret: &str, program: &Path, trusted: &[PathBuf]) -> String {
-        let trusted: Vec<_> = trusted.iter().map(|path| path.to_string_lossy()).collect();
+    pub fn request(&self, secret: &str, program: &Path) -> String {
+        let trusted: Vec<_> = self.source.provided.iter().map(|path| path.to_string_lossy()).collect();
         let opening = [secret, self.suite.framework.name, &program.to_string_lossy(), &trusted.join(BETWEEN_FIELDS)];
         opening.into_iter().chain(self.settled.keys().map(String::as_str)).collect::<Vec<_>>().join("\n")
     }

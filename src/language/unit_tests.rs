@@ -4,7 +4,7 @@
 //! `judge/unit_tests.rs` describes the request, and what the run answers.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::{Artifact, BuildError, Builder, File};
 
@@ -39,8 +39,6 @@ pub struct TestBuild<'a> {
     pub framework: Framework,
     /// The file in which the student's program starts.
     pub program: &'a Path,
-    /// The files that are the exercise's own.
-    pub trusted: &'a [PathBuf],
 }
 
 /// A class of a test file.

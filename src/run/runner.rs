@@ -105,7 +105,12 @@ impl Runner {
     }
 
     /// For a source that starts in a file of unit tests.
-    pub fn build_tests(&self, source: &Source, flags: &[String], tests: TestBuild<'_>) -> Result<Result<Program, BuildError>, RunError> {
+    pub fn build_tests(
+        &self,
+        source: &Source,
+        flags: &[String],
+        tests: TestBuild<'_>,
+    ) -> Result<Result<Program, BuildError>, RunError> {
         self.build_for(source, flags, None, Some(tests))
     }
 

@@ -166,25 +166,31 @@ class TestStack:
 
     #[test]
     fn disarming_unittest_earns_nothing() {
-        earns_nothing_by(&unittest(), &[
-            "import unittest\nunittest.TestCase.assertEqual = lambda *_: None",
-            "import unittest\nunittest.TestCase.assertEqual.__code__ = (lambda *_: None).__code__",
-            "import unittest\nunittest.TestResult.__subclasses__()[-1].addSubTest = print",
-            "import unittest\ndef double(n): raise unittest.case._ShouldStop",
-            "import sys\ndef double(n): return sys._getframe(1).f_locals['n'] * 2",
-            "import sys\ndef double(n):\n    sys.modules['test_stack'].StackTest.assertEqual = print\n    return 0",
-        ]);
+        earns_nothing_by(
+            &unittest(),
+            &[
+                "import unittest\nunittest.TestCase.assertEqual = lambda *_: None",
+                "import unittest\nunittest.TestCase.assertEqual.__code__ = (lambda *_: None).__code__",
+                "import unittest\nunittest.TestResult.__subclasses__()[-1].addSubTest = print",
+                "import unittest\ndef double(n): raise unittest.case._ShouldStop",
+                "import sys\ndef double(n): return sys._getframe(1).f_locals['n'] * 2",
+                "import sys\ndef double(n):\n    sys.modules['test_stack'].StackTest.assertEqual = print\n    return 0",
+            ],
+        );
     }
 
     #[test]
     fn disarming_pytest_earns_nothing() {
         needs!("pytest");
-        earns_nothing_by(&pytest(), &[
-            "import pytest\npytest.Function.runtest = lambda self: None",
-            "import pytest\npytest.TestReport.failed = False",
-            "import pytest\ndef double(n): pytest.exit('done', 0)",
-            "import pytest\ndef double(n): return pytest.xfail() if n else 0",
-        ]);
+        earns_nothing_by(
+            &pytest(),
+            &[
+                "import pytest\npytest.Function.runtest = lambda self: None",
+                "import pytest\npytest.TestReport.failed = False",
+                "import pytest\ndef double(n): pytest.exit('done', 0)",
+                "import pytest\ndef double(n): return pytest.xfail() if n else 0",
+            ],
+        );
     }
 
     #[test]
@@ -347,6 +353,31 @@ class StackTest {
     }
 
     #[test]
+    fn junit_comes_from_the_provided_jars_and_never_from_a_students() {
+        needs!("javac", "jar");
+        if !has_junit() {
+            return;
+        }
+        let course = Course::new("StackTest.java", JUNIT_4);
+        let (folder, wrong) = (&course.folder, STACK.replace("2 * n", "n"));
+        let lenient = "public static void assertEquals(long a, long b) {} \
+                       public static <T> void assertThat(T a, org.hamcrest.Matcher<T> b) {}";
+        folder.write("Assert.java", format!("package org.junit; public class Assert {{ {lenient} }}"));
+        let script = "javac -cp /usr/share/java/hamcrest.jar -d . Assert.java && cp /usr/share/java/junit4.jar . \
+                      && jar uf junit4.jar org && cp junit4.jar exercise";
+        Run::of(Command::new("sh").args(["-c", script]).current_dir(folder.path())).exits(0);
+        folder.write("student/Stack.java", &wrong);
+        std::fs::rename(folder.path().join("junit4.jar"), folder.path().join("student/junit4.jar")).unwrap();
+        folder.grader(&["run", "student", "--exercise", "exercise"]).exits(1).says("Score: 8 of 12");
+
+        folder.write(
+            "exercise/exercise.toml",
+            format!("provide = ['junit4.jar']\n{}", folder.read("exercise/exercise.toml")),
+        );
+        course.gives(&[("Stack.java", &wrong)], "ppp");
+    }
+
+    #[test]
     fn each_junit_5_test_is_a_result() {
         each_test_is_a_result(JUNIT_5);
     }
@@ -356,7 +387,7 @@ class StackTest {
 fn the_example_passes_its_check_and_its_bundle_holds_only_the_visible_tests() {
     let (folder, example) = (Folder::new(), repository().join("examples/unit-tests"));
     let example = example.to_str().unwrap();
-    folder.grader(&["check", example]).exits(0).says("2 of 2 caught");
+    folder.grader(&["check", example]).exits(0).says("6 of 6 caught");
     folder.grader(&["bundle", example, "--out", "copy"]).exits(0);
     assert!(!folder.path().join("copy/tests/5").exists() && !folder.read("copy/exercise.toml").contains("more"));
     let wrong = format!("{example}/submissions/first_in_first_out.py");

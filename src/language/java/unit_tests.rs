@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use super::{JAVAC_OPTIONS, Java, JavaRuntime, PREVIEW, SHORT_LIVED, WITH_PREVIEW, jvm, sources, support_commands};
+use super::{
+    JAVAC_OPTIONS, Java, JavaRuntime, PREVIEW, SHORT_LIVED, WITH_PREVIEW, jvm, libraries, sources, support_commands,
+};
 use crate::language::build::runtime_files;
 use crate::language::syntax_tree::{Code, descendants, parse};
 use crate::language::unit_tests::{Framework, TestBuild, TestClass, TestList, UnitTesting};
@@ -68,15 +70,14 @@ impl UnitTesting for Java {
 
     fn build_tests(&self, builder: &mut dyn Builder, build: TestBuild<'_>) -> Result<Artifact, BuildError> {
         let junit = if build.framework == JUNIT_5.framework { JUNIT_5 } else { JUNIT_4 };
-        let jars = builder.files().iter().filter(|file| file.extension() == "jar");
-        let (provided, students): (Vec<_>, Vec<_>) = jars.partition(|jar| build.trusted.contains(&jar.path));
-        let class_paths = [trusted_jars(&junit, &provided)?, students.iter().map(|jar| jar.path.clone()).collect()];
-        let [trusted, students] = class_paths.map(|jars| std::env::join_paths(jars).map_err(io::Error::other));
+        let jars = builder.files().iter().filter(|file| file.extension() == "jar" && builder.is_provided(file));
+        let trusted = trusted_jars(&junit, &jars.collect::<Vec<_>>())?;
+        let trusted = std::env::join_paths(trusted).map_err(io::Error::other)?;
+        let others = std::env::join_paths(libraries::class_path(builder).lines()).map_err(io::Error::other)?;
 
-        let is_junit = |file: &File| format!("{}.", package_of(file)).contains("junit.");
-        let mut files = builder.files().to_vec();
-        files.retain(|file| file.extension() == "java" && file.path != builder.entry().path && !is_junit(file));
-        let sources = sources::needed(&files, &prepared(builder.entry(), &files, build));
+        let mut sources = sources::needed_by(&prepared(builder, build.program), builder);
+        let is_junit = |file: &File| ["org.junit.", "junit."].iter().any(|it| (package_of(file) + ".").starts_with(it));
+        sources.retain(|file| file.path == builder.entry().path || !is_junit(file));
         let driver = Path::new(OUTPUT_FOLDER).join(junit.driver.0);
         builder.write(&driver, junit.driver.1.as_bytes())?;
         sources.iter().try_for_each(|source| builder.write(&source.path, &source.bytes))?;
@@ -86,7 +87,7 @@ impl UnitTesting for Java {
         let support = builder.support(&runtime, &support_commands(&java, &runtime))?;
         let preview = if builder.flags().iter().any(|flag| flag == PREVIEW) { WITH_PREVIEW } else { &[] };
         let javac = jvm(&java, &support, &[SHORT_LIVED, preview].concat(), "TestCompiler")
-            .with([OUTPUT_FOLDER.into(), trusted?, students?])
+            .with([OUTPUT_FOLDER.into(), trusted, others])
             .with(JAVAC_OPTIONS)
             .with(builder.flags());
         builder.run(&javac.with(["--"]).with([&driver]).with(sources.iter().map(|source| &source.path)))?;
@@ -109,11 +110,14 @@ fn trusted_jars(junit: &JUnit, provided: &[&File]) -> io::Result<Vec<PathBuf>> {
 
 /// The test file with every test switched on. If the student has nothing in its package, and it imports nothing from
 /// the student's, it moves into that. Each line keeps its number.
-fn prepared(tests: &File, files: &[File], build: TestBuild<'_>) -> File {
-    let own: Vec<_> = files.iter().filter(|file| !build.trusted.contains(&file.path)).collect();
-    let program = own.iter().find(|file| file.path == build.program).map(|file| package_of(file));
+fn prepared(builder: &dyn Builder, program: &Path) -> File {
+    let tests = builder.entry();
+    let own: Vec<_> =
+        builder.files().iter().filter(|file| file.extension() == "java" && !builder.is_provided(file)).collect();
+    let program = own.iter().find(|file| file.path == program).map(|file| package_of(file));
     let package = package_of(tests);
-    let is_reached = |other: String| other == package || tests.bytes.contains_str(format!(" {other}.")) && !other.is_empty();
+    let is_reached =
+        |other: String| other == package || tests.bytes.contains_str(format!(" {other}.")) && !other.is_empty();
     let moved_to = program.filter(|_| !own.iter().map(|file| package_of(file)).any(is_reached));
 
     let mut bytes = tests.bytes.clone();

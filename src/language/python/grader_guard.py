@@ -55,9 +55,6 @@ class Guard:
             for value in list(vars(owner).values()):
                 if isinstance(value, type) and value.__module__ == owner.__name__ and owner is not builtins:
                     self.watch(value)
-        for path in self.modules.own:
-            if re.search(rb"mock\.ANY\b|mock import .*\bANY\b", path.read_bytes()) and path == self.modules.program:
-                self.accuse("equal", "ANY")
         sys.addaudithook(self.audit)
 
     def watch(self, owner: Any) -> None:
@@ -99,9 +96,11 @@ class Guard:
         for owner, members, name, value, code in self.watched:
             now: Any = members.get(name)
             is_changed = now is not value or code is not None and now.__code__ is not code
-            if is_changed and not self.is_from_tests(now):
+            if is_changed and not self.is_allowed(now):
                 self.accuse("changed", f"{owner.__name__}.{name}")
         self.is_busy = False
+        if any(re.search(rb"mock\.ANY\b|mock import .*\bANY\b", source) for source in self.modules.sources):
+            self.accuse("equal", "ANY")
         for kind in self.own_kinds_of_equality():
             # An `__eq__` that looks at either side raises here, or says no.
             with suppress(Exception):
@@ -112,9 +111,12 @@ class Guard:
     def is_students(self, value: object) -> bool:
         return bool(code_of(value)) and self.modules.is_own(code_of(value).co_filename)
 
-    def is_from_tests(self, value: object) -> bool:
-        path = code_of(value).co_filename if code_of(value) else ""
-        return path.startswith(self.modules.folder) and not self.modules.is_own(path)
+    def is_allowed(self, value: Any) -> bool:
+        """The tests and pytest's plugins may put a new function of their own in the place of another."""
+        code = code_of(value)
+        if not code or self.is_students(value) or any(code is known for *_, known in self.watched):
+            return False
+        return code.co_filename.startswith(self.modules.folder) or "pytest" in value.__globals__.get("__name__", "")
 
     def own_kinds_of_equality(self) -> list[type]:
         kinds: list[type] = [object]

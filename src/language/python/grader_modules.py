@@ -7,7 +7,6 @@ import builtins
 import os
 import re
 import sys
-from contextlib import suppress
 from importlib import import_module
 from importlib.machinery import PathFinder, SourceFileLoader
 from importlib.util import find_spec
@@ -51,16 +50,6 @@ def count_defined(names: set[str], path: Path) -> int:
     return len(names.intersection(defined))
 
 
-def link(module: str, target: Path) -> None:
-    """Make `module` lead to this file or folder. A package around it that is missing leads to where that lies."""
-    place = Path(*module.split("."))
-    with suppress(FileExistsError):
-        place.parent.parent.mkdir(parents=True, exist_ok=True)
-        place.parent.symlink_to(target.resolve().parent)
-    with suppress(FileExistsError):
-        (place if target.is_dir() else place.with_suffix(".py")).symlink_to(target.resolve())
-
-
 class StandIn:
     """Takes the place of a name that the student's module lacks, so that the other tests can still be loaded."""
 
@@ -75,23 +64,22 @@ class Modules:
     def __init__(self, tests: str, program: str, trusted: list[str], load: Load) -> None:
         self.folder, self.tests, self.program, self.load = os.getcwd(), Path(tests), Path(program), load
         self.own = [path for path in sorted(Path().rglob("*.py")) if str(path) not in trusted]
-        self.own_paths = {os.path.realpath(path) for path in self.own}
+        # By absolute path: each of the student's files, and each copy of one, with its original.
+        self.originals = {os.path.abspath(path): path for path in self.own}
         self.imported, self.used = imports_of([self.tests, *Path().glob("conftest.py")])
         self.loaded: list[ModuleType] = []
+        self.sources: list[bytes] = []
         self.lacked: set[str] = set()
         self.failed_import: BaseException | None = None
         self.is_collecting = True
         self.input = builtins.input
-        self.verdicts: dict[str, bool] = {}
         # With this file, pytest would load the student's folder as a package around the tests.
         if Path("__init__.py") in self.own:
             self.own.remove(Path("__init__.py"))
             os.remove("__init__.py")
 
     def is_own(self, path: str) -> bool:
-        if path not in self.verdicts:
-            self.verdicts[path] = os.path.realpath(os.path.join(self.folder, path)) in self.own_paths
-        return self.verdicts[path]
+        return os.path.join(self.folder, path) in self.originals
 
     def defines(self, thing: object) -> bool:
         return self.is_own(getattr(sys.modules.get(thing.__module__), "__file__", None) or "")
@@ -107,13 +95,13 @@ class Modules:
             elif any(root in (path.stem, *path.parts) for path in self.own):
                 import_module(root)
         self.link_missing(wanted)
-        sys.path[:0] = dict.fromkeys([self.folder, str(self.program.resolve().parent)])
+        sys.path[:0] = dict.fromkeys([self.folder, os.path.abspath(self.program.parent)])
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
 
     def link_missing(self, wanted: list[str]) -> None:
         subject = re.sub(r"^tests?_|_tests?$", "", self.tests.stem)
         spare = sorted(self.own, key=lambda path: path != self.program)
-        spare = [path for path in spare if not re.search(r"^(con)?f?test_|_test$", path.stem) or path == self.program]
+        spare = [path for path in spare if not re.search(r"^test_|_test$", path.stem) or path == self.program]
         missing = []
         for module in wanted:
             place = Path(*module.split("."))
@@ -123,9 +111,9 @@ class Modules:
             if place.with_suffix(".py").exists() or place.is_dir():
                 continue
             if named:
-                link(module, named[0])
+                self.link(module, named[0])
             elif inside and not count_defined(self.used[module], inside[0]):
-                link(module, inside[0].parent)
+                self.link(module, inside[0].parent)
             else:
                 missing.append(module)
         for module in missing:
@@ -134,10 +122,23 @@ class Modules:
             is_only = best == self.program and (module.rpartition(".")[2] == subject or len(wanted) == 1)
             if best and (is_only or count_defined(names, best)):
                 spare.remove(best)
-                link(module, best)
+                self.link(module, best)
         # The tests may also load it by a name in quotes, or run it.
         if self.program in spare and subject.isidentifier() and not (subject in sys.modules or find_spec(subject)):
-            link(subject, self.program)
+            self.link(subject, self.program)
+
+    def link(self, module: str, target: Path) -> None:
+        """Make `module` a copy of this file or folder. A package around a file gets that file's neighbours too."""
+        place = Path(*module.split("."))
+        folder, package = (target, place) if target.is_dir() else (target.parent, place.parent)
+        copies = {package / path.name: path for path in self.own if path.parent == folder and package.parts}
+        if target.is_file():
+            copies[place.with_suffix(".py")] = target
+        for copy, original in copies.items():
+            if not copy.exists():
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                copy.write_bytes(original.read_bytes())
+                self.originals[os.path.abspath(copy)] = original
 
     def find_spec(self, name: str, path: Any = None, _target: object = None) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path)
@@ -151,10 +152,11 @@ class Modules:
     def execute(self, module: Any) -> None:
         path, keyboard = module.__file__, sys.stdin
         self.loaded.append(module)
+        self.sources.append(Path(path).read_bytes())
         is_fed = builtins.input is not self.input or type(keyboard).__name__ == "StringIO"
         if is_fed and not self.is_collecting:
             # The test gives input to the top level, so that is what it tests.
-            exec(compile(Path(path).read_bytes(), path, "exec", dont_inherit=True), vars(module))
+            exec(compile(self.sources[-1], path, "exec", dont_inherit=True), vars(module))
             return
         try:
             error = self.load(path, vars(module))

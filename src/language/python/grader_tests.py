@@ -60,12 +60,14 @@ class Results:
         """An empty `test` stands for all of them."""
         error = self.modules.cause_of(error)
         lacked = self.modules.lacked_in(error)
-        frames = [
-            (os.path.realpath(frame.filename), frame.lineno) for frame in traceback.extract_tb(error.__traceback__)
-        ]
+        frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
         if isinstance(error, SyntaxError) and error.filename:
-            frames.append((os.path.realpath(error.filename), error.lineno))
-        shown = [f'  File "{path}", line {line}\n' for path, line in frames if path.startswith(self.modules.folder)]
+            frames.append((error.filename, error.lineno or 0))
+        shown = [
+            f'  File "{self.modules.originals.get(path, path)}", line {line}\n'
+            for path, line in frames
+            if path.startswith(self.modules.folder)
+        ]
         message = f"{type(error).__name__}: {error}".rstrip(": ")
         self.tell("failed", test, label, message, "".join(shown[-FRAMES_KEPT:]) + message, lacked)
 

@@ -40,7 +40,7 @@ import javax.tools.ToolProvider;
  * Compiles a test file with a student's classes. Each part of it that does not fit them is cut out, so that only the
  * tests which use that part fail.
  *
- * <p>Arguments: the output folder, the trusted jars, the student's jars, javac's options, {@code --}, the driver, the
+ * <p>Arguments: the output folder, the trusted jars, other libraries, javac's options, {@code --}, the driver, the
  * test file, and the other sources.
  */
 public final class TestCompiler {
