@@ -41,12 +41,10 @@ impl Program {
     pub(super) fn build(build: Build<'_>) -> Result<Self, BuildError> {
         let Build { starter, cache, installation, source, flags, inspection, tests } = build;
         // An unconfined compiler may have read what a confined one cannot, so the two never share a build.
-        let settings = format!(
-            "{:?}",
-            (&installation.stamp, starter.sandbox.layers.seccomp, flags, inspection, tests, source.entry)
-        );
+        let settings =
+            format!("{:?}", (&installation.stamp, starter.sandbox.layers.seccomp, flags, inspection, source.entry));
         let files = source.files.iter().flat_map(|file| [file.path.as_os_str().as_encoded_bytes(), &file.bytes]);
-        let key = digest([settings.as_bytes()].into_iter().chain(files));
+        let key = digest([settings.as_bytes(), format!("{tests:?}").as_bytes()].into_iter().chain(files));
         if let Some(program) = Self::restore(build, &key) {
             return Ok(program);
         }
