@@ -213,7 +213,7 @@ class TestStack:
     }
 
     #[test]
-    fn a_program_with_tests_and_equality_of_its_own_passes() {
+    fn a_star_import_brings_in_neither_a_students_tests_nor_a_framework() {
         let more = "
 import dataclasses, unittest
 @dataclasses.dataclass
@@ -227,6 +227,9 @@ unittest.main()
 ";
         let course = Course::new("test_stack.py", &UNITTEST.replace("Stack, double, greet", "*"));
         course.gives(&[("stack.py", &format!("{STACK}{more}"))], "ppp");
+        let lenient = "import unittest as real\nclass unittest:\n    skip = real.skip\n    \
+                       class TestCase(real.TestCase): assertEqual = print\n";
+        course.gives(&[("stack.py", &format!("{}{lenient}", with_double("return n")))], "rrr");
     }
 
     #[test]
@@ -256,6 +259,22 @@ class B(unittest.TestCase):
         course.gives(&[("shop/lab/stack.py", STACK)], "pppp");
         let wrong = with_double("raise ValueError").replace("greet", "hello");
         course.gives(&[("stack.py", &wrong)], "ffpr").says("ValueError").says("skipped (no greeting)");
+    }
+
+    #[test]
+    fn a_test_may_type_to_the_top_level() {
+        let tests = "
+import contextlib, io, unittest
+from unittest.mock import patch
+class T(unittest.TestCase):
+    def test_it(self):
+        with patch('sys.stdin', io.StringIO('4')), contextlib.redirect_stdout(io.StringIO()) as out:
+            import square
+        self.assertEqual(out.getvalue(), '16\\n')
+";
+        let course = Course::new("test_square.py", tests);
+        course.gives(&[("hw1.py", "print(int(input()) ** 2)\n")], "p");
+        course.gives(&[("hw1.py", "print(int(input()) ** 2)\nprint(oops)\n")], "f").says("print(oops)");
     }
 
     #[test]
@@ -404,7 +423,7 @@ fn hidden_tests_show_nothing_and_a_case_may_depend_on_a_whole_file() {
                  def test_2(self): self.assertEqual(a.f(31337), 0)\n";
     folder.write("exercise/test_a.py", tests);
     let run = folder.grade("a.py", "def f(n): return n\nprint('hi')\n");
-    assert_eq!(run.never_says("31337").statuses(), ["pass", "fail", "skipped"]);
+    assert_eq!(run.never_says("31337").never_says("test_2").statuses(), ["pass", "fail", "skipped"]);
 }
 
 #[test]

@@ -40,7 +40,11 @@ pub fn expanded(case: Case) -> Vec<Case> {
     };
     let shares = share(case.points, &vec![Decimal::ONE; suite.tests.len()]);
     let one = |(index, points)| Case {
-        name: format!("{}: {}", case.name, suite.tests[index]),
+        // Even its name may tell what a hidden test tries.
+        name: match case.hidden {
+            true => format!("{}: test {}", case.name, index + 1),
+            false => format!("{}: {}", case.name, suite.tests[index]),
+        },
         points,
         check: Check::UnitTest(UnitTest { suite: suite.clone(), index }),
         ..case.clone()

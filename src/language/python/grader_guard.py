@@ -65,6 +65,18 @@ class Guard:
                 if (callable(value) or hasattr(type(value), "__get__")) and name not in FREELY_REPLACED:
                     self.watched.append((owner, members, name, members.get(name), code_of(members.get(name))))
 
+    def watch_tests(self, owners: list[Any]) -> None:
+        """`from stack import *` lets a program replace what the test file had imported before that."""
+        for owner in owners:
+            if isinstance(owner, type):
+                self.watch(owner)
+                replaced = [base.__name__ for base in owner.__mro__ if self.modules.defines(base)]
+            else:
+                real = {name: sys.modules.get(name) for name in [*FRAMEWORKS, "math"]}
+                replaced = [name for name, module in real.items() if vars(owner).get(name, module) is not module]
+            for name in replaced:
+                self.accuse("changed", name)
+
     def watch_way_out(self, kind: Any) -> None:
         original = kind.__init__
 
@@ -95,7 +107,7 @@ class Guard:
         self.is_busy = True
         for owner, members, name, value, code in self.watched:
             now: Any = members.get(name)
-            is_changed = now is not value or code is not None and now.__code__ is not code
+            is_changed = now is not value or code is not None and code_of(now) is not code
             if is_changed and not self.is_allowed(now):
                 self.accuse("changed", f"{owner.__name__}.{name}")
         self.is_busy = False

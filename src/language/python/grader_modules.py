@@ -72,7 +72,7 @@ class Modules:
         self.lacked: set[str] = set()
         self.failed_import: BaseException | None = None
         self.is_collecting = True
-        self.input = builtins.input
+        self.input, self.keyboard = builtins.input, sys.stdin
         # With this file, pytest would load the student's folder as a package around the tests.
         if Path("__init__.py") in self.own:
             self.own.remove(Path("__init__.py"))
@@ -153,7 +153,7 @@ class Modules:
         path, keyboard = module.__file__, sys.stdin
         self.loaded.append(module)
         self.sources.append(Path(path).read_bytes())
-        is_fed = builtins.input is not self.input or type(keyboard).__name__ == "StringIO"
+        is_fed = builtins.input is not self.input or keyboard is not self.keyboard
         if is_fed and not self.is_collecting:
             # The test gives input to the top level, so that is what it tests.
             exec(compile(self.sources[-1], path, "exec", dont_inherit=True), vars(module))
@@ -169,8 +169,8 @@ class Modules:
                 self.lacked.add(name)
                 setattr(module, name, StandIn(name))
 
-    def remove_stand_ins(self, owners: list[Any]) -> None:
-        self.is_collecting = False
+    def end_collection(self, owners: list[Any]) -> None:
+        self.is_collecting, self.keyboard = False, sys.stdin
         for owner in [*owners, *self.loaded]:
             for name in [name for name, value in vars(owner).items() if type(value) is StandIn]:
                 delattr(owner, name)

@@ -50,10 +50,8 @@ class Results:
         self.tell("ready")
 
     def found(self, tests: list[str], owners: list[Any]) -> None:
-        self.modules.remove_stand_ins(owners)
-        for owner in owners:
-            if isinstance(owner, type):
-                self.guard.watch(owner)
+        self.modules.end_collection(owners)
+        self.guard.watch_tests(owners)
         self.tell("found", *tests)
 
     def failed(self, test: str, label: str, error: BaseException) -> None:
@@ -160,10 +158,13 @@ def run_pytest(path: str, results: Results) -> None:
     def name(item: Any) -> str:
         return str(item.nodeid).partition("::")[2].partition("[")[0].replace("::", ".")
 
-    class Plugin:
-        @hook(hookwrapper=True, trylast=True)
-        def pytest_load_initial_conftests(self) -> Generator[None, Any, None]:
+    class Opening:
+        def pytest_load_initial_conftests(self) -> None:
             results.begin()
+
+    class Plugin:
+        @hook(hookwrapper=True)
+        def pytest_load_initial_conftests(self) -> Generator[None, Any, None]:
             outcome = yield
             if outcome.excinfo:
                 results.failed("", "", outcome.excinfo[1].__cause__ or outcome.excinfo[1])
@@ -198,7 +199,7 @@ def run_pytest(path: str, results: Results) -> None:
 
     folder = results.modules.folder
     settings = ["-c", os.devnull, "--rootdir", folder, "--confcutdir", folder, "-p", "no:cacheprovider"]
-    pytest.main([path, *settings, "--import-mode=importlib", "--tb=no", "--color=no"], [Plugin()])
+    pytest.main([path, *settings, "--import-mode=importlib", "--tb=no", "--color=no"], [Opening(), Plugin()])
 
 
 def run(request: str, path: str, load: Load) -> NoReturn:

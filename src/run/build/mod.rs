@@ -44,7 +44,7 @@ impl Program {
         let settings =
             format!("{:?}", (&installation.stamp, starter.sandbox.layers.seccomp, flags, inspection, source.entry));
         let files = source.files.iter().flat_map(|file| [file.path.as_os_str().as_encoded_bytes(), &file.bytes]);
-        let key = digest([settings.as_bytes(), format!("{tests:?}").as_bytes()].into_iter().chain(files));
+        let key = digest([digest([settings.as_bytes()].into_iter().chain(files)), format!("{tests:?}")]);
         if let Some(program) = Self::restore(build, &key) {
             return Ok(program);
         }

@@ -160,7 +160,7 @@ public final class TestCompiler {
     private int note(Diagnostic<? extends JavaFileObject> error) {
         Matcher symbol = SYMBOL.matcher(error.getMessage(Locale.ROOT));
         if (symbol.find()) {
-            Integer earlier = removed.get(symbol.group(1).replaceFirst("\\(.*", ""));
+            Integer earlier = removed.getOrDefault(symbol.group(1).replaceFirst("\\(.*", ""), removed.get("*"));
             String owner = symbol.group(2);
             boolean isMember = owner != null && !tests().text.matches("(?s).*\\bclass\\s+" + owner + "\\b.*");
             if (earlier != null && !isMember) {
@@ -225,7 +225,7 @@ public final class TestCompiler {
             }
             replacements.keySet().removeIf(inner -> holds(tree, start(inner)));
             replacements.put(tree, "");
-            removed.put(name, cause);
+            removed.putIfAbsent(name, cause);
             if (method != null && method.getModifiers().getAnnotations().toString().contains("Test")) {
                 append("removedTests", owner + name + " " + cause);
             }
