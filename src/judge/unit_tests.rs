@@ -160,7 +160,7 @@ impl<'a> TestResults<'a> {
         let is_skipped = |it: &Verdict| matches!(it.fault(), Some(Fault::UnitTest(TestFault::Skipped(_))));
         let unlisted = self.settled.iter().filter(|(test, it)| !self.suite.tests.contains(test) && !is_skipped(it));
         let unlisted: Vec<_> = unlisted.map(|(_, verdict)| verdict).collect();
-        let last = verdicts.pop().unwrap_or_else(|| if unlisted.is_empty() { unrun } else { Verdict::PASS });
+        let last = verdicts.pop().unwrap_or(if unlisted.is_empty() { unrun } else { Verdict::PASS });
         let unspent = self.cut.iter().filter(|_| verdicts.iter().all(Verdict::passed));
         let all: Vec<_> = [&last].into_iter().chain(unlisted).chain(&self.of_the_rest).chain(unspent).collect();
         let with = |status| all.iter().find(|verdict| verdict.status == status).map(|&verdict| verdict.clone());
