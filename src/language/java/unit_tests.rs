@@ -76,7 +76,6 @@ impl UnitTesting for Java {
         let others = std::env::join_paths(libraries::class_path(builder).lines()).map_err(io::Error::other)?;
 
         let mut sources = sources::needed_by(&prepared(builder, build.program), builder);
-        let is_junit = |file: &File| ["org.junit.", "junit."].iter().any(|it| (package_of(file) + ".").starts_with(it));
         sources.retain(|file| file.path == builder.entry().path || !is_junit(file));
         let driver = Path::new(OUTPUT_FOLDER).join(junit.driver.0);
         builder.write(&driver, junit.driver.1.as_bytes())?;
@@ -112,8 +111,11 @@ fn trusted_jars(junit: &JUnit, provided: &[&File]) -> io::Result<Vec<PathBuf>> {
 /// the student's, it moves into that. Each line keeps its number.
 fn prepared(builder: &dyn Builder, program: &Path) -> File {
     let tests = builder.entry();
-    let own: Vec<_> =
-        builder.files().iter().filter(|file| file.extension() == "java" && !builder.is_provided(file)).collect();
+    let own: Vec<_> = builder
+        .files()
+        .iter()
+        .filter(|file| file.extension() == "java" && !builder.is_provided(file) && !is_junit(file))
+        .collect();
     let program = own.iter().find(|file| file.path == program).map(|file| package_of(file));
     let package = package_of(tests);
     let is_reached =
@@ -132,6 +134,12 @@ fn prepared(builder: &dyn Builder, program: &Path) -> File {
     }
     let opening = moved_to.filter(|package| !package.is_empty()).map(|package| format!("package {package}; "));
     File { path: tests.path.clone(), bytes: [opening.unwrap_or_default().into_bytes(), bytes].concat() }
+}
+
+/// Whether it is a copy of one of JUnit's own classes.
+fn is_junit(file: &File) -> bool {
+    let package = package_of(file) + ".";
+    package.starts_with("org.junit.") || package.starts_with("junit.")
 }
 
 fn package_of(file: &File) -> String {
