@@ -183,13 +183,9 @@ fn a_case_can_demand_that_a_line_is_refused() {
         let folder = with_reference(&AGE.replace("pass", "print('No.')"), "");
         folder.grader(&["add", "exercise", &format!("--stdin={stdin}"), "--refused=-1"]).exits(0).never_says("No. 2");
         folder.report("main.py", AGE).exits(0);
-<<<<<<< HEAD
         folder
             .report("main.py", "if input('Alter: ') == '-1':\n    input('Noch einmal: ')\nprint(2)")
             .exits(in_other_words);
-=======
-        folder.report("main.py", "if input('Alter: ') == '-1':\n    input('Noch einmal: ')\nprint(2)").exits(0);
->>>>>>> provide
         folder.report("main.py", lenient).exits(1).says("should refuse `-1` and ask again");
     }
 
