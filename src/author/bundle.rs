@@ -15,7 +15,8 @@ use crate::exercise::format::{
     RequirementTable, SourceTable, Text, VERSION, WordingTable,
 };
 use crate::exercise::{
-    AnswerTables, Case, Check, Compare, Content, Exercise, Expected, Input, Limits, MAIN_FILE, ProgramRef, Trial, share,
+    AnswerTables, Case, Check, Compare, Content, Exercise, Expected, Input, Limits, MAIN_FILE, ProgramRef, TestSuite,
+    Trial, share,
 };
 use crate::grade::{OwnPrograms, Reference, model_answer};
 use crate::judge::own_words::ModelAnswer;
@@ -172,6 +173,8 @@ impl StudentCopy<'_> {
             Check::Source(rules) => {
                 return Ok(vec![CaseTable { source: Some(SourceTable::from(&rules[..])), ..table }]);
             }
+            Check::UnitTest(test) if test.index > 0 => return Ok(Vec::new()),
+            Check::UnitTest(test) => return Ok(vec![self.unit_tests(table, &test.suite)?]),
             Check::Run(trial) => trial,
         };
         let Some(generator) = &trial.generator else { return Ok(vec![self.run(table, case, trial, &trial.input)?]) };
@@ -188,6 +191,22 @@ impl StudentCopy<'_> {
             }
         }
         Ok(practice)
+    }
+
+    /// The one table that all the cases of a file of unit tests came from.
+    fn unit_tests(&self, table: CaseTable, suite: &TestSuite) -> Result<CaseTable, AuthorError> {
+        let is_its = |case: &Case| case.unit_test().is_some_and(|test| test.suite.name == suite.name);
+        let cases = &self.exercise.cases;
+        let inner = PathBuf::from(format!("tests/{}", cases.iter().take_while(|case| !is_its(case)).count() + 1));
+        let folder = self.folder.join(&inner);
+        fs::create_dir_all(&folder).map_err(about(&folder))?;
+        suite.files.iter().try_for_each(|it| fs::write(folder.join(&it.path), &it.bytes)).map_err(about(&folder))?;
+        Ok(CaseTable {
+            name: suite.name.clone(),
+            points: number(cases.iter().filter(|case| is_its(case)).map(|case| case.points).sum()),
+            unit_tests: Some(inner.join(&suite.files[0].path).to_string_lossy().into()),
+            ..table
+        })
     }
 
     fn run(&mut self, table: CaseTable, case: &Case, trial: &Trial, input: &Input) -> Result<CaseTable, AuthorError> {

@@ -7,7 +7,7 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Compare, Content, Generator, Input, Limits};
+use super::{Compare, Content, Generator, Input, Limits, UnitTest};
 use crate::language::LoopKind;
 
 #[derive(Debug, Clone)]
@@ -34,6 +34,10 @@ impl Case {
     pub fn trial(&self) -> Option<&Trial> {
         if let Check::Run(trial) = &self.check { Some(trial) } else { None }
     }
+
+    pub fn unit_test(&self) -> Option<&UnitTest> {
+        if let Check::UnitTest(test) = &self.check { Some(test) } else { None }
+    }
 }
 
 /// Where a case is written.
@@ -52,6 +56,7 @@ pub enum Check {
     Play(Value),
     /// All of these hold for the source.
     Source(Vec<SourceRule>),
+    UnitTest(UnitTest),
 }
 
 #[derive(Debug, Clone)]

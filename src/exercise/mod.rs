@@ -15,6 +15,7 @@ mod limits;
 mod load;
 mod model;
 mod rulings;
+mod unit_tests;
 
 pub use case::{Case, Check, Construct, ExitStatus, Expected, Origin, SourceRule, Trial};
 pub use compare::{Checker, Compare, Pattern};
@@ -26,5 +27,6 @@ pub use limits::Limits;
 pub use load::{LoadError, share};
 pub use model::{AnswerTables, DRAWS_VARIABLE, Exercise, Harmless, Reading, RefereeSetting, Requirement, Sample};
 pub use rulings::Rulings;
+pub use unit_tests::{TestSuite, UnitTest};
 
 pub use crate::language::LoopKind;

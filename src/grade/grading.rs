@@ -8,6 +8,7 @@ use super::scripted::confirm::are_confirmed;
 use super::scripted::shrink::shrink_all;
 use super::self_test::check_flags;
 use super::setup::ArgumentsBy;
+use super::unit_tests;
 use crate::exercise::{Case, Check};
 use crate::judge::referee::GameLog;
 use crate::judge::{NoGrade, Outline, Status, unbuilt};
@@ -60,11 +61,15 @@ impl Grading<'_> {
             match &case.check {
                 Check::Run(trial) => scripted.push(ScriptedCase { index, case, trial }),
                 Check::Play(_) => plays.push(index),
+                Check::UnitTest(_) => {}
                 Check::Source(rules) => {
                     let outline = outline.get_or_insert_with(|| Outline::of(source));
                     verdicts.cases[index] = outline.as_ref().map(|outline| outline.judge(rules));
                 }
             }
+        }
+        if !unit_tests::grade(runner, plain, source, flags, cases, &mut verdicts)? {
+            return Ok(None);
         }
         let log = GameLog::default();
         let played = own.referee(runner, &program, &plays, &log)?;

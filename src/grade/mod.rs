@@ -13,6 +13,7 @@ mod reference_check;
 mod scripted;
 mod self_test;
 mod setup;
+mod unit_tests;
 
 pub use detect::{by_behaviour, by_name};
 pub use grader::Grader;

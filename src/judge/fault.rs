@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::Stretch;
+use super::{Stretch, TestFault};
 use crate::exercise::SourceRule;
 use crate::language::Obstacle;
 use crate::run::Limit;
@@ -118,6 +118,8 @@ pub enum Fault {
     ReturnedNothing,
     WrongType,
     WrongValue,
+
+    UnitTest(TestFault),
 
     /// With the number of comments that the program has.
     BreaksRule(SourceRule, usize),

@@ -26,6 +26,8 @@ pub mod referee;
 mod rules;
 mod screen;
 mod scripted;
+mod test_fault;
+mod unit_tests;
 mod verdict;
 
 pub use attempt::Attempt;
@@ -38,4 +40,6 @@ pub use output::RecordedOutput;
 pub use own::{NoGrade, OwnProgram};
 pub use rules::Outline;
 pub use screen::screen;
+pub use test_fault::{Tampering, TestFault};
+pub use unit_tests::TestResults;
 pub use verdict::{Finding, Status, Verdict, Wording};

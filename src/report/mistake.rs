@@ -4,7 +4,7 @@ use std::mem::{Discriminant, discriminant};
 
 use super::wording;
 use crate::exercise::SourceRule;
-use crate::judge::{Fault, Finding, Slip};
+use crate::judge::{Fault, Finding, Slip, TestFault};
 use crate::language::Obstacle;
 use crate::run::Limit;
 use crate::score::Blocker;
@@ -30,6 +30,7 @@ pub enum MistakeKind {
     Crash(Option<String>),
     Exceeded(Limit),
     Rule(SourceRule),
+    UnitTest(TestFault),
     /// A referee's own label.
     Labelled(String),
     Blocked(Blocker),
@@ -52,6 +53,7 @@ impl Mistake {
             Fault::Crashed { .. } => MistakeKind::Crash(error_name(finding).map(String::from)),
             Fault::Exceeded { limit, .. } => MistakeKind::Exceeded(*limit),
             Fault::BreaksRule(rule, _) => MistakeKind::Rule(rule.clone()),
+            Fault::UnitTest(fault) => MistakeKind::UnitTest(fault.clone()),
             Fault::Referee { mistake, .. } => MistakeKind::Labelled(mistake.clone()),
             Fault::Worded(_) => MistakeKind::Labelled(title(finding)),
             fault => MistakeKind::Other(discriminant(fault)),

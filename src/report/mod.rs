@@ -13,6 +13,7 @@ mod layout;
 mod mistake;
 mod platform;
 mod text;
+mod unit_tests;
 mod worded;
 mod wording;
 

@@ -1,5 +1,6 @@
 //! The words for each fault: a short label that its repeats share, and a sentence or two.
 
+use super::unit_tests;
 use crate::exercise::{Construct, LoopKind, SourceRule};
 use crate::judge::{Fault, Slip, Status, WrittenTo};
 use crate::language::Obstacle;
@@ -73,6 +74,7 @@ pub fn label(fault: &Fault) -> String {
         Fault::BreaksRule(SourceRule::Uses(what), _) => &format!("does not use {}", named(what)),
         Fault::BreaksRule(SourceRule::Avoids(what), _) => &format!("uses {}", named(what)),
         Fault::BreaksRule(SourceRule::HasComments(_), _) => "too few comments",
+        Fault::UnitTest(fault) => unit_tests::label(fault),
         Fault::Referee { mistake, .. } => mistake,
         Fault::Worded(saved) => saved["mistake"].as_str().unwrap_or_default(),
     };
@@ -185,6 +187,7 @@ pub fn message(fault: &Fault, it: &str, name: &str) -> String {
             _ if *comments == 0 => format!("{it} has no comments. Add some that say what its parts do."),
             SourceRule::HasComments(least) => format!("{it} needs at least {least} comments, and has {comments}."),
         },
+        Fault::UnitTest(fault) => unit_tests::message(fault, it),
         Fault::Referee { message, trouble: None, .. } => message.clone(),
         Fault::Referee { message, trouble: Some(trouble), .. } => format!("{message} {trouble}"),
         Fault::Worded(saved) => saved["message"].as_str().unwrap_or_default().into(),

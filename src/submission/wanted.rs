@@ -46,14 +46,16 @@ impl From<&Exercise> for Wanted {
         let excluded = exercise.folders.iter().cloned().chain(programs).collect();
         let calls = exercise.cases.iter().filter_map(|case| match &case.check {
             Check::Run(trial) => trial.input.call.as_ref(),
-            Check::Play(_) | Check::Source(_) => None,
+            Check::Play(_) | Check::Source(_) | Check::UnitTest(_) => None,
         });
         let functions: BTreeSet<_> = calls.clone().map(|call| &call.function).collect();
         let mut provided = exercise.provided.to_vec();
         provided.iter_mut().for_each(tidy::normalise_text);
+        let subjects: BTreeSet<_> =
+            exercise.cases.iter().filter_map(|case| Some(case.unit_test()?.suite.subject())).collect();
         Self {
             exercise: exercise.name.clone(),
-            names: exercise.entry.clone(),
+            names: exercise.entry.iter().cloned().chain(subjects.into_iter().map(String::from)).collect(),
             functions: functions.into_iter().cloned().collect(),
             may_read_instead: calls.clone().all(|call| call.or_stdin),
             excluded,

@@ -44,6 +44,7 @@ mod student_report;
 mod submissions;
 mod support;
 mod terminal;
+mod unit_tests;
 mod usage;
 mod version_1;
 mod warm_python;

@@ -178,6 +178,7 @@ impl<'a> Inspection<'a> {
         let is_unknown = |case: &Case| match &case.check {
             Check::Run(trial) => case.hidden || trial.generator.is_some(),
             Check::Play(_) => true,
+            Check::UnitTest(_) => case.hidden,
             Check::Source(_) => false,
         };
         let doubt = "students can see every input: add a hidden case, or one with `generate`";
@@ -203,7 +204,10 @@ fn surprise(sample: &Sample, grade: &Grade<'_>) -> Option<String> {
     }
     let loses = |name: &String| {
         grade.cases.iter().any(|CaseResult { status, rule, .. }| {
-            *status == Status::Fail && (rule.name == *name || rule.requirement.as_ref() == Some(name))
+            *status == Status::Fail
+                && (rule.name == *name
+                    || rule.name.starts_with(&format!("{name}: "))
+                    || rule.requirement.as_ref() == Some(name))
         })
     };
     sample.fails.iter().find(|name| !loses(name)).map(|name| format!("should fail `{name}`, and does not"))

@@ -59,6 +59,8 @@ pub struct CaseTable {
     /// A game for the referee to play, in the referee's own terms.
     pub play: Option<Value>,
     pub source: Option<SourceTable>,
+    /// A pytest, unittest or JUnit file. Its tests share the case's points equally.
+    pub unit_tests: Option<String>,
 }
 
 /// Text, a list of lines, or `{ file = "path" }`.

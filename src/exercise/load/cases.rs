@@ -1,20 +1,21 @@
 //! Turns each `[[case]]` table into a [`Case`].
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use rust_decimal::Decimal;
 
 use super::place::TomlPlace;
 use super::problem::choose_from;
 use super::settings::ExerciseSettings;
-use super::{scoring, trial};
+use super::{scoring, trial, unit_tests};
 use crate::common::closest;
 use crate::exercise::format::{CaseTable, MAX_CASES, Names, RuleTable, SourceTable};
 use crate::exercise::{Case, Check, Construct, Origin, SourceRule};
 
 pub fn load(settings: &ExerciseSettings<'_>) -> Vec<Case> {
     let mut cases: Vec<Case> = Vec::new();
-    let mut indices: HashMap<&str, usize> = HashMap::new();
+    let mut indices: HashMap<String, Range<usize>> = HashMap::new();
     for layer in settings.layers {
         let tables = layer.file.case.as_deref().unwrap_or_default();
         if cases.len() + tables.len() > MAX_CASES {
@@ -27,11 +28,10 @@ pub fn load(settings: &ExerciseSettings<'_>) -> Vec<Case> {
             let depends_on = dependencies(table, &indices, &place);
             if table.name.trim().is_empty() || table.name.contains(char::is_control) {
                 place.at("name").report("a case's name must be one line of text", "say what the case tries");
-            } else if indices.insert(&table.name, cases.len()).is_some() {
-                place.at("name").report(format!("two cases are named `{}`", table.name), "rename one of them");
             }
             let options = settings.options.clone().with(table, &place);
-            cases.push(Case {
+            let first = cases.len();
+            cases.extend(unit_tests::expanded(Case {
                 name: table.name.clone(),
                 requirement: table.requirement.clone(),
                 points: scoring::points(table.points, &place, "points").unwrap_or(Decimal::ONE),
@@ -43,25 +43,33 @@ pub fn load(settings: &ExerciseSettings<'_>) -> Vec<Case> {
                 origin: is_editable.then(|| Origin { file: place.document.path.clone(), index }),
                 check: other_check(table, settings, &place)
                     .unwrap_or_else(|| Check::Run(Box::new(trial::load(table, options, settings, &place)))),
-            });
+            }));
+            // A table of unit tests goes by its own name, and each test by one more.
+            let tests = (first..cases.len()).filter(|&at| cases[at].name != table.name);
+            let tests = tests.map(|at| (cases[at].name.clone(), at..at + 1));
+            for (name, range) in tests.chain([(table.name.clone(), first..cases.len())]) {
+                if indices.insert(name.clone(), range).is_some() && !name.trim().is_empty() {
+                    place.at("name").report(format!("two cases are named `{name}`"), "rename one of them");
+                }
+            }
         }
     }
     cases
 }
 
-fn dependencies(table: &CaseTable, earlier: &HashMap<&str, usize>, place: &TomlPlace) -> Vec<usize> {
+fn dependencies(table: &CaseTable, earlier: &HashMap<String, Range<usize>>, place: &TomlPlace) -> Vec<usize> {
     let index_of = |name: &String| {
-        let index = earlier.get(name.as_str()).copied();
+        let index = earlier.get(name).cloned();
         if index.is_none() && place.is_whole() {
             // Looking for a near name takes time for each case, so only the first few problems get one.
             let is_early = place.problem_count() < 10;
-            let near = is_early.then(|| closest(name, earlier.keys().copied())).flatten();
+            let near = is_early.then(|| closest(name, earlier.keys().map(String::as_str))).flatten();
             let help = near.map_or("a case can depend only on one above it".into(), |near| choose_from(name, [near]));
             place.at("depends_on").report(format!("no earlier case is named `{name}`"), help);
         }
         index
     };
-    Names::of(&table.depends_on).iter().filter_map(index_of).collect()
+    Names::of(&table.depends_on).iter().filter_map(index_of).flatten().collect()
 }
 
 /// The check of a case that does not compare one run's output.
@@ -69,13 +77,17 @@ fn other_check(table: &CaseTable, settings: &ExerciseSettings<'_>, place: &TomlP
     let (kind, check) = match (&table.source, &table.play) {
         (Some(source), _) => ("source", Check::Source(source_rules(source, &place.at("source")))),
         (None, Some(game)) => ("play", Check::Play(game.clone())),
-        (None, None) => return None,
+        (None, None) => {
+            let first = unit_tests::first(&table.name, table.unit_tests.as_ref()?, &place.at("unit_tests"));
+            ("unit_tests", first.unwrap_or(Check::Source(Vec::new())))
+        }
     };
     if kind == "play" && !settings.has_referee && place.is_whole() {
         place.at("play").report("there is no referee to play this", "add `referee = \"FILE\"` to exercise.toml");
     }
     let others = [
         ("play", table.play.is_some() && kind != "play"),
+        ("unit_tests", table.unit_tests.is_some() && kind != "unit_tests"),
         ("stdin", table.stdin.is_some()),
         ("refused", table.refused.is_some()),
         ("part_way", table.part_way.is_some()),

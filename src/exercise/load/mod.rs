@@ -18,6 +18,7 @@ mod settings;
 mod shape;
 mod share;
 mod trial;
+mod unit_tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -149,6 +150,7 @@ fn flags(layers: &[Layer]) -> BTreeMap<String, Vec<String>> {
 
 fn samples(settings: &ExerciseSettings<'_>, cases: &[Case], requirements: &[Requirement]) -> Vec<Sample> {
     let known = requirements.iter().map(|requirement| &*requirement.name).chain(cases.iter().map(|case| &*case.name));
+    let known = known.chain(cases.iter().filter_map(|case| Some(&*case.unit_test()?.suite.name)));
     let mut samples = Vec::new();
     for (table, place) in settings.all("sample", |file| &file.sample) {
         let fails = Names::of(&table.fails).to_vec();

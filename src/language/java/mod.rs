@@ -3,6 +3,7 @@
 mod explain;
 mod libraries;
 mod sources;
+mod unit_tests;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 use super::build::runtime_files;
 use super::interface::{Language, LanguageFacts, Sign};
 use super::syntax_tree::{Code, LoopKind, NodeRole, Syntax, import};
+use super::unit_tests::UnitTesting;
 use super::{
     Artifact, BuildError, Builder, CommandLine, Diagnosis, File, OUTPUT_FOLDER, StartSettings, Tool, Toolchain,
 };
@@ -149,6 +151,10 @@ impl Language for Java {
 
     fn explain(&self, errors: &str, files: &[File]) -> Option<Diagnosis> {
         explain::explain(errors, files)
+    }
+
+    fn unit_testing(&self) -> Option<&'static dyn UnitTesting> {
+        Some(&Java)
     }
 
     fn starts_warm(&self) -> bool {

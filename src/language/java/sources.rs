@@ -9,7 +9,11 @@ use crate::language::{Builder, File, folder_of, stem_of, syntax_tree};
 
 /// The entry first, then each file that declares a type which those before it name. All in UTF-8.
 pub fn needed(builder: &dyn Builder) -> Vec<File> {
-    let entry = builder.entry();
+    needed_by(builder.entry(), builder)
+}
+
+/// The same, with this text for the entry.
+pub fn needed_by(entry: &File, builder: &dyn Builder) -> Vec<File> {
     let others = builder.files().iter().filter(|file| file.extension() == "java" && file.path != entry.path);
     let mut left: Vec<_> = others.map(JavaFile::new).collect();
     if left.is_empty() {

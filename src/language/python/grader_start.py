@@ -131,6 +131,10 @@ class Launcher:
         os.close(file)
         code, subfolder = marshal.loads(data)
         sys.argv = [code.co_filename, *arguments]
+        if "GRADER_TESTS" in variables:
+            import grader_tests
+
+            grader_tests.run(variables["GRADER_TESTS"], code.co_filename, grader_call.load_silently)
         sys.path[0] = f"{FOLDER}/{subfolder}" if subfolder else FOLDER
         self.main.__file__ = code.co_filename if sys.version_info < (3, 9) else f"{FOLDER}/{code.co_filename}"
         # What was loaded ahead must not stand in for a student's file of the same name.

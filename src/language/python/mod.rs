@@ -4,11 +4,13 @@ mod explain;
 mod imports;
 pub mod notebook;
 mod toolchain;
+mod unit_tests;
 
 use std::path::{Path, PathBuf};
 
 use super::interface::{Language, LanguageFacts, Sign};
 use super::syntax_tree::{Code, LoopKind, NodeRole, Syntax, import};
+use super::unit_tests::UnitTesting;
 use super::{
     Artifact, BuildError, Builder, CommandLine, Diagnosis, File, OUTPUT_FOLDER, StartSettings, Tool, Toolchain,
 };
@@ -18,6 +20,9 @@ const SUPPORT: &[(&str, &str)] = &[
     ("grader_call.py", include_str!("grader_call.py")),
     ("grader_depth.py", include_str!("grader_depth.py")),
     ("grader_packages.py", include_str!("grader_packages.py")),
+    ("grader_guard.py", include_str!("grader_guard.py")),
+    ("grader_modules.py", include_str!("grader_modules.py")),
+    ("grader_tests.py", include_str!("grader_tests.py")),
     ("grader_steer.py", include_str!("grader_steer.py")),
 ];
 
@@ -107,6 +112,10 @@ impl Language for Python {
 
     fn explain(&self, errors: &str, files: &[File]) -> Option<Diagnosis> {
         explain::explain(errors, files)
+    }
+
+    fn unit_testing(&self) -> Option<&'static dyn UnitTesting> {
+        Some(&Python)
     }
 
     fn starts_warm(&self) -> bool {

@@ -38,6 +38,9 @@ public final class Launcher {
     }
 
     private static void run(boolean steered, String[] arguments) throws IOException, ReflectiveOperationException {
+        if (System.getenv("GRADER_TESTS") != null) {
+            UnitTests.run(Path.of(System.getenv("GRADER_TESTS")));
+        }
         Program program = Program.read(System.getenv("GRADER_BUILT") + (steered ? "/steered" : "/plain"));
         Thread.currentThread().setContextClassLoader(program);
         if (steered) {
