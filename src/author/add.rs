@@ -5,50 +5,33 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::edit::Edits;
-use super::generate::{per_reading, text, update};
+use super::generate::{per_reading, text, update, values_by_key};
 use super::{AuthorError, write};
 use crate::exercise::format::{CallTable, CaseTable, Text};
-use crate::exercise::{Exercise, MAIN_FILE};
+use crate::exercise::value::untagged;
+use crate::exercise::{Call, Exercise, MAIN_FILE};
 use crate::grade::OwnPrograms;
 use crate::judge::RecordedOutput;
 use crate::run::Runner;
 
 const MAX_NAME_LENGTH: usize = 40;
 
-/// Reads a call such as `area(3, 4.5)`, whose arguments are written as in JSON, TOML or Python.
+/// Reads a call such as `area(3, 4.5)`, whose arguments are written as in JSON or Python.
 pub fn parse_call(written: &str) -> Result<CallTable, AuthorError> {
-    let parse = || {
-        let (function, args) = written.trim().strip_suffix(')')?.split_once('(')?;
-        let word = regex::Regex::new(r#""(?:[^"\\]|\\.)*"|'[^']*'|\b(?:True|False|None)\b"#).ok()?;
-        let json = word.replace_all(args, |found: &regex::Captures<'_>| match &found[0] {
-            "None" => "null".into(),
-            flag @ ("True" | "False") => flag.to_lowercase(),
-            quoted if quoted.starts_with('\'') => Value::from(quoted.trim_matches('\'')).to_string(),
-            quoted => quoted.into(),
-        });
-        let args: Vec<Value> = serde_json::from_str(&format!("[{json}]")).ok()?;
-        Some(CallTable {
-            function: function.trim().into(),
-            args: Some(args.iter().map(write::escaped).collect()),
-            or_stdin: None,
-        })
-    };
-    let help = "write it like `area(3, 4.5, \"cm\", [1, 2])`";
-    parse().ok_or_else(|| AuthorError::Refused(format!("`{written}` is not a call: {help}")))
+    let help = "write it like `area(3, 4.5, \"cm\", [1, 2])`, or use --code for anything but literals";
+    super::literal::parse_call(written)
+        .ok_or_else(|| AuthorError::Refused(format!("`{written}` is not a call: {help}")))
 }
 
 /// A name that says what the input is, and that no case has yet.
 pub fn name_for(exercise: &Exercise, table: &CaseTable) -> String {
     let mut parts = table.args.clone().unwrap_or_default();
     if let Some(call) = &table.call {
-        let args: Vec<_> = call
-            .args
-            .iter()
-            .flatten()
-            .map(|value| value["$json"].as_str().map_or(value.to_string(), String::from))
-            .collect();
-        parts.push(format!("{}({})", call.function, args.join(", ")));
+        let written = |value: &Value| value["$json"].as_str().map_or(untagged(value).to_string(), String::from);
+        let (args, keywords) = (call.args.clone().unwrap_or_default(), call.keywords.clone().unwrap_or_default());
+        parts.push(Call { function: call.function.clone(), args, keywords, ..Call::default() }.written(written));
     }
+    parts.extend(table.code.iter().flat_map(|code| code.trim().lines().last()).map(String::from));
     if let Some(Text::Inline(typed)) = &table.stdin {
         parts.extend(typed.lines().filter(|line| !line.trim().is_empty()).take(MAX_NAME_LENGTH).map(String::from));
     }
@@ -58,7 +41,7 @@ pub fn name_for(exercise: &Exercise, table: &CaseTable) -> String {
         // A hidden case's name is shown to students.
         _ if table.hidden == Some(true) => "hidden case".into(),
         "" => "no input".into(),
-        call if table.call.is_some() => call.into(),
+        call if table.call.is_some() || table.code.is_some() => call.into(),
         input => format!("input {input}"),
     };
     let is_free = |name: &String| exercise.cases.iter().all(|case| case.name != *name);
@@ -79,9 +62,9 @@ pub fn append(runner: &Runner, folder: &Path, table: CaseTable) -> Result<(Strin
     settings.into_iter().for_each(|(key, setting)| written[key] = setting);
 
     let printed: Result<Vec<_>, _> = expected.iter().map(|one| one.stdout.as_ref().map(text).transpose()).collect();
-    let returned = expected.iter().map(|one| one.returns.as_ref().map(write::escaped)).collect();
     written["stdout"] = per_reading(&exercise, printed?).unwrap_or_default();
-    written["returns"] = per_reading(&exercise, returned).unwrap_or_default();
+    values_by_key(&expected)
+        .for_each(|(key, values)| written[key] = per_reading(&exercise, values).unwrap_or_default());
     let added = write::document(&json!({ "case": [written] }));
     let mut edits = Edits::default();
     edits.append(&file, &added)?;

@@ -12,7 +12,7 @@ use rust_decimal::Decimal;
 use super::{AuthorError, about, generate, new::copy, write};
 use crate::exercise::format::{
     CallTable, CaseTable, CompareTable, ExerciseFile, ExpectedFile, LimitsTable, Names, PerReading, ReadingTable,
-    RequirementTable, SourceTable, Text, VERSION, WordingTable,
+    RequirementTable, SourceTable, Text, WordingTable,
 };
 use crate::exercise::{
     AnswerTables, Case, Check, Compare, Content, Exercise, Expected, Input, Limits, MAIN_FILE, ProgramRef, TestSuite,
@@ -127,7 +127,12 @@ impl StudentCopy<'_> {
             wording: (!wordings.is_empty()).then_some(wordings),
             value: some(values),
             outcome: some(outcomes),
-            format: Some(VERSION),
+            format: Some(exercise.format),
+            code_language: cases
+                .iter()
+                .any(|case| case.code.is_some())
+                .then(|| self.own.code_language().map(String::from))
+                .flatten(),
             title: Some(exercise.title.clone()),
             referee: referee.map(|referee| self.program(&referee.program)).transpose()?,
             referee_settings: referee.and_then(|referee| serde_json::from_value(referee.settings.clone()).ok()),
@@ -236,7 +241,9 @@ impl StudentCopy<'_> {
             let file = self.per_reading(&expected, |one| one.file(path), ExpectedFile::Holds)?;
             expected_files.extend(file.map(|file| (path.to_string_lossy().into_owned(), file)));
         }
-        let returns = |one: &Expected| one.returns.as_ref().map(write::escaped);
+        let mut values: HashMap<_, _> = generate::values_by_key(&expected).collect();
+        let mut value = |key| generate::per_reading(self.exercise, values.remove(key)?);
+        let (returns, args_after, raises) = (value("returns"), value("args_after"), value("raises"));
         Ok(CaseTable {
             compare: self.compare(&Compare { further_rounds, ..Compare::clone(&trial.compare) })?,
             seed: trial.steer,
@@ -244,7 +251,11 @@ impl StudentCopy<'_> {
             args: some(input.args.clone()),
             env: some(input.env.iter().cloned().collect()),
             files: some(files),
-            call: input.call.as_ref().map(|call| CallTable {
+            code: case.code().map(String::from),
+            call: input.call.as_ref().filter(|call| call.code.is_none()).map(|call| CallTable {
+                keywords: some(
+                    call.keywords.iter().map(|(name, value)| (name.clone(), write::escaped(value))).collect(),
+                ),
                 function: call.function.clone(),
                 args: some(call.args.iter().map(write::escaped).collect()),
                 or_stdin: some(call.or_stdin),
@@ -252,7 +263,9 @@ impl StudentCopy<'_> {
             stdin: some(input.stdin.clone()).map(|stdin| self.text(&stdin)).transpose()?,
             stdout: self.per_reading(&expected, |one| one.stdout.as_ref(), |text| text)?,
             stderr: self.per_reading(&expected, |one| one.stderr.as_ref(), |text| text)?,
-            returns: generate::per_reading(self.exercise, expected.iter().map(returns).collect()),
+            returns,
+            args_after,
+            raises,
             expected_files: some(expected_files),
             exit_status: some(trial.exit_status).map(Into::into),
             refused: some(trial.refused.clone()).map(Names::Many),

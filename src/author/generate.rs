@@ -165,9 +165,10 @@ impl Update<'_> {
                 put(listed, &key, &|expected| expected.file(Path::new(key.trim_start_matches("./"))))?;
             }
         }
-        if self.trial.expected.iter().zip(&self.expected).any(|(old, new)| old.returns != new.returns) {
-            let values = self.expected.iter().map(|expected| expected.returns.as_ref().map(write::escaped));
-            set_per_reading(table, "returns", exercise, values.collect());
+        for ((key, old), (_, new)) in values_by_key(&self.trial.expected).zip(values_by_key(&self.expected)) {
+            if old != new {
+                set_per_reading(table, key, exercise, new);
+            }
         }
         files.into_iter().for_each(|(path, bytes)| edits.replace(path, bytes));
         Ok(())
@@ -191,6 +192,14 @@ impl Update<'_> {
         edits.replace(path, answer.read()?.into_owned());
         Ok(())
     }
+}
+
+/// Each of a case's keys that hold a value, with that value under each reading.
+pub(super) fn values_by_key(expected: &[Expected]) -> impl Iterator<Item = (&'static str, Vec<Option<Value>>)> {
+    let keys = Expected::default().values().into_iter().enumerate();
+    keys.map(|(at, (key, _))| {
+        (key, expected.iter().map(|one| one.values()[at].1.as_ref().map(write::escaped)).collect())
+    })
 }
 
 fn is_uniform<T: PartialEq>(items: &[T]) -> bool {
@@ -220,9 +229,9 @@ fn set_per_reading(table: &mut dyn TableLike, key: &str, exercise: &Exercise, va
     // When the exercise is held to one named reading, only that entry changes: the other readings keep theirs.
     let pinned = exercise.readings.first().and_then(|reading| reading.name.as_deref()).filter(|_| values.len() == 1);
     let by_reading = table.get_mut(key).and_then(|item| item.as_table_like_mut());
-    let by_reading = by_reading
-        .zip(pinned)
-        .filter(|(entries, name)| entries.contains_key(name) || key != "returns" && !entries.contains_key("file"));
+    let by_reading = by_reading.zip(pinned).filter(|(entries, name)| {
+        entries.contains_key(name) || !["returns", "args_after"].contains(&key) && !entries.contains_key("file")
+    });
     match (per_reading(exercise, values), by_reading) {
         (Some(value), Some((entries, name))) => set(entries, name, &value),
         (Some(value), None) => set(table, key, &value),

@@ -7,6 +7,7 @@ pub mod check;
 mod edit;
 pub mod generate;
 pub mod learn;
+mod literal;
 pub mod new;
 pub mod play;
 mod write;

@@ -32,6 +32,9 @@ pub struct AddArguments {
     /// Call a function, as in `area(3, 4.5)`
     #[arg(long, value_name = "CALL")]
     call: Option<String>,
+    /// Run lines that use the program's functions and classes, with `\n` between them; may be repeated
+    #[arg(long, value_name = "LINES", conflicts_with = "call", allow_hyphen_values = true)]
+    code: Vec<String>,
     /// A command-line argument; may be repeated
     #[arg(long = "arg", value_name = "ARG", allow_hyphen_values = true)]
     args: Vec<String>,
@@ -72,14 +75,18 @@ pub fn execute(arguments: AddArguments, global: &Global) -> Result<(), Error> {
         hint: arguments.hint.clone(),
         seed: arguments.seed,
         args: Some(arguments.args.clone()).filter(|args| !args.is_empty()),
+        code: (!arguments.code.is_empty()).then(|| arguments.code.iter().map(|lines| code_lines(lines)).collect()),
         call: arguments.call.as_deref().map(add::parse_call).transpose()?,
         ..CaseTable::default()
     };
-    let inputs = match (arguments.each.is_empty().then(|| given_input(&arguments)).transpose()?, &table.call) {
+    let inputs = match (
+        arguments.each.is_empty().then(|| given_input(&arguments)).transpose()?,
+        table.call.is_some() || table.code.is_some(),
+    ) {
         (None, _) => arguments.each.iter().map(|text| as_lines(text)).collect(),
         (Some(Some(text)), _) => vec![text],
-        (Some(None), Some(_)) => vec![String::new()],
-        (Some(None), None) => {
+        (Some(None), true) => vec![String::new()],
+        (Some(None), false) => {
             // A mistake in the options must show before a dialogue is typed, not after.
             Exercise::open_draft(folder, Some(table.clone()))?;
             remark("Running the reference. Type what a student's program will be given; Ctrl-D ends the input.\n");
@@ -110,13 +117,23 @@ fn as_lines(text: &str) -> String {
     if text.ends_with('\n') { text } else { text + "\n" }
 }
 
+/// The same for code, in whose strings a `\n` stays as it is.
+fn code_lines(text: &str) -> String {
+    let strings = regex::Regex::new(r#""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\\n"#).expect("it is valid");
+    let unescaped = strings.replace_all(
+        text,
+        |found: &regex::Captures<'_>| if &found[0] == r"\n" { "\n".into() } else { found[0].to_owned() },
+    );
+    format!("{}\n", unescaped.trim_end())
+}
+
 fn given_input(arguments: &AddArguments) -> Result<Option<String>, Error> {
     if let Some(path) = &arguments.file {
         let file = std::fs::File::open(path).map_err(|error| Error::new(format!("{}: {error}", path.display())))?;
         return text_of(file).map(Some);
     }
     match &arguments.stdin[..] {
-        [] if arguments.call.is_some() || io::stdin().is_terminal() => Ok(None),
+        [] if arguments.call.is_some() || !arguments.code.is_empty() || io::stdin().is_terminal() => Ok(None),
         [] => text_of(io::stdin()).map(Some),
         [dash] if dash == "-" => text_of(io::stdin()).map(Some),
         texts => Ok(Some(texts.iter().map(|text| as_lines(text)).collect())),

@@ -113,7 +113,10 @@ fn shown(update: &Update<'_>) -> Result<String, Error> {
     }
     let mut text = format!("NEW  {name}\n");
     for expected in update.expected.iter().take(1) {
-        text.extend(expected.returns.iter().map(|value| block("Returns", &head(&value.to_string()))));
+        for (heading, (_, value)) in ["Returns", "Leaves its arguments as", "Raises"].into_iter().zip(expected.values())
+        {
+            text.extend(value.map(|value| block(heading, &head(&value.to_string()))));
+        }
         let files = expected.files.iter().map(|(path, content)| (format!("Writes {}", path.display()), content));
         for (heading, content) in [("Prints".to_owned(), &expected.stdout)].into_iter().chain(files) {
             let Some(content) = content else { continue };

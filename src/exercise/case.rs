@@ -30,6 +30,10 @@ pub struct Case {
 }
 
 impl Case {
+    pub fn code(&self) -> Option<&str> {
+        self.trial()?.input.call.as_ref()?.code.as_deref()
+    }
+
     /// `None` unless it runs the program on an input.
     pub fn trial(&self) -> Option<&Trial> {
         if let Check::Run(trial) = &self.check { Some(trial) } else { None }
@@ -72,6 +76,8 @@ pub struct Trial {
     pub refused: Vec<String>,
     /// The run is stopped at the wait that follows the input, and there must be one.
     pub part_way: bool,
+    /// Version 1 of the format wrote tuples as lists, and knew no exceptions.
+    pub is_version_1: bool,
     /// The grader supplies the program's randomness and clock, from this seed.
     pub steer: Option<u64>,
 }
@@ -82,11 +88,24 @@ pub struct Expected {
     pub stdout: Option<Content>,
     pub stderr: Option<Content>,
     pub returns: Option<Value>,
+    /// The list of a call's arguments, as it must leave them.
+    pub args_after: Option<Value>,
+    /// The type of an exception, perhaps with its message after `: `.
+    pub raises: Option<String>,
     /// Files that the program must leave. `None` stands for what the reference leaves there.
     pub files: Vec<(PathBuf, Option<Content>)>,
 }
 
 impl Expected {
+    /// What it expects of a call, under the keys of a case.
+    pub fn values(&self) -> [(&'static str, Option<Value>); 3] {
+        [
+            ("returns", self.returns.clone()),
+            ("args_after", self.args_after.clone()),
+            ("raises", self.raises.clone().map(Into::into)),
+        ]
+    }
+
     pub fn file(&self, path: &Path) -> Option<&Content> {
         self.files.iter().find(|(named, _)| named == path)?.1.as_ref()
     }
@@ -95,7 +114,10 @@ impl Expected {
     /// Loading makes sure that such a case has a reference or a checker.
     pub fn is_incomplete(&self) -> bool {
         self.files.iter().any(|(_, content)| content.is_none())
-            || (self.stdout.is_none() && self.stderr.is_none() && self.returns.is_none() && self.files.is_empty())
+            || (self.stdout.is_none()
+                && self.stderr.is_none()
+                && self.values().iter().all(|(_, value)| value.is_none())
+                && self.files.is_empty())
     }
 }
 

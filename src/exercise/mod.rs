@@ -16,6 +16,7 @@ mod load;
 mod model;
 mod rulings;
 mod unit_tests;
+pub mod value;
 
 pub use case::{Case, Check, Construct, ExitStatus, Expected, Origin, SourceRule, Trial};
 pub use compare::{Checker, Compare, Pattern};

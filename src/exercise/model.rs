@@ -25,6 +25,10 @@ pub struct Exercise {
     /// Empty for a bundled exercise.
     pub folders: Vec<PathBuf>,
     pub reference: Option<ProgramRef>,
+    /// The version of the format that it is written in.
+    pub format: u32,
+    /// The language of its `code` cases, if it names one.
+    pub code_language: Option<String>,
     /// Always there when a case is a [`super::Check::Play`].
     pub referee: Option<RefereeSetting>,
     /// Never empty: an exercise that declares none has one without a name. If one is pinned, it is the only one.

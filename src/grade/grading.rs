@@ -1,6 +1,7 @@
 //! Grades one program with one runner, and confirms its failures with another.
 
 use super::causes::Inspector;
+use super::driver::build_with_cases;
 use super::own::OwnPrograms;
 use super::scripted::cases::{CaseRunner, SameMistake, ScriptedCase};
 use super::scripted::choice::best_run;
@@ -11,8 +12,9 @@ use super::setup::ArgumentsBy;
 use super::unit_tests;
 use crate::exercise::{Case, Check};
 use crate::judge::referee::GameLog;
-use crate::judge::{NoGrade, Outline, Status, unbuilt};
+use crate::judge::{Fault, Finding, Given, NoGrade, Outline, Status, Stretch, Verdict, unbuilt};
 use crate::language::BuildError;
+use crate::language::driver::needs_driver;
 use crate::run::Runner;
 use crate::score::{Rules, Verdicts};
 use crate::submission::Source;
@@ -38,15 +40,46 @@ impl Grading<'_> {
         plain: Option<&Runner>,
         mut verdicts: Verdicts,
     ) -> Result<Option<Verdicts>, NoGrade> {
+        let (language, mut cases) = (self.source.language, self.cases.to_vec());
+        if cases.iter().any(|(_, case)| case.code().is_some()) && !self.own.has_code_in(language) {
+            let fault = Fault::CannotCall { function: String::new(), language: language.name().into() };
+            for (index, _) in cases.extract_if(.., |(_, case)| case.code().is_some()) {
+                verdicts.cases[index] = Some(Verdict::review(fault.clone()));
+            }
+        }
+        // A driver takes the place of the program's own start, which it may well lack.
+        let has_driver = cases.iter().any(|(_, case)| case.code().is_some()) && needs_driver(language);
+        let is_driven = |(_, case): &(usize, &Case)| {
+            has_driver && (case.code().is_some() || matches!(case.check, Check::Source(_)))
+        };
+        let groups: (Vec<_>, Vec<_>) = cases.into_iter().partition(is_driven);
+        for cases in [groups.0, groups.1].iter().filter(|cases| !cases.is_empty()) {
+            let Some(so_far) = Grading { cases, ..self }.run_one_build(runner, plain, verdicts)? else {
+                return Ok(None);
+            };
+            verdicts = so_far;
+        }
+        Ok(Some(verdicts))
+    }
+
+    fn run_one_build(
+        self,
+        runner: &Runner,
+        plain: Option<&Runner>,
+        mut verdicts: Verdicts,
+    ) -> Result<Option<Verdicts>, NoGrade> {
         let Self { own, rules, source, cases, jobs, is_same } = self;
         // A native program is always started cold, and a referee always types a line at a time.
         let cold = plain.filter(|_| source.language.starts_warm());
         let flags = own.exercise.flags_for(source.language.name());
-        let build = |runner: &Runner| runner.build(source, flags);
+        let build = |runner| {
+            build_with_cases(runner, source, flags, cases.iter().filter_map(|(_, case)| case.code()).collect())
+        };
         runner.expect_at_once(jobs.min(cases.iter().filter_map(|(_, case)| case.trial()).count()));
-        let program = match build(runner)? {
+        let (built, misfits) = build(runner)?;
+        let program = match built {
             Ok(program) => program,
-            Err(BuildError::Rejected(_)) if cold.map(build).transpose()?.is_some_and(|built| built.is_ok()) => {
+            Err(BuildError::Rejected(_)) if cold.map(build).transpose()?.is_some_and(|(built, _)| built.is_ok()) => {
                 return Ok(None);
             }
             Err(failure) => {
@@ -59,6 +92,14 @@ impl Grading<'_> {
         let (mut scripted, mut plays, mut outline) = (Vec::new(), Vec::new(), None);
         for &(index, case) in cases {
             match &case.check {
+                Check::Run(_) if case.code().is_some_and(|code| misfits.contains_key(code)) => {
+                    let code = case.code().unwrap_or_default();
+                    let given = Given { call: Some(Stretch::start_of(code.trim())), ..Given::default() };
+                    verdicts.cases[index] = Some(Verdict::fail(Finding {
+                        given,
+                        ..Fault::DoesNotFit(Stretch::start_of(&misfits[code])).into()
+                    }));
+                }
                 Check::Run(trial) => scripted.push(ScriptedCase { index, case, trial }),
                 Check::Play(_) => plays.push(index),
                 Check::UnitTest(_) => {}

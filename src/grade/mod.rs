@@ -5,6 +5,7 @@
 
 mod causes;
 mod detect;
+mod driver;
 mod grader;
 mod grading;
 mod own;

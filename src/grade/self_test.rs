@@ -49,7 +49,7 @@ impl RunKind {
             Ok(program) => program,
             Err(failure) => return Ok(Some(failure.to_string())),
         };
-        let call = Call { function: "twice".into(), args: vec![json!(21)], or_stdin: false };
+        let call = Call { function: "twice".into(), args: vec![json!(21)], ..Call::default() };
         let run = |seed| {
             let steering = (self == Self::Steered).then_some(Steering { seed, forced: Vec::new() });
             let launch = Launch { steering, call: (self == Self::Called).then(|| call.clone()), ..Launch::default() };

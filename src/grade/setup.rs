@@ -61,10 +61,10 @@ impl<'a> Setup<'a> {
     /// Raises the limit on output to where the right answer fits, with a prompt and an echo for each line of input.
     pub fn make_room_for(&mut self, expected: &[Expected]) -> Result<(), ContentError> {
         let prompts = PROMPT_BYTES * self.stdin.iter().filter(|&&byte| byte == b'\n').count() + self.stdin.len();
-        for Expected { stdout, stderr, returns, files } in expected {
+        for Expected { stdout, stderr, returns, args_after, files, .. } in expected {
             let texts = stdout.iter().chain(stderr).chain(files.iter().filter_map(|(_, content)| content.as_ref()));
             let printed = texts.map(Content::size).sum::<Result<usize, _>>()?;
-            let returned = returns.as_ref().map_or(0, |value| value.to_string().len());
+            let returned = returns.iter().chain(args_after).map(|value| value.to_string().len()).sum::<usize>();
             let most = &mut self.launch.limits.output_bytes;
             // Spaces and line endings that comparing ignores may take as much room again, and escapes in JSON more.
             *most = (2 * printed + 6 * returned + prompts).max(*most);

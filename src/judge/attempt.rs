@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::dialogue::{Answers, Dialogue};
-use super::{BuiltChecker, Finding, Given, NoGrade, Stretch, abnormal_ending, call};
+use super::value::{literal, plain};
+use super::{BuiltChecker, Finding, Given, NoGrade, Stretch, abnormal_ending};
 use crate::exercise::{Call, Compare, Content, ContentError, Expected, Input, Limits, Trial};
 use crate::run::Transcript;
 use crate::submission::Source;
@@ -50,7 +51,7 @@ impl Attempt<'_> {
         Ok(match &expected.returns {
             // A program that reads the arguments prints what the function would return.
             Some(value) if self.call.is_none() && stdout.as_deref().is_none_or(|text| text.trim_ascii().is_empty()) => {
-                Some((call::plain(value) + "\n").into_bytes().into())
+                Some((plain(value) + "\n").into_bytes().into())
             }
             _ => stdout.or_else(|| self.compare().checker.as_ref().map(|_| Cow::default())),
         })
@@ -58,7 +59,9 @@ impl Attempt<'_> {
 
     pub fn given(&self) -> Given {
         Given {
-            call: self.call.map(|call| Stretch::start_of(&call::written(call, self.source.language))),
+            call: self
+                .call
+                .map(|call| Stretch::start_of(call.written(|value| literal(value, self.source.language)).trim())),
             args: self.input.args.clone(),
             env: self.input.env.clone(),
             files: self.input.files.iter().map(|(path, _)| path.clone()).collect(),

@@ -1,106 +1,135 @@
-//! Judges what became of a function call. Values are compared here, outside the student's process.
+//! Judges what became of a function call or of a case's code. Values are compared here, outside the student's process.
 
 use serde_json::Value;
 
-use super::pieces::is_close;
-use super::{Fault, Finding, Stretch};
+use super::compare::ExpectedText;
+use super::value::{Comparison, Parting, literal, plain};
+use super::{Attempt, BuiltChecker, Fault, Finding, NoGrade, Stretch};
 use crate::common::closest;
-use crate::exercise::{Call, Compare};
-use crate::language::Language;
-use crate::run::CallOutcome;
+use crate::exercise::value::untagged;
+use crate::exercise::{Call, ExitStatus, Expected};
+use crate::run::{CallOutcome, Raised};
 
-/// How far apart two fractions may be and still differ only by the order in which they were worked out.
-const ROUNDING: f64 = 1e-9;
-
-/// The call as a program would write it.
-pub fn written(call: &Call, language: &dyn Language) -> String {
-    let arguments: Vec<String> = call.args.iter().map(|value| literal(value, language)).collect();
-    format!("{}({})", call.function, arguments.join(", "))
-}
-
-/// A value as a program in this language would write it.
-pub fn literal(value: &Value, language: &dyn Language) -> String {
-    let [nothing, yes, no] = language.null_true_false();
-    let listed = |items: Vec<String>| items.join(",");
-    match value {
-        Value::Null => nothing.into(),
-        Value::Bool(truth) => if *truth { yes } else { no }.into(),
-        Value::Array(items) => format!("[{}]", listed(items.iter().map(|item| literal(item, language)).collect())),
-        Value::Object(fields) => {
-            let field = |(key, item): (&String, _)| format!("{}:{}", Value::from(&**key), literal(item, language));
-            format!("{{{}}}", listed(fields.iter().map(field).collect()))
-        }
-        Value::Number(_) | Value::String(_) => value.to_string(),
+impl Attempt<'_> {
+    /// What it raised, unless that shows only that the case's lines do not fit the program.
+    pub fn raised(&self) -> Option<&Raised> {
+        let Some(CallOutcome::Raised(raised)) = &self.transcript.call else { return None };
+        let is_wanted = self.trial.expected.iter().flat_map(|one| &one.raises).any(|wanted| raised.is(wanted));
+        Some(raised).filter(|_| is_wanted || !raised.is_in_case || !MISFITS.iter().any(|it| raised.is(it)))
     }
-}
 
-/// The value that the call returned, or why it returned none.
-pub fn returned<'a>(call: &Call, outcome: Option<&'a CallOutcome>) -> Result<&'a Value, Box<Fault>> {
-    Err(Box::new(match outcome {
-        Some(CallOutcome::Returned(value)) => return Ok(value),
-        Some(CallOutcome::Missing(defined)) => {
-            Fault::FunctionMissing(closest(&call.function, defined.iter().map(String::as_str)).map(Stretch::start_of))
-        }
-        Some(CallOutcome::WrongArguments(takes)) => {
-            Fault::WrongParameters { given: call.args.len(), takes: Stretch::start_of(takes) }
-        }
-        None => Fault::NeverReturned(call.function.clone()),
-    }))
-}
-
-/// Why the returned value is not the expected one, if it is not.
-pub fn wrong_value(
-    expected: &Value,
-    actual: &Value,
-    printed: &str,
-    compare: &Compare,
-    language: &dyn Language,
-) -> Option<Finding> {
-    let fault = match actual {
-        _ if is_same(expected, actual, compare) => return None,
-        Value::Null if printed.trim().is_empty() => Fault::ReturnedNothing,
-        Value::Null => Fault::PrintsInstead,
-        _ if plain(expected) == plain(actual) || actual.as_str() == Some(&literal(expected, language)) => {
-            Fault::WrongType
-        }
-        _ => Fault::WrongValue,
-    };
-    let shown = actual.get("unrepresentable").map_or_else(|| literal(actual, language), plain);
-    let [expected, actual] = [literal(expected, language), shown].map(|text| Some(Stretch::start_of(&text)));
-    Some(Finding { expected, actual, ..fault.into() })
-}
-
-/// A value as printing it shows it.
-pub fn plain(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
-}
-
-fn is_same(expected: &Value, actual: &Value, compare: &Compare) -> bool {
-    match (expected, actual) {
-        (Value::Number(one), Value::Number(other)) => {
-            let either_is_fraction = one.is_f64() || other.is_f64();
-            one == other
-                || one.as_f64().zip(other.as_f64()).is_some_and(|(expected, actual)| {
-                    let whole = expected.fract() == 0.0 && actual.fract() == 0.0;
-                    let slack = if whole { 0.0 } else { ROUNDING * expected.abs().max(ROUNDING.sqrt()) };
-                    is_close(expected, actual, compare) || (either_is_fraction && (expected - actual).abs() <= slack)
-                })
-        }
-        (Value::String(one), Value::String(other)) if compare.ignore_case => one.to_lowercase() == other.to_lowercase(),
-        (Value::Array(ones), Value::Array(others)) if ones.len() == others.len() => {
-            if !compare.any_order {
-                return ones.iter().zip(others).all(|(one, other)| is_same(one, other, compare));
+    /// What is wrong with an exception, or with there being none. `None` also where none was wanted or raised.
+    pub(super) fn exception_fault(&self, expected: &Expected) -> Option<Finding> {
+        let fault = match (&self.transcript.call, self.raised(), &expected.raises) {
+            (Some(CallOutcome::Raised(raised)), None, _) => Fault::DoesNotFit(Stretch::start_of(&raised.to_string())),
+            (_, Some(raised), Some(wanted)) if raised.is(wanted) => return None,
+            (_, Some(raised), Some(wanted)) => {
+                Fault::WrongException { wanted: wanted.clone(), raised: Some(Stretch::start_of(&raised.to_string())) }
             }
-            let sorted = |values| {
-                let mut values: Vec<&Value> = Vec::from_iter(values);
-                values.sort_by_cached_key(|value| (value.as_f64().map(|number| number.to_string()), value.to_string()));
-                values
-            };
-            sorted(ones).into_iter().zip(sorted(others)).all(|(one, other)| is_same(one, other, compare))
+            (Some(outcome), None, Some(wanted)) if outcome.returned().is_some() => {
+                Fault::WrongException { wanted: wanted.clone(), raised: None }
+            }
+            _ => return None,
+        };
+        Some(fault.into())
+    }
+
+    pub(super) fn call_fault(
+        &self,
+        call: &Call,
+        expected: &Expected,
+        stdout: Option<&[u8]>,
+        printed: &str,
+    ) -> Result<Option<Finding>, NoGrade> {
+        let (value, args) = match &self.transcript.call {
+            Some(CallOutcome::Returned(value)) => (value, None),
+            Some(CallOutcome::Changed(value, args)) => (value, Some(args)),
+            Some(CallOutcome::Raised(_)) if expected.raises.is_some() => return Ok(None),
+            Some(CallOutcome::Missing(defined)) => {
+                let meant = closest(&call.function, defined.iter().map(String::as_str));
+                return Ok(Some(Fault::FunctionMissing(meant.map(Stretch::start_of)).into()));
+            }
+            Some(CallOutcome::WrongArguments(takes)) => {
+                let given = call.args.len() + call.keywords.len();
+                return Ok(Some(Fault::WrongParameters { given, takes: Stretch::start_of(takes) }.into()));
+            }
+            // The lines are meant to end the program, as `exit(1)` does in C.
+            None if call.code.is_some()
+                && self.trial.exit_status != ExitStatus::Is(0)
+                && expected.returns.is_none() =>
+            {
+                return Ok(None);
+            }
+            None | Some(CallOutcome::Raised(_)) => return Ok(Some(Fault::NeverReturned(call.function.clone()).into())),
+        };
+        let given = Value::from(call.args.clone());
+        let wrong_args = expected.args_after.as_ref().and_then(|wanted| {
+            let parting = self.comparison().parting(wanted, args.unwrap_or(&given))?;
+            let index = parting.path.last()?.as_u64()? as usize;
+            Some(self.with_values(Fault::WrongArgument(index + 1), &wanted[index], &args.unwrap_or(&given)[index]))
+        });
+        if let Some(checker) = self.checker_of_value(expected) {
+            let [input, wanted, answer] = [&given, expected.returns.as_ref().unwrap_or(&Value::Null), value]
+                .map(|it| format!("{}\n", untagged(it)));
+            let objection = checker.check([input.as_bytes(), wanted.as_bytes()], &answer)?;
+            let actual = Some(Stretch::start_of(&literal(value, self.source.language)));
+            return Ok(wrong_args.or(objection.map(|objection| Finding { actual, ..objection })));
+        } else if let Some(wanted) = &expected.returns {
+            return Ok(wrong_args.or_else(|| self.wrong_value(wanted, value, printed)));
         }
-        (Value::Object(ones), Value::Object(others)) if ones.len() == others.len() => {
-            ones.iter().all(|(key, one)| others.get(key).is_some_and(|other| is_same(one, other, compare)))
+        let wanted = ExpectedText::new(stdout.unwrap_or_default(), self.compare());
+        let is_owed = printed.trim().is_empty() && !value.is_null() && wanted.mismatch("").is_some();
+        Ok(wrong_args.or(is_owed.then(|| {
+            let fault = Fault::ReturnsInstead(Stretch::start_of(&literal(value, self.source.language)));
+            Finding { expected: Some(Stretch::start_of(&wanted.text)), ..fault.into() }
+        })))
+    }
+
+    /// The case's checker, if it is to judge the returned value in place of what is printed.
+    pub(super) fn checker_of_value(&self, expected: &Expected) -> Option<&BuiltChecker<'_>> {
+        let returned = self.transcript.call.as_ref()?.returned()?;
+        let has_value = expected.returns.is_some() || !returned.is_null();
+        self.checker.filter(|_| !self.trial.is_version_1 && expected.stdout.is_none() && has_value)
+    }
+
+    fn comparison(&self) -> Comparison<'_> {
+        Comparison {
+            compare: self.compare(),
+            is_strict: !self.trial.is_version_1 || self.call.is_some_and(|call| call.code.is_some()),
+            has_only_text_keys: self.source.language.has_only_text_keys(),
+            has_tuples: self.source.language.has_tuples(),
         }
-        _ => expected == actual,
+    }
+
+    fn wrong_value(&self, expected: &Value, actual: &Value, printed: &str) -> Option<Finding> {
+        let (language, parting) = (self.source.language, self.comparison().parting(expected, actual)?);
+        let fault = match actual {
+            Value::Null if printed.trim().is_empty() => Fault::ReturnedNothing,
+            Value::Null => Fault::PrintsInstead,
+            _ if plain(expected) == plain(actual) || actual.as_str() == Some(&literal(expected, language)) => {
+                Fault::WrongType
+            }
+            _ if parting.path.is_empty() => Fault::WrongValue,
+            _ => {
+                let Parting { path, expected, actual } = parting;
+                let place: String = path.iter().rev().map(|step| format!("[{}]", literal(step, language))).collect();
+                let [wanted, got] =
+                    [expected, actual].map(|part| part.map(|it| Stretch::start_of(&literal(&it, language))));
+                Fault::WrongPart { place: Stretch::start_of(&place), wanted, got }
+            }
+        };
+        Some(self.with_values(fault, expected, actual))
+    }
+
+    /// Of long values, shows the stretch where they first read differently.
+    fn with_values(&self, fault: Fault, expected: &Value, actual: &Value) -> Finding {
+        let [one, other] = [expected, actual].map(|value| literal(value, self.source.language));
+        let shared =
+            one.chars().zip(other.chars()).take_while(|(one, other)| one == other).map(|(it, _)| it.len_utf8()).sum();
+        let [expected, actual] = [one, other].map(|text| Some(Stretch::around(&text, shared)));
+        Finding { expected, actual, ..fault.into() }
     }
 }
+
+/// Raised by a case's own line, these say that it names or calls something that the program lacks.
+const MISFITS: &[&str] = &["NameError", "AttributeError", "ImportError", "SyntaxError", "TypeError", "ReferenceError"];

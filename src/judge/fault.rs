@@ -118,6 +118,20 @@ pub enum Fault {
     ReturnedNothing,
     WrongType,
     WrongValue,
+    /// The first place inside the value where it is wrong, such as `[2]["name"]`. `None` stands for nothing there.
+    WrongPart {
+        place: Stretch,
+        wanted: Option<Stretch>,
+        got: Option<Stretch>,
+    },
+    /// The argument at this position, from 1, was not changed as it should be.
+    WrongArgument(usize),
+    WrongException {
+        wanted: String,
+        raised: Option<Stretch>,
+    },
+    /// A case's lines use something that the program lacks, as this error says.
+    DoesNotFit(Stretch),
 
     UnitTest(TestFault),
 
@@ -174,6 +188,7 @@ impl Fault {
             self,
             Self::Rejected(_)
                 | Self::WrongValue
+                | Self::WrongPart { .. }
                 | Self::WrongNumber { .. }
                 | Self::SameAnswer { .. }
                 | Self::WrongWording { .. }

@@ -28,6 +28,7 @@ mod screen;
 mod scripted;
 mod test_fault;
 mod unit_tests;
+mod value;
 mod verdict;
 
 pub use attempt::Attempt;

@@ -1,11 +1,8 @@
 //! Judges one run of a program against what a case expects. Start at [`Attempt::judge`].
 
-use serde_json::Value;
-
-use super::compare::ExpectedText;
 use super::dialogue::Dialogue;
 use super::last_input::AtEndOfInput;
-use super::{Attempt, Exchange, Fault, Finding, NoGrade, Stretch, Verdict, call, leftovers};
+use super::{Attempt, Exchange, Fault, Finding, NoGrade, Verdict, leftovers};
 use crate::exercise::{ExitStatus, Expected, Limits};
 use crate::language::Obstacle;
 use crate::run::{Ending, Limit};
@@ -24,7 +21,10 @@ impl Attempt<'_> {
             }));
         }
         // What stops a program before the call has an outcome is the same for every function.
-        let function = self.call.filter(|_| self.transcript.call.is_some()).map(|call| call.function.clone());
+        let function = self
+            .call
+            .filter(|call| self.transcript.call.is_some() && call.code.is_none())
+            .map(|call| call.function.clone());
         let mut finding = Finding { given: self.given(), function, ..finding };
         let has_unseen_errors = finding.diagnosis.is_none() && !self.transcript.stderr().trim_ascii().is_empty();
         if finding.dialogue.is_empty() && has_unseen_errors {
@@ -50,7 +50,10 @@ impl Attempt<'_> {
     }
 
     fn fault(&self, expected: &Expected) -> Result<Option<Finding>, NoGrade> {
-        let (dialogue, stdout) = (self.dialogue(), self.expected_stdout(expected)?);
+        let dialogue = self.dialogue();
+        let stdout = self.expected_stdout(expected)?.filter(|_| {
+            self.checker_of_value(expected).is_none() && (expected.raises.is_none() || expected.stdout.is_some())
+        });
         let output_fault = |dialogue: &Dialogue<'_>| {
             let finding = stdout.as_ref().map_or(Ok(None), |stdout| self.output_fault(dialogue, stdout))?;
             let is_wrong = finding.as_ref().is_some_and(|finding| !is_doubt(finding));
@@ -58,6 +61,16 @@ impl Attempt<'_> {
             Ok::<_, NoGrade>(refusal.filter(|it| !is_wrong || !is_doubt(it)).or(finding))
         };
         let (mut abnormal, mut bad_ending) = (self.abnormal_ending(), self.bad_status());
+        if let Some(finding) = self.exception_fault(expected) {
+            return Ok(Some(Finding {
+                diagnosis: abnormal
+                    .and_then(|it| it.diagnosis)
+                    .filter(|it| it.place.is_some() || it.obstacle.is_some()),
+                ..finding
+            }));
+        } else if expected.raises.is_some() && self.raised().is_some() {
+            (abnormal, bad_ending) = (None, None);
+        }
         let mut printed = if abnormal.is_none() { output_fault(&dialogue)? } else { None };
         let split = dialogue.split_at_end_of_input();
         let with_end =
@@ -87,14 +100,10 @@ impl Attempt<'_> {
         if let Some(finding) = abnormal {
             return Ok(Some(self.with_output(finding, &dialogue, stdout.as_deref())));
         }
-        if let Some(call) = self.call {
-            let value = match call::returned(call, self.transcript.call.as_ref()) {
-                Ok(value) => value,
-                Err(fault) => return Ok(Some((*fault).into())),
-            };
-            if let Some(finding) = self.call_fault(value, expected, stdout.as_deref(), &dialogue) {
-                return Ok(Some(finding));
-            }
+        if let Some(call) = self.call
+            && let Some(finding) = self.call_fault(call, expected, stdout.as_deref(), &dialogue.everything())?
+        {
+            return Ok(Some(finding));
         }
         if let Some(finding) = printed.take_if(|finding| !is_doubt(finding)) {
             return Ok(Some(finding));
@@ -111,23 +120,5 @@ impl Attempt<'_> {
             (Ending::Exited(0), ExitStatus::Nonzero) => Some(Fault::StatusZero.into()),
             _ => None,
         }
-    }
-
-    fn call_fault(
-        &self,
-        value: &Value,
-        expected: &Expected,
-        stdout: Option<&[u8]>,
-        dialogue: &Dialogue<'_>,
-    ) -> Option<Finding> {
-        let printed = dialogue.everything();
-        if let Some(wanted) = &expected.returns {
-            return call::wrong_value(wanted, value, &printed, self.compare(), self.source.language);
-        }
-        let wanted = ExpectedText::new(stdout?, self.compare());
-        (printed.trim().is_empty() && !value.is_null() && wanted.mismatch("").is_some()).then(|| {
-            let fault = Fault::ReturnsInstead(Stretch::start_of(&call::literal(value, self.source.language)));
-            Finding { expected: Some(Stretch::start_of(&wanted.text)), ..fault.into() }
-        })
     }
 }

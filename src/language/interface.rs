@@ -1,5 +1,6 @@
 //! What each language must say about itself.
 
+use super::driver::Imports;
 use std::path::{Path, PathBuf};
 
 use super::syntax_tree::Syntax;
@@ -53,6 +54,18 @@ pub trait Language: Sync + std::fmt::Debug {
     /// `None` unless an exercise can give it unit tests.
     fn unit_testing(&self) -> Option<&'static dyn UnitTesting> {
         None
+    }
+    /// For a compiled language: the files that run these `code` cases on the program, the one to start in first.
+    fn driver(&self, _entry: &File, _cases: &[&str], _imports: Imports) -> Option<Vec<File>> {
+        None
+    }
+    /// Whether it tells a tuple from a list, and passes arguments by name.
+    fn has_tuples(&self) -> bool {
+        false
+    }
+    /// Whether its usual table turns every key into text.
+    fn has_only_text_keys(&self) -> bool {
+        false
     }
     /// How its programs write these three values.
     fn null_true_false(&self) -> [&'static str; 3] {

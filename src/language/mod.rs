@@ -6,6 +6,7 @@
 mod build;
 mod c;
 mod diagnosis;
+pub mod driver;
 mod executable;
 mod file;
 

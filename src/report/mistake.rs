@@ -55,6 +55,7 @@ impl Mistake {
             Fault::BreaksRule(rule, _) => MistakeKind::Rule(rule.clone()),
             Fault::UnitTest(fault) => MistakeKind::UnitTest(fault.clone()),
             Fault::Referee { mistake, .. } => MistakeKind::Labelled(mistake.clone()),
+            Fault::DoesNotFit(error) => MistakeKind::Labelled(error.text.clone()),
             Fault::Worded(_) => MistakeKind::Labelled(title(finding)),
             fault => MistakeKind::Other(discriminant(fault)),
         };

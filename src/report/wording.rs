@@ -70,6 +70,11 @@ pub fn label(fault: &Fault) -> String {
         Fault::PrintsInstead => "prints instead of returning",
         Fault::ReturnedNothing => "returned nothing",
         Fault::WrongType => "wrong type",
+        Fault::WrongPart { .. } => "wrong answer",
+        Fault::WrongArgument(_) => "argument not changed rightly",
+        Fault::WrongException { raised: None, .. } => "no exception",
+        Fault::WrongException { .. } => "wrong exception",
+        Fault::DoesNotFit(_) => "missing or misnamed",
         Fault::BreaksRule(SourceRule::Defines(name), _) => &format!("does not define {name}"),
         Fault::BreaksRule(SourceRule::Uses(what), _) => &format!("does not use {}", named(what)),
         Fault::BreaksRule(SourceRule::Avoids(what), _) => &format!("uses {}", named(what)),
@@ -83,6 +88,7 @@ pub fn label(fault: &Fault) -> String {
 
 /// `it` is what the program is called at the start of a sentence, and `name` the function that the case calls.
 pub fn message(fault: &Fault, it: &str, name: &str) -> String {
+    let callee = if name.is_empty() { "The last line".into() } else { format!("`{name}`") };
     match fault {
         Fault::DidNotCompile => format!("{it} did not compile, so it could not be run."),
         Fault::BuildUnfinished(why) => format!("The build did not finish, which proves no error in the code: {why}"),
@@ -162,6 +168,9 @@ pub fn message(fault: &Fault, it: &str, name: &str) -> String {
             format!("{it} printed too much for the grader to find its answer in. A person has to look.")
         }
         Fault::FileMissing(path) => format!("{it} did not write the file `{}`.", path.display()),
+        Fault::CannotCall { function, language } if function.is_empty() => {
+            format!("This case's lines are not in the language of the program ({language}).")
+        }
         Fault::CannotCall { function, language } => format!(
             "This case calls the function `{function}`, which the grader cannot do in a program of this kind ({language})."
         ),
@@ -170,16 +179,35 @@ pub fn message(fault: &Fault, it: &str, name: &str) -> String {
         Fault::WrongParameters { given, takes } => {
             format!("`{name}` is called with {given} argument(s), but yours takes `{takes}`.")
         }
+        Fault::NeverReturned(function) if function.is_empty() => format!("{it} ended before the case's last line."),
         Fault::NeverReturned(function) => format!("{it} ended before `{function}` returned."),
         Fault::ReturnsInstead(value) => {
-            format!("`{name}` returns {value}, but it must print its answer. Only what it prints is compared.")
+            format!("{callee} returns {value}, but it must print its answer. Only what it prints is compared.")
         }
         Fault::PrintsInstead => {
-            format!("`{name}` prints, but returns nothing. Its answer is compared only if it is returned.")
+            format!("{callee} prints, but returns nothing. Its answer is compared only if it is returned.")
         }
-        Fault::ReturnedNothing => format!("`{name}` returned nothing. Does every path through it end in a `return`?"),
-        Fault::WrongType => format!("`{name}` returned a value that looks right, but is of another type."),
-        Fault::WrongValue => format!("`{name}` did not return the expected value."),
+        Fault::ReturnedNothing => format!("{callee} returned nothing. Does every path through it end in a `return`?"),
+        Fault::WrongType => format!("{callee} returned a value that looks right, but is of another type."),
+        Fault::WrongValue => format!("{callee} did not return the expected value."),
+        Fault::WrongPart { place, wanted, got } => {
+            let [wanted, got] =
+                [wanted, got].map(|part| part.as_ref().map_or("nothing".into(), |it| format!("`{it}`")));
+            format!(
+                "{callee} did not return the expected value. At `{place}` there should be {wanted}, and there is {got}."
+            )
+        }
+        Fault::WrongArgument(position) => {
+            format!("{callee} should change its argument number {position}, in place, to the expected value.")
+        }
+        Fault::WrongException { wanted, raised } => {
+            let raised = raised.as_ref().map_or("it raised nothing".into(), |raised| format!("it raised `{raised}`"));
+            format!("{it} should raise `{wanted}` here, but {raised}.")
+        }
+        Fault::DoesNotFit(error) => format!(
+            "This case uses something that {} lacks, or has under another name or with other parameters: {error}",
+            it.to_lowercase()
+        ),
         Fault::BreaksRule(rule, comments) => match rule {
             SourceRule::Defines(name) => format!("{it} must define a function or class called `{name}`."),
             SourceRule::Uses(what) => format!("{it} must use {}, and does not.", named(what)),

@@ -22,4 +22,4 @@ pub use self::launch::{Draw, Launch, Steering};
 pub use self::runner::{Runner, RunnerOptions};
 pub use self::sandbox::Layers;
 pub use self::terminal::Session;
-pub use self::transcript::{CallOutcome, Ending, Limit, Transcript, Turn, Typed};
+pub use self::transcript::{CallOutcome, Ending, Limit, Raised, Transcript, Turn, Typed};

@@ -31,7 +31,7 @@ impl Starter {
         }
         if let Some(call) = &launch.call {
             let file = call_file.insert(cell.shared_file("call")?);
-            file.write_all(serde_json::json!({"function": call.function, "args": call.args}).to_string().as_bytes())?;
+            file.write_all(call.request().to_string().as_bytes())?;
             variables.push(("GRADER_CALL".into(), file.path().into()));
         }
 

@@ -1,7 +1,10 @@
 //! The record of one run: what the program printed, when it waited, what was typed, how it ended.
 
+use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
+
+use serde_json::Value;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Transcript {
@@ -61,8 +64,43 @@ pub enum CallOutcome {
     Missing(Vec<String>),
     /// It does not take these arguments; this is what it takes, as its language writes it.
     WrongArguments(String),
-    /// `null` when it returned nothing. What JSON cannot hold is given as `{"unrepresentable": text}`.
-    Returned(serde_json::Value),
+    /// `null` when it returned nothing. `exercise/value.rs` has the tags for what JSON cannot hold.
+    Returned(Value),
+    /// What it returned, and the list of its arguments as it left them.
+    Changed(Value, Value),
+    Raised(Raised),
+}
+
+#[derive(Debug, Clone, PartialEq, serde::Deserialize)]
+pub struct Raised {
+    /// Its own, and then those that it is derived from.
+    pub types: Vec<String>,
+    pub message: String,
+    /// It came from the case's own lines, and not from the program's.
+    pub is_in_case: bool,
+}
+
+impl CallOutcome {
+    pub fn returned(&self) -> Option<&Value> {
+        if let Self::Returned(value) | Self::Changed(value, _) = self { Some(value) } else { None }
+    }
+}
+
+impl Raised {
+    /// `wanted` is a type, or a type and a message as in `ValueError: too small`.
+    pub fn is(&self, wanted: &str) -> bool {
+        let (kind, message) = wanted.split_once(": ").map_or((wanted, None), |(kind, message)| (kind, Some(message)));
+        let last_name = |name: &str| name.trim().rsplit([':', '.', '$']).next().map(String::from);
+        self.types.iter().any(|own| last_name(own) == last_name(kind))
+            && message.is_none_or(|it| it.trim() == self.message.trim())
+    }
+}
+
+impl fmt::Display for Raised {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kind = self.types.first().map_or("", String::as_str);
+        if self.message.is_empty() { out.write_str(kind) } else { write!(out, "{kind}: {}", self.message) }
+    }
 }
 
 impl Transcript {

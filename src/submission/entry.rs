@@ -127,6 +127,14 @@ fn candidates<'a>(files: &'a [File], wanted: &Wanted) -> Result<Vec<PossibleStar
     if found.is_empty() {
         found = in_language(|file| is_executable(&file.bytes).then_some(language::EXECUTABLE));
     }
+    if found.is_empty() && wanted.has_code_cases {
+        // A class may well be all in its header.
+        let headers = files.iter().enumerate().filter(|(_, file)| is_header(&file.path) && !may_be_copy(file, wanted));
+        let start = |(index, file): (usize, &'a File)| {
+            Some(PossibleStart { index, file, language: language_of(&file.path.with_extension("cpp"), &file.bytes)? })
+        };
+        found = headers.filter_map(start).collect();
+    }
     let copies = || paths(files.iter().filter(|file| is_code(file) && may_be_copy(file, wanted)));
     match files {
         _ if !found.is_empty() => Ok(found),

@@ -18,6 +18,8 @@ pub struct Wanted {
     pub functions: Vec<String>,
     /// Every case that calls a function also accepts a program that reads the arguments as input.
     pub may_read_instead: bool,
+    /// Some case has lines of its own that use the program, which then needs no start.
+    pub has_code_cases: bool,
     /// The exercise's folder and programs, and whatever else a folder submission must not take in.
     pub excluded: Vec<PathBuf>,
     /// The caller will try each possible program, so a tie among a few is no reason to refuse the submission.
@@ -48,7 +50,8 @@ impl From<&Exercise> for Wanted {
             Check::Run(trial) => trial.input.call.as_ref(),
             Check::Play(_) | Check::Source(_) | Check::UnitTest(_) => None,
         });
-        let functions: BTreeSet<_> = calls.clone().map(|call| &call.function).collect();
+        let functions: BTreeSet<_> =
+            calls.clone().filter(|call| call.code.is_none()).map(|call| &call.function).collect();
         let mut provided = exercise.provided.to_vec();
         provided.iter_mut().for_each(tidy::normalise_text);
         let subjects: BTreeSet<_> =
@@ -58,6 +61,7 @@ impl From<&Exercise> for Wanted {
             names: exercise.entry.iter().cloned().chain(subjects.into_iter().map(String::from)).collect(),
             functions: functions.into_iter().cloned().collect(),
             may_read_instead: calls.clone().all(|call| call.or_stdin),
+            has_code_cases: calls.clone().any(|call| call.code.is_some()),
             excluded,
             tries_several: true,
             provided,

@@ -40,6 +40,8 @@ pub struct CaseTable {
     /// Files put in the program's folder.
     pub files: Option<BTreeMap<String, Text>>,
     pub call: Option<CallTable>,
+    /// Lines that use the program's functions and classes, in the reference's language.
+    pub code: Option<String>,
     /// What is typed.
     pub stdin: Option<Text>,
     /// Lines of `stdin` that the program must refuse, and ask for again.
@@ -53,6 +55,10 @@ pub struct CaseTable {
     pub stderr: Option<PerReading<Text>>,
     /// What the function must return, or a table with a value for each reading.
     pub returns: Option<Value>,
+    /// The call's arguments, as it must leave them.
+    pub args_after: Option<Value>,
+    /// The type of the exception that it must raise. With ": " and a message after it, that must match too.
+    pub raises: Option<Value>,
     /// Files that it must leave in its folder.
     pub expected_files: Option<BTreeMap<String, PerReading<ExpectedFile>>>,
     pub exit_status: Option<ExitStatusSetting>,
@@ -96,6 +102,8 @@ pub struct CallTable {
     pub function: String,
     /// What TOML cannot hold is written `{ "$json" = "null" }`.
     pub args: Option<Vec<Value>>,
+    /// Arguments that are passed by name, in Python.
+    pub keywords: Option<serde_json::Map<String, Value>>,
     /// Also accepts a program that reads the arguments from its input, one to a line.
     pub or_stdin: Option<bool>,
 }

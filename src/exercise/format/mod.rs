@@ -18,7 +18,7 @@ pub use options::{CompareTable, ExitStatusSetting, LimitsTable, Names, StatusWor
 pub use own_words::{AnswerTable, WordingFile, WordingTable, YesOrNo};
 
 /// The newest version of the format that this grader reads.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 /// The file that makes a folder an exercise.
 pub const MAIN_FILE: &str = "exercise.toml";
 pub const MAX_CASES: usize = 100_000;
@@ -38,6 +38,8 @@ pub struct ExerciseFile {
     pub seed: Option<u64>,
     /// The model answer: a path, or `builtin:NAME`.
     pub reference: Option<String>,
+    /// The language of `code` cases. That of the reference unless set.
+    pub code_language: Option<String>,
     /// The program that judges `play` cases: a path, or `builtin:NAME`.
     pub referee: Option<String>,
     /// Handed to the referee as they are.

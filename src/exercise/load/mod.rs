@@ -101,6 +101,8 @@ fn assemble(layers: &[Layer], whole: &TomlPlace, needs_cases: bool) -> Result<Ex
         reference: settings.last("reference", |file| &file.reference).map(|(name, place)| place.program(name)),
         referee: (settings.last("referee", |file| &file.referee))
             .map(|(name, place)| RefereeSetting { program: place.program(name), settings: referee_settings(layers) }),
+        format: settings.format,
+        code_language: settings.last("code_language", |file| &file.code_language).map(|(name, _)| name.clone()),
         entry: layers.iter().rev().flat_map(|layer| Names::of(&layer.file.entry)).cloned().collect(),
         provided: [].into(),
         flags: flags(layers),

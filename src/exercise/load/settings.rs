@@ -19,6 +19,7 @@ pub struct ExerciseSettings<'a> {
     pub readings: Vec<Reading>,
     pub has_reference: bool,
     pub has_referee: bool,
+    pub format: u32,
 }
 
 impl<'a> ExerciseSettings<'a> {
@@ -31,6 +32,7 @@ impl<'a> ExerciseSettings<'a> {
             has_referee: layers.iter().any(|layer| layer.file.referee.is_some()),
             ..Self::default()
         };
+        settings.format = settings.last("format", |file| &file.format).map_or(1, |(format, _)| *format);
         let draws = settings.last("draws", |file| &file.draws);
         settings.draws = draws.map(|(piece, place)| generate::description(piece, &place));
         settings.load_readings();

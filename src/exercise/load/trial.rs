@@ -1,6 +1,7 @@
 //! Loads a case that runs the program: its input, and what each reading expects.
 
 use bstr::ByteSlice;
+use serde_json::Value;
 
 use super::generate::generator;
 use super::options::CaseOptions;
@@ -23,11 +24,22 @@ pub fn load(table: &CaseTable, mut options: CaseOptions, settings: &ExerciseSett
     let stdin = table.stdin.as_ref().map(|text| place.at("stdin").content(text, Content::TextFile));
     let input = Input {
         stdin: stdin.unwrap_or_default(),
-        call: table.call.as_ref().map(|call| Call {
-            function: call.function.clone(),
-            args: call.args.iter().flatten().map(|value| place.at("call").at("args").value(value)).collect(),
-            or_stdin: call.or_stdin.unwrap_or(false),
-        }),
+        call: table
+            .call
+            .as_ref()
+            .map(|call| Call {
+                function: call.function.clone(),
+                args: call.args.iter().flatten().map(|value| place.at("call").at("args").value(value)).collect(),
+                keywords: call
+                    .keywords
+                    .iter()
+                    .flatten()
+                    .map(|(name, value)| (name.clone(), place.at("call").value(value)))
+                    .collect(),
+                or_stdin: call.or_stdin.unwrap_or(false),
+                code: None,
+            })
+            .or(table.code.clone().map(|code| Call { code: Some(code), ..Call::default() })),
         args: options.args,
         env: options.env.into_iter().collect(),
         files: options.files.into_iter().collect(),
@@ -42,6 +54,7 @@ pub fn load(table: &CaseTable, mut options: CaseOptions, settings: &ExerciseSett
     }
     let ends_refused = typed.lines().next_back().is_some_and(|last| refused.iter().any(|line| is_typed(line, last)));
     let trial = Trial {
+        is_version_1: settings.format == 1,
         part_way: table.part_way == Some(true) || ends_refused,
         refused,
         generator: table.generate.as_ref().map(generator),
@@ -65,8 +78,19 @@ fn check(table: &CaseTable, trial: &Trial, settings: &ExerciseSettings<'_>, plac
         let title = format!("the case `{}` has no expected output, and there is no reference to give one", table.name);
         place.report(title, "write the answer, or add `reference = \"FILE\"` to exercise.toml");
     }
-    if table.returns.is_some() && table.call.is_none() {
-        place.at("returns").report("only a function returns a value", "add `call = { function = \"NAME\" }`");
+    let of_calls = [("returns", &table.returns), ("raises", &table.raises), ("args_after", &table.args_after)];
+    for (key, _) in of_calls.into_iter().filter(|(_, value)| value.is_some() && trial.input.call.is_none()) {
+        place.at(key).report(format!("only a function has `{key}`"), "add `call = { function = \"NAME\" }`, or `code`");
+    }
+    if table.code.is_some()
+        && (table.call.is_some()
+            || table.args_after.is_some()
+            || table.generate.as_ref().is_some_and(|it| it.args.is_some()))
+    {
+        place.at("code").report("a case with `code` has no `call`, and so no arguments", "write the call in its lines");
+    }
+    if table.raises.is_some() && trial.expected.iter().all(|one| one.raises.is_none()) {
+        place.at("raises").report("`raises` must name a type", "write it like `raises = \"ValueError\"`");
     }
     if trial.input.call.as_ref().is_some_and(|call| call.or_stdin) && (table.returns.is_some() || table.stdin.is_some())
     {
@@ -115,14 +139,21 @@ fn expected(table: &CaseTable, reading: Option<&str>, declared: &[&str], place: 
         Some((place.inner_path(name), content))
     };
     // A table is a value for each reading only when all of its keys name one.
-    let returns = table.returns.as_ref().and_then(|value| match value.as_object() {
-        Some(each) if !each.is_empty() && each.keys().all(|key| declared.contains(&&**key)) => each.get(reading?),
-        _ => Some(value),
-    });
+    let value = |key: &str, value: &Option<Value>| {
+        match value.as_ref()? {
+            Value::Object(each) if !each.is_empty() && each.keys().all(|key| declared.contains(&&**key)) => {
+                each.get(reading?)
+            }
+            value => Some(value),
+        }
+        .map(|value| place.at(key).value(value))
+    };
     Expected {
         stdout: stream("stdout", &table.stdout),
         stderr: stream("stderr", &table.stderr),
-        returns: returns.map(|value| place.at("returns").value(value)),
+        returns: value("returns", &table.returns),
+        args_after: value("args_after", &table.args_after),
+        raises: value("raises", &table.raises).and_then(|raises| raises.as_str().map(String::from)),
         files: table.expected_files.iter().flatten().filter_map(file).collect(),
     }
 }

@@ -5,13 +5,20 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::inputs::Slot;
 use crate::common::lock;
-use crate::exercise::{Check, Drawn, Exercise, Limits, ProgramRef, Trial};
+use crate::exercise::{Case, Check, Drawn, Exercise, Limits, ProgramRef, Trial};
+use crate::grade::driver::build_with_cases;
 use crate::judge::own_words::Specification;
 use crate::judge::referee::{GameLog, Games, Play, external};
 use crate::judge::{Answers, BuiltChecker, NoGrade, OwnProgram, Verdict, unbuilt};
+use crate::language::Language;
+use crate::language::driver::needs_driver;
 use crate::reference;
 use crate::run::{Program, Runner};
 use crate::submission::Source;
+
+pub const REFERENCE: &str = "reference";
+/// The reference, built with the lines of the `code` cases.
+pub const DRIVEN_REFERENCE: &str = "reference with its code cases";
 
 pub struct OwnPrograms<'a> {
     pub runner: &'a Runner,
@@ -21,6 +28,7 @@ pub struct OwnPrograms<'a> {
     /// Of a built-in reference.
     pub(super) builtin_source: OnceLock<Source>,
     pub(super) specification: OnceLock<Arc<Specification>>,
+    reference_language: OnceLock<Option<&'static str>>,
     /// For each case, and each of its inputs.
     pub(super) slots: Vec<OnceLock<Vec<Slot>>>,
     /// What the reference showed on each input about further rounds, by a digest of the case and the input.
@@ -38,6 +46,7 @@ impl<'a> OwnPrograms<'a> {
             answers: Answers::of(exercise),
             builtin_source: OnceLock::new(),
             specification: OnceLock::new(),
+            reference_language: OnceLock::new(),
             slots: exercise.cases.iter().map(|_| OnceLock::new()).collect(),
             further_rounds: Mutex::default(),
             built: Mutex::default(),
@@ -60,13 +69,46 @@ impl<'a> OwnPrograms<'a> {
             let names = reference::names().join(", ");
             return Err(NoGrade::Exercise(format!("{name} is no built-in {role}. The built-in programs are: {names}")));
         };
-        let source =
-            if role == "reference" { Source::of_reference(path, self.exercise) } else { Source::of_own_program(path) };
+        let source = if [REFERENCE, DRIVEN_REFERENCE].contains(&role) {
+            Source::of_reference(path, self.exercise)
+        } else {
+            Source::of_own_program(path)
+        };
         let source = source.map_err(|error| NoGrade::Exercise(format!("{name} cannot be used: {}", error.problem)))?;
-        self.runner.build(&source, self.exercise.flags_for(source.language.name()))?.map_err(|failure| {
+        let cases = self.exercise.cases.iter().filter(|_| role == DRIVEN_REFERENCE).filter_map(Case::code).collect();
+        let (built, misfits) =
+            build_with_cases(self.runner, &source, self.exercise.flags_for(source.language.name()), cases)?;
+        if let Some((case, error)) =
+            self.exercise.cases.iter().find_map(|case| Some((case, misfits.get(case.code()?)?)))
+        {
+            let error =
+                format!("the `code` of the case \"{}\" does not compile with the reference: {error}", case.name);
+            return Err(NoGrade::Exercise(error).in_case(case));
+        }
+        built.map_err(|failure| {
             let finding = unbuilt(&failure, &source).finding.expect("a failed build has a finding");
             NoGrade::OwnProgram { what: format!("{name} did not build"), finding }
         })
+    }
+
+    /// `None` when neither the exercise nor a reference shows it.
+    pub fn code_language(&self) -> Option<&str> {
+        let of_reference = || match &self.exercise.reference {
+            Some(ProgramRef::Path(path)) => Some(Source::of_reference(path, self.exercise).ok()?.language.name()),
+            _ => None,
+        };
+        self.exercise.code_language.as_deref().or_else(|| *self.reference_language.get_or_init(of_reference))
+    }
+
+    /// Whether the `code` cases can be tried on a program in this language. Lines in C do for C++ too.
+    pub fn has_code_in(&self, language: &'static dyn Language) -> bool {
+        let fits = |name: &str| {
+            [name.to_owned(), format!("{name}++")]
+                .iter()
+                .any(|it| it.replace("cpp", "c++").eq_ignore_ascii_case(language.name()))
+        };
+
+        (language.has_callable_functions() || needs_driver(language)) && self.code_language().is_none_or(fits)
     }
 
     pub fn checker(&self, trial: &'a Trial) -> Result<Option<BuiltChecker<'a>>, NoGrade> {

@@ -3,9 +3,13 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use super::OwnPrograms;
 use super::inputs::{ReadyInput, Slot, input_count};
+use super::programs::{DRIVEN_REFERENCE, REFERENCE};
 use crate::common::{digest, lock};
+use crate::exercise::value::{Tagged, recorded, untagged};
 use crate::exercise::{Case, Expected, Input, ProgramRef, Trial};
 use crate::grade::setup::{ArgumentsBy, Setup, may_be_typed};
 use crate::judge::{Attempt, Finding, NoGrade, RecordedOutput};
@@ -51,6 +55,8 @@ impl Reference<'_> {
             stdout: written.stdout.or(supplied.stdout),
             stderr: written.stderr,
             returns: written.returns.or(supplied.returns),
+            args_after: written.args_after.or(supplied.args_after),
+            raises: written.raises.or(supplied.raises),
             files: files.map(|((path, written), (_, supplied))| (path, written.or(supplied))).collect(),
         })
     }
@@ -103,6 +109,7 @@ impl Reference<'_> {
             // Its own output is always complete, so only a closing key press or a further round excuses running out of input.
             let is_excused = || {
                 attempt.ended_on_a_key_press()
+                    || (attempt.raised().is_some() && self.may_raise())
                     || self.trial.compare.further_rounds == Some(true) && attempt.met_end_of_input()
             };
             match attempt.abnormal_ending().filter(|_| !is_excused()) {
@@ -148,9 +155,9 @@ impl Reference<'_> {
                 Invocation { args: &setup.launch.args, env: &input.env, seed: Some(trial.steer.unwrap_or(own.seed)) };
             (own.builtin_source.get_or_init(|| solution.as_source()), solution.record(&start, &setup.stdin))
         } else {
-            built = own.built("reference", reference)?;
+            built = own.built(if case.code().is_some() { DRIVEN_REFERENCE } else { REFERENCE }, reference)?;
             let (program, mut called) = (&built.program, None);
-            if input.call.is_some() && program.source().language.has_callable_functions() {
+            if input.call.is_some() && case.code().is_none() && program.source().language.has_callable_functions() {
                 let calling = setup_for(ArgumentsBy::Call)?;
                 let transcript = runner.run(program, &calling.launch, &calling.stdin)?;
                 let lacks_it =
@@ -163,6 +170,11 @@ impl Reference<'_> {
         };
         let checker = own.checker(trial)?;
         look(&setup.attempt(source, &transcript, &own.answers, checker.as_ref()))
+    }
+
+    /// Before `raises` was there to be written, an exception in a function was a fault of the reference.
+    fn may_raise(self) -> bool {
+        self.case.code().is_some() || !self.trial.is_version_1 || self.trial.expected[self.reading].raises.is_some()
     }
 
     fn fails(self, finding: Finding) -> NoGrade {
@@ -183,16 +195,30 @@ fn observed(attempt: &Attempt<'_>, written: &Expected) -> Expected {
     let answer = attempt.recording().answer;
     // Of a function that prints nothing, even a null is the answer.
     let must_return = written.returns.is_some() || (answer.trim().is_empty() && !may_be_typed(attempt.trial));
-    let returns = match &transcript.call {
-        Some(CallOutcome::Returned(value)) if !value.is_null() || must_return => Some(value.clone()),
+    // In version 1 of the format, what a generated case expects has no types.
+    let is_typed = !attempt.trial.is_version_1 || attempt.trial.generator.is_none();
+    let as_value = |value: &Value| {
+        if is_typed || matches!(Tagged::of(value), Tagged::Set(_)) { recorded(value) } else { untagged(value) }
+    };
+    let args_after = match &transcript.call {
+        Some(CallOutcome::Changed(_, args)) if is_typed && !may_be_typed(attempt.trial) => Some(recorded(args)),
         _ => None,
     };
-    let prints = returns.is_none() || written.stdout.is_some() || !answer.trim().is_empty();
+    let raises = attempt.raised().map(|raised| match &written.raises {
+        Some(with_message) if with_message.contains(": ") => raised.to_string(),
+        _ => raised.types.first().cloned().unwrap_or_default(),
+    });
+    let returned = transcript.call.as_ref().and_then(CallOutcome::returned);
+    let returns = returned.filter(|value| !value.is_null() || (must_return && args_after.is_none())).map(as_value);
+    let gives_something = returns.is_some() || args_after.is_some() || raises.is_some();
+    let prints = !gives_something || written.stdout.is_some() || !answer.trim().is_empty();
     let left = |path| transcript.files.iter().find(|(left, _)| left == path).map(|(_, bytes)| bytes.clone().into());
     Expected {
         stdout: prints.then(|| as_expected(answer.into())),
         stderr: written.stderr.as_ref().map(|_| as_expected(String::from_utf8_lossy(&transcript.stderr()))),
         returns,
+        args_after,
+        raises,
         files: written.files.iter().map(|(path, _)| (path.clone(), left(path))).collect(),
     }
 }

@@ -7,7 +7,7 @@ use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use crate::common::{in_parallel, lock};
-use crate::exercise::{Case, Expected, Input, Limits, Trial};
+use crate::exercise::{Call, Case, Expected, Input, Limits, Trial};
 use crate::grade::own::{OwnPrograms, Reference, input_count};
 use crate::grade::setup::{ArgumentsBy, Setup};
 use crate::judge::own_words::{Reply, Survey};
@@ -189,7 +189,12 @@ impl CaseRunner<'_> {
         let (own, source) = (self.own, self.program.source());
         let mut setup = Setup::new(case.trial, input, limit.applied_to(case.case.limits), self.by)?;
         setup.make_room_for(expected)?;
-        if let Some(call) = setup.launch.call.as_ref().filter(|_| !source.language.has_callable_functions()) {
+        let can_call = |call: &Call| {
+            call.code.is_some()
+                || source.language.has_callable_functions()
+                    && (call.keywords.is_empty() || source.language.has_tuples())
+        };
+        if let Some(call) = setup.launch.call.as_ref().filter(|call| !can_call(call)) {
             let fault = Fault::CannotCall { function: call.function.clone(), language: source.language.name().into() };
             return Ok(Outcome::of_all_readings(Verdict::review(fault), expected.len()));
         }

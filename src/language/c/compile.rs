@@ -7,7 +7,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::reading::Parsed;
-use super::{explain, sanitizers, toolchain, warnings};
+use super::{driver, explain, sanitizers, toolchain, warnings};
 use crate::language::build::NATIVE_OUTPUT;
 use crate::language::syntax_tree::Syntax;
 use crate::language::{BuildError, Builder, CommandLine, File, OUTPUT_FOLDER, SecondBuild};
@@ -220,6 +220,12 @@ impl Compilation {
             .with(self.header_folders.iter().flat_map(|folder| [Path::new("-I"), folder]))
             .with(self.overrides.then_some("-Wl,-z,muldefs"))
             .with(self.lenience().iter())
+            // Each case that does not compile must be named.
+            .with(driver::is_driver(builder.entry()).then_some(if self.is_clang {
+                "-ferror-limit=0"
+            } else {
+                "-fmax-errors=0"
+            }))
             .with(self.aids.iter().flat_map(|aid| self.flags_of(*aid)))
             .with(["-x", self.dialect])
             .with(units.iter().map(File::argument))

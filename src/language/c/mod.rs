@@ -3,6 +3,7 @@
 mod cause;
 mod compile;
 mod crash;
+mod driver;
 mod explain;
 mod includes;
 mod reading;
@@ -20,6 +21,7 @@ use regex::bytes::Regex;
 use self::compile::Compilation;
 use self::crash::Crash;
 use self::toolchain::read_probe;
+use super::driver::Imports;
 use super::interface::{Language, LanguageFacts, Sign};
 use super::syntax_tree::{Code, LoopKind, NodeRole, Syntax, parse};
 use super::{Artifact, BuildError, Builder, Clues, CommandLine, Diagnosis, File, SecondBuild, StartSettings, Tool};
@@ -109,6 +111,10 @@ impl Language for CFamily {
         let (units, folders) = (units::needed(self, builder), units::header_folders(self, builder));
         Compilation::new(builder, self.dialect, self.syntax(), units, folders).run(builder, self.standards)?;
         Ok(Artifact::default())
+    }
+
+    fn driver(&self, entry: &File, cases: &[&str], imports: Imports) -> Option<Vec<File>> {
+        Some(vec![driver::driver(entry, cases, imports, self.facts.extensions[0])])
     }
 
     fn start(&self, start: &StartSettings<'_>) -> CommandLine {

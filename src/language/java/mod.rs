@@ -1,5 +1,6 @@
 //! Java 11 and later. The files in `runtime/` run inside the JVM: one compiles, the rest start and steer.
 
+mod driver;
 mod explain;
 mod libraries;
 mod sources;
@@ -9,6 +10,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::build::runtime_files;
+use super::driver::Imports;
 use super::interface::{Language, LanguageFacts, Sign};
 use super::syntax_tree::{Code, LoopKind, NodeRole, Syntax, import};
 use super::unit_tests::UnitTesting;
@@ -155,6 +157,10 @@ impl Language for Java {
 
     fn unit_testing(&self) -> Option<&'static dyn UnitTesting> {
         Some(&Java)
+    }
+
+    fn driver(&self, entry: &File, cases: &[&str], _: Imports) -> Option<Vec<File>> {
+        Some(driver::driver(entry, cases))
     }
 
     fn starts_warm(&self) -> bool {

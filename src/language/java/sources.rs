@@ -75,6 +75,10 @@ fn join_packages(sources: &mut [JavaFile], builder: &dyn Builder) {
     }
 }
 
+pub fn package_of(file: &File) -> String {
+    JavaFile::new(file).package.join(".")
+}
+
 /// The folder in which the file's package starts, or its own if the folders are not named after the package.
 pub fn package_root(file: &File) -> &Path {
     let (folder, package) = (folder_of(&file.path), JavaFile::new(file).package);

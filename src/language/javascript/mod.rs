@@ -108,6 +108,10 @@ impl Language for JavaScript {
         true
     }
 
+    fn has_only_text_keys(&self) -> bool {
+        true
+    }
+
     fn has_callable_functions(&self) -> bool {
         true
     }

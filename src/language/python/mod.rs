@@ -126,6 +126,10 @@ impl Language for Python {
         true
     }
 
+    fn has_tuples(&self) -> bool {
+        true
+    }
+
     fn functions_stand_alone(&self) -> bool {
         true
     }

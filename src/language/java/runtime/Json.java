@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 
 /** Reads the compact, well-formed JSON that the grader writes, and writes any value as JSON. */
@@ -90,6 +91,8 @@ final class Json {
             return quoted(value.toString());
         } else if (value instanceof Optional) {
             return write(((Optional<?>) value).orElse(null), depth + 1);
+        } else if (value instanceof Set) {
+            return write(Map.of("$set", ((Set<?>) value).toArray()), depth);
         } else if (value instanceof Collection) {
             try {
                 return write(((Collection<?>) value).toArray(), depth);
@@ -102,6 +105,12 @@ final class Json {
                 items.add(write(Array.get(value, index), depth + 1));
             }
             return items.toString();
+        } else if (value instanceof Map && hasTypedKeys((Map<?, ?>) value)) {
+            List<Object> pairs = new ArrayList<>();
+            for (Map.Entry<?, ?> member : ((Map<?, ?>) value).entrySet()) {
+                pairs.add(new Object[] {member.getKey(), member.getValue()});
+            }
+            return write(Map.of("$map", pairs), depth);
         } else if (value instanceof Map) {
             StringJoiner members = new StringJoiner(",", "{", "}");
             for (Map.Entry<?, ?> member : ((Map<?, ?>) value).entrySet()) {
@@ -109,7 +118,20 @@ final class Json {
             }
             return members.toString();
         }
-        return write(Map.of("unrepresentable", String.valueOf(value.toString())));
+        String shown = String.valueOf(value.toString());
+        // An address differs from run to run.
+        boolean isAddress = shown.startsWith(value.getClass().getName() + "@");
+        String own = isAddress ? "<" + value.getClass().getSimpleName() + ">" : shown;
+        return write(Map.of("$object", own, "unrepresentable", shown));
+    }
+
+    private static boolean hasTypedKeys(Map<?, ?> map) {
+        for (Object key : map.keySet()) {
+            if (key instanceof Number || key instanceof Boolean) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static boolean isFiniteNumber(Object value) {

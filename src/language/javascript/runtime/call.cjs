@@ -1,4 +1,4 @@
-// Calls one function of a program. A file names the function and its arguments, and receives the result.
+// Calls one function of a program, or runs a case's lines on it. A file says which, and receives the result.
 //
 // Whatever the program does when it is loaded, now or in a later callback, prints nothing and ends nothing.
 "use strict";
@@ -11,6 +11,7 @@ const { pathToFileURL } = require("url");
 const { inspect } = require("util");
 
 const DEEPEST = 100;
+const CASE_FILE = "this-case";
 
 const { exit } = process;
 const { readFileSync, writeFileSync } = fs;
@@ -84,7 +85,11 @@ function toJson(value, depth = 0) {
   if (value === undefined || value === null) return "null";
   if (typeof value === "bigint" || typeof value === "boolean" || Number.isFinite(value)) return String(value);
   if (typeof value === "string") return JSON.stringify(Buffer.from(value).toString());
-  if (Array.isArray(value) || value instanceof Set || ArrayBuffer.isView(value)) return `[${Array.from(value, inner)}]`;
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) return `[${Array.from(value, inner)}]`;
+  if (value instanceof Set) return `{"$set":${inner([...value])}}`;
+  if (value instanceof Map && [...value.keys()].some((key) => typeof key !== "string")) {
+    return `{"$map":${inner([...value])}}`;
+  }
   if (value instanceof Map || Object.prototype.toString.call(value) === "[object Object]") {
     const members = value instanceof Map ? [...value] : Object.entries(value);
     return `{${members.map(([key, item]) => `${inner(String(key))}:${inner(item)}`)}}`;
@@ -92,15 +97,35 @@ function toJson(value, depth = 0) {
   return toJson({ unrepresentable: inspect(value) });
 }
 
-async function call(callee, args, finish) {
+function describe(error) {
+  const types = [];
+  for (let at = Object(error); (at = Object.getPrototypeOf(at)); ) types.push(at.constructor?.name ?? "");
+  const firstFrame = /^ +at .*/m.exec(error?.stack ?? "")?.[0];
+  const isInCase = error instanceof SyntaxError ? !firstFrame?.includes("JSON") : firstFrame?.includes(CASE_FILE);
+  return { types, message: String(error?.message ?? error), is_in_case: Boolean(isInCase) };
+}
+
+async function call(callee, args, tell) {
+  const before = toJson(args);
   let returned;
   // Timers that the call starts may still print.
-  process.on("beforeExit", () => finish({ returned }));
+  process.on("beforeExit", () => {
+    tell(toJson(args) === before ? { returned } : { changed: [returned, args] });
+    exit(0);
+  });
   try {
     returned = await callee(...args);
   } catch (error) {
+    tell({ raised: describe(error) });
     crash(error);
   }
+}
+
+/** Runs a case's lines among the program's names. The last gives the value, unless a semicolon ends it. */
+function evaluate(code, functions) {
+  for (const [name, value] of functions) globalThis[name] ??= value;
+  const value = loading.lookUp(`{${code}\n}//# sourceURL=${CASE_FILE}`);
+  return code.trimEnd().endsWith(";") ? undefined : value;
 }
 
 /** Timers that loading starts never fire. */
@@ -114,15 +139,16 @@ function dropLoadingTimers() {
 }
 
 exports.answer = async (file, entry, built) => {
-  const { function: name, args } = JSON.parse(readFileSync(file, "utf8"));
-  const finish = (outcome) => {
-    writeFileSync(file, toJson(outcome));
-    exit(0);
-  };
+  const { function: name, args, code } = JSON.parse(readFileSync(file, "utf8"));
+  const tell = (outcome) => writeFileSync(file, toJson(outcome));
   isolateLoading();
   dropLoadingTimers();
   const functions = await load(entry, built).catch(crash);
-  if (!functions.has(name)) finish({ missing: [...functions.keys()] });
+  const callee = code ? () => evaluate(code, functions) : functions.get(name);
+  if (!callee) {
+    tell({ missing: [...functions.keys()] });
+    exit(0);
+  }
   // Gives the event loop something to do, so that `beforeExit` fires again when the call is over.
-  setImmediate(() => inCall.run(true, call, functions.get(name), args, finish));
+  setImmediate(() => inCall.run(true, call, callee, args, tell));
 };
