@@ -71,6 +71,7 @@ fn a_wording_that_cannot_be_placed_is_asked_about_and_never_failed() {
             "print('素数' if prime else '合成数')",
             "print('not composite' if not prime else 'composite')",
             "print('prime' if prime else 'prime, not prime')",
+            "prime or print('It is not a prime number', end='')\nprint('It is a prime number')",
         ],
     );
 }
@@ -454,4 +455,25 @@ fn new_offers_the_choice_and_exact_is_the_default() {
     folder.grader(&["new", "free", "--own-words"]).exits(0);
     assert!(folder.read("exact/exercise.toml").contains("\n# [compare]\n# own_words = true"));
     assert!(folder.read("free/exercise.toml").contains("\n[compare]\nown_words = true"));
+}
+
+#[test]
+fn a_label_on_the_wrong_number_never_passes() {
+    needs!("python3");
+    let start = "n = input()\ntotal = sum(map(int, n))\n";
+    let digits = exercise(&format!("{start}print('Sum of digits:', total)"), &["1234", "907", "86"], "");
+    all_exit(&digits, start, 0, &["print('Number of digits:', len(n))\nprint('Digit total:', total)"]);
+    all_exit(&digits, start, 1, &["print('Number of digits:', total)\nprint('Sum of digits:', len(n))"]);
+    let reference = format!("{SIDES}print('Area:', a * b)\nprint('Perimeter:', 2 * (a + b))");
+    let rectangle = exercise(&reference, &["3 5", "7 2", "10 11"], "");
+    all_exit(&rectangle, SIDES, 3, &["print('The area is', a * b)\nprint('The area is', 2 * (a + b))"]);
+}
+
+#[test]
+fn a_list_may_be_given_again_under_another_heading() {
+    needs!("python3");
+    let start = "squares = [n * n for n in range(int(input()))]\n";
+    let folder = exercise(&format!("{start}print(*squares)"), &["3", "5", "8"], "");
+    all_exit(&folder, start, 0, &["print('By loop:')\nprint(*squares)\nprint('By formula:')\nprint(*squares)"]);
+    all_exit(&folder, start, 1, &["print(*squares * 2)"]);
 }

@@ -91,6 +91,11 @@ impl Labels<'_> {
         !stems.is_empty() && stems == self.label.all
     }
 
+    /// Whether a line has every word of the label.
+    pub fn is_whole_in(self, line: &TextLine) -> bool {
+        self.label.all.iter().all(|stem| line.meaningful().any(|word| word.stem.eq_ignore_ascii_case(stem)))
+    }
+
     /// Whether a place has the label of another number in the reference's line, as in `212 Celsius`.
     pub fn is_anothers(self, line: &TextLine, place: usize) -> bool {
         // Many words start with the letter that stands for a unit, so that counts only beside the value's own.

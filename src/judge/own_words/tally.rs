@@ -45,9 +45,13 @@ impl ReadReply<'_> {
     /// If all of an entry is demanded, how many numbers it has before that which only repeat the input.
     pub fn hit(&self, entry: &Entry<'_>) -> Option<usize> {
         let is_demanded = |mut data: &[(usize, &Datum)]| {
-            // A lone value may well be said twice.
-            if self.demands.values.len() == 1 && data.iter().all(|(_, datum)| *datum == data[0].1) {
-                data = &data[..data.len().min(1)];
+            // A lone value may well be said twice, and so may a list under another heading.
+            let length = self.demands.values.len().clamp(1, data.len().max(1));
+            let is_repeat = |at: usize| data[at].1 == data[at - length].1;
+            let is_apart = |at: usize| length == 1 || data[at].0 > data[at - 1].0 + 1;
+            let again = length..data.len();
+            if data.len() % length == 0 && again.clone().all(is_repeat) && again.step_by(length).all(is_apart) {
+                data = &data[..data.len().min(length)];
             }
             let mut left: Vec<_> = self.demands.values.iter().rev().collect();
             let mut take =

@@ -95,7 +95,7 @@ impl Search<'_> {
 
         let is_the_answer = |rival: &&Vec<Printed<'_>>| {
             let does_better = last.tally.misses > 0 && shown.iter().all(|it| rival[0].tally.hits >= it.tally.hits);
-            let has_the_label = !is_labelled
+            let has_the_label = !(is_labelled && self.labels(value).is_whole_in(&lines[last.line]))
                 && rival.len() == wanted.len()
                 && self.labels(value).is_exactly(&lines[rival[0].line], rival[0].place);
             (does_better && (!is_labelled || self.is_labelled(&rival[0], value))) || has_the_label
@@ -147,8 +147,10 @@ impl Search<'_> {
         let has_rival = candidates.rivals().filter(|column| !is_list_of_inputs(column)).flatten().any(competes);
         let echoes = || wrong.iter().flatten().filter(|it| it.tally.is_echo);
         let may_be_an_echo = last.tally.is_echo && echoes().next().is_some();
-        let is_unplaced =
-            has_rival || may_be_an_echo || !is_in_order || self.labels(value).is_anothers(line, last.place);
+        let mut others = self.reply.demands.values.iter().filter(|(other, it)| *other != value && *it != wanted[0].1);
+        let has_another_label = self.labels(value).is_anothers(line, last.place)
+            || others.any(|(other, _)| self.labels(*other).is_on(line, last.place, None));
+        let is_unplaced = has_rival || may_be_an_echo || !is_in_order || has_another_label;
         let is_outdone = candidates.rivals().any(|rival| shown.iter().all(|it| rival[0].tally.hits > it.tally.hits));
         // As in `The factorial of 120 is 5`.
         let is_turned_round =

@@ -39,6 +39,8 @@ pub struct Word {
 pub struct Sentence {
     previous: Option<String>,
     is_negated: bool,
+    /// The words that the latest negation has reached.
+    denied: HashSet<String>,
     /// It has a `yes`, a `no` or the like that stands by itself.
     pub verdict: Option<bool>,
     pub has_negation: bool,
@@ -72,6 +74,11 @@ impl Sentence {
         let sign = after.chars().next().filter(|sign| is_grade && "+-".contains(*sign));
         let text = if is_grade { written.chars().chain(sign).collect() } else { lower.clone() };
         let has_meaning = !negates && !FILLERS.contains(&*text) && !BEFORE_NT.contains(&&*text);
+        if negates {
+            self.denied.clear();
+        }
+        // No word is denied twice over, so `not prime it is prime` is two sentences.
+        self.is_negated = self.is_negated && (!has_meaning || self.denied.insert(text.clone()));
         self.previous = Some(lower);
         Word { stem: stem(&text), text, has_meaning, is_negated: self.is_negated }
     }
