@@ -6,6 +6,7 @@
 mod bench;
 mod cases;
 mod class;
+mod code;
 mod commands;
 mod games;
 mod peers;
@@ -16,8 +17,13 @@ use bench::Bench;
 type Part = (&'static str, usize, fn(&Bench));
 
 /// Each with its usual number of rounds.
-const PARTS: [Part; 4] =
-    [("cases", 3, cases::run), ("games", 5, games::run), ("class", 3, class::run), ("commands", 3, commands::run)];
+const PARTS: [Part; 5] = [
+    ("cases", 3, cases::run),
+    ("code", 5, code::run),
+    ("games", 5, games::run),
+    ("class", 3, class::run),
+    ("commands", 3, commands::run),
+];
 
 fn main() {
     let words: Vec<_> = std::env::args().skip(1).collect();

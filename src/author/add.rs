@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::edit::Edits;
-use super::generate::{per_reading, text, update, values_by_key};
+use super::generate::{per_reading, text, update, upgraded, values_by_key};
 use super::{AuthorError, write};
 use crate::exercise::format::{CallTable, CaseTable, Text};
 use crate::exercise::value::untagged;
@@ -51,7 +51,7 @@ pub fn name_for(exercise: &Exercise, table: &CaseTable) -> String {
 /// Gives the TOML that was added, and how the reference's output was taken apart.
 pub fn append(runner: &Runner, folder: &Path, table: CaseTable) -> Result<(String, RecordedOutput), AuthorError> {
     let mut written = serde_json::to_value(&table).unwrap_or_default();
-    let exercise = Exercise::open_draft(folder, Some(table))?;
+    let exercise = upgraded(Exercise::open_draft(folder, Some(table))?);
     let file = exercise.folders.first().map(|folder| folder.join(MAIN_FILE)).filter(|file| file.is_file());
     let file = file.ok_or_else(|| {
         AuthorError::Refused(format!("{} has no {MAIN_FILE}: start one with `grader new`", folder.display()))
@@ -68,6 +68,7 @@ pub fn append(runner: &Runner, folder: &Path, table: CaseTable) -> Result<(Strin
     let added = write::document(&json!({ "case": [written] }));
     let mut edits = Edits::default();
     edits.append(&file, &added)?;
+    exercise.cases.last().map(|case| edits.state_format(&exercise, case)).transpose()?;
     edits.save()?;
     Ok((added, recording))
 }

@@ -1,6 +1,7 @@
 //! Changes an exercise's files, keeping their comments, layout and line endings.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::fs::{self, Permissions};
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
@@ -11,7 +12,8 @@ use serde_json::Value;
 use toml_edit::{DocumentMut, Item, TableLike};
 
 use super::{AuthorError, about, write};
-use crate::exercise::{Origin, decode_text};
+use crate::exercise::format::VERSION;
+use crate::exercise::{Case, Exercise, MAIN_FILE, Origin, decode_text};
 
 /// Changes that are kept in memory until [`Edits::save`].
 #[derive(Default)]
@@ -21,13 +23,25 @@ pub struct Edits {
 }
 
 impl Edits {
+    fn document(&mut self, path: &Path) -> Result<&mut DocumentMut, AuthorError> {
+        Ok(match self.documents.entry(path.canonicalize().map_err(about(path))?) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(read(path)?.parse().map_err(|_| changed_meanwhile(path))?),
+        })
+    }
+
+    /// Says that the exercise is in the newest format, if the values that are being written rely on that.
+    pub fn state_format(&mut self, exercise: &Exercise, case: &Case) -> Result<(), AuthorError> {
+        let is_called = case.trial().is_some_and(|trial| trial.input.call.is_some());
+        if let Some(folder) = exercise.folders.first().filter(|_| is_called && exercise.format == VERSION) {
+            set(self.document(&folder.join(MAIN_FILE))?.as_table_mut(), "format", &VERSION.into());
+        }
+        Ok(())
+    }
+
     /// The table of the case with this name.
     pub fn case(&mut self, origin: &Origin, name: &str) -> Result<&mut dyn TableLike, AuthorError> {
-        if !self.documents.contains_key(&origin.file) {
-            let document = read(&origin.file)?.parse().map_err(|_| changed_meanwhile(&origin.file))?;
-            self.documents.insert(origin.file.clone(), document);
-        }
-        let cases = self.documents.get_mut(&origin.file).and_then(|document| document.get_mut("case"));
+        let cases = self.document(&origin.file)?.get_mut("case");
         let table = cases.and_then(|cases| cases.get_mut(origin.index)).and_then(Item::as_table_like_mut);
         table
             .filter(|table| table.get("name").and_then(Item::as_str) == Some(name))
@@ -39,7 +53,7 @@ impl Edits {
         let text = format!("{}\n\n{}", read(path)?.trim_end(), tables.trim_start());
         let refusal =
             || format!("{} lists its cases as `case = [...]`: write them as `[[case]]` tables", path.display());
-        self.documents.insert(path.into(), text.parse().map_err(|_| AuthorError::Refused(refusal()))?);
+        *self.document(path)? = text.parse().map_err(|_| AuthorError::Refused(refusal()))?;
         Ok(())
     }
 

@@ -11,6 +11,7 @@ use toml_edit::TableLike;
 use super::edit::{Edits, set};
 use super::{AuthorError, write};
 use crate::common::in_parallel;
+use crate::exercise::format::VERSION;
 use crate::exercise::{Case, Check, Content, Exercise, ExitStatus, Expected, Trial};
 use crate::grade::{OwnPrograms, Reference};
 use crate::judge::{Fault, Finding, NoGrade, RecordedOutput};
@@ -30,6 +31,20 @@ pub struct Update<'a> {
     /// Settings that the case needs for the way in which the reference ends.
     pub settings: Vec<(&'static str, Value)>,
     pub recording: RecordedOutput,
+}
+
+/// The exercise in the newest format, unless it has a call whose values are already those of version 1.
+pub fn upgraded(mut exercise: Exercise) -> Exercise {
+    let mut calls = exercise.cases.iter().filter_map(Case::trial).filter(|trial| trial.input.call.is_some());
+    if calls.all(|trial| trial.generator.is_none() && trial.expected.iter().all(Expected::is_incomplete)) {
+        exercise.format = VERSION;
+        for case in &mut exercise.cases {
+            if let Check::Run(trial) = &mut case.check {
+                trial.is_version_1 = false;
+            }
+        }
+    }
+    exercise
 }
 
 /// Runs the reference on every case that has a fixed input. Changes no file.
@@ -140,6 +155,7 @@ impl Update<'_> {
         if !is_own(&origin.file) {
             return refuse("belongs to an exercise that this one extends: change it there");
         }
+        edits.state_format(exercise, self.case)?;
         let mut files = Vec::new();
         let table = edits.case(origin, &self.case.name)?;
         self.settings.iter().for_each(|(key, setting)| set(table, key, setting));

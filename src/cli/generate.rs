@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::Global;
 use super::output::{Error, say};
-use crate::author::generate::{Update, apply, survey};
+use crate::author::generate::{Update, apply, survey, upgraded};
 use crate::author::learn;
 use crate::common::grouped;
 use crate::exercise::{Exercise, MAIN_FILE};
@@ -34,7 +34,7 @@ pub struct GenerateArguments {
 }
 
 pub fn execute(arguments: GenerateArguments, global: &Global) -> Result<ExitCode, Error> {
-    let exercise = Exercise::open_draft(&arguments.exercise, None)?;
+    let exercise = upgraded(Exercise::open_draft(&arguments.exercise, None)?);
     let runner = global.runner(Vec::new())?;
     let updates = survey(&OwnPrograms::new(&runner, &exercise, exercise.seed), global.jobs())?;
     let (missing, differing): (Vec<_>, Vec<_>) = updates.iter().partition(|update| update.conflict.is_none());

@@ -1,6 +1,6 @@
 //! Cases whose own lines use a program's functions and classes.
 
-use crate::support::{Folder, needs};
+use crate::support::{Folder, needs, repository};
 
 /// An exercise with a case for each piece of code, filled in from the reference.
 pub fn exercise(name: &str, reference: &str, cases: &[&str]) -> Folder {
@@ -259,4 +259,10 @@ fn lines_that_do_not_fit_the_reference_are_the_exercises_fault() {
         folder.write(format!("exercise/{name}"), reference);
         folder.grader(&["generate", "exercise"]).exits(2).says("nowhere");
     }
+}
+
+#[test]
+fn the_example_is_sound() {
+    needs!("python3");
+    Folder::new().grader(&["check", "--strict", repository().join("examples/account").to_str().unwrap()]).exits(0);
 }

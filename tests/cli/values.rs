@@ -19,7 +19,7 @@ fn tells_apart(value: &str, equal: &[&str], unequal: &[&str]) {
 
 /// An exercise in which `add` has recorded one call.
 fn called(reference: &str, call: &str) -> Folder {
-    let folder = Folder::with_cases("format = 2\nreference = 'model.py'");
+    let folder = Folder::with_cases("reference = 'model.py'");
     folder.write("exercise/model.py", reference);
     folder.grader(&["add", "exercise", "--call", call]).exits(0);
     folder
@@ -81,7 +81,23 @@ fn the_report_points_at_the_first_difference() {
 fn version_1_wrote_tuples_as_lists() {
     needs!("python3");
     let folder = Folder::with_cases("[[case]]\nname = 'a'\ncall.function = 'f'\nreturns = [[1, 2], { 3 = 4 }]");
+    folder.write("exercise/model.py", returning("((1, 2), {3: 4})"));
+    folder
+        .write("exercise/exercise.toml", format!("reference = 'model.py'\n{}", folder.read("exercise/exercise.toml")));
+    folder.grader(&["add", "exercise", "--call", "f()"]).exits(0);
     folder.report("main.py", &returning("((1, 2), {3: 4})")).exits(0);
+}
+
+#[test]
+fn the_first_values_that_are_recorded_are_in_the_newest_format() {
+    needs!("python3");
+    let generated = Folder::with_cases("reference = 'model.py'\n[[case]]\nname = 'a'\ncall.function = 'f'");
+    generated.write("exercise/model.py", returning("[1, 2]"));
+    generated.grader(&["generate", "exercise"]).exits(0);
+    for folder in [generated, called(&returning("[1, 2]"), "f()")] {
+        folder.report("main.py", &returning("[1, 2]")).exits(0);
+        folder.report("main.py", &returning("(1, 2)")).exits(1);
+    }
 }
 
 #[test]
