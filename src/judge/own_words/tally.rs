@@ -50,7 +50,8 @@ impl ReadReply<'_> {
             let is_repeat = |at: usize| data[at].1 == data[at - length].1;
             let is_apart = |at: usize| length == 1 || data[at].0 > data[at - 1].0 + 1;
             let again = length..data.len();
-            if data.len() % length == 0 && again.clone().all(is_repeat) && again.step_by(length).all(is_apart) {
+            if data.len().is_multiple_of(length) && again.clone().all(is_repeat) && again.step_by(length).all(is_apart)
+            {
                 data = &data[..data.len().min(length)];
             }
             let mut left: Vec<_> = self.demands.values.iter().rev().collect();
