@@ -1,4 +1,4 @@
-"""Calls one function of a student's file, or runs a case's lines on it, whatever else the file does when it is loaded."""
+"""Calls one function of a student's file, or runs a case's lines on it, whatever else the file does as it loads."""
 
 import builtins
 import io
