@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::language::driver::{CASE_PREFIX, Imports, case_name, needs_driver};
+use crate::language::driver::{CASE_PREFIX, Imports, case_name};
 use crate::language::{BuildError, File};
 use crate::run::{Program, RunError, Runner};
 use crate::submission::Source;
@@ -22,7 +22,7 @@ pub fn build_with_cases<'a>(
     cases.sort();
     cases.dedup();
     let driver = |cases: &[&str], imports| source.language.driver(source.entry(), cases, imports);
-    if cases.is_empty() || !needs_driver(source.language) {
+    if cases.is_empty() || !source.language.needs_driver() {
         return Ok((runner.build(source, flags)?, Misfits::new()));
     }
     let build = |imports| -> Result<Built<'a>, RunError> {

@@ -14,7 +14,6 @@ use crate::exercise::{Case, Check};
 use crate::judge::referee::GameLog;
 use crate::judge::{Fault, Finding, Given, NoGrade, Outline, Status, Stretch, Verdict, unbuilt};
 use crate::language::BuildError;
-use crate::language::driver::needs_driver;
 use crate::run::Runner;
 use crate::score::{Rules, Verdicts};
 use crate::submission::Source;
@@ -48,7 +47,7 @@ impl Grading<'_> {
             }
         }
         // A driver takes the place of the program's own start, which it may well lack.
-        let has_driver = cases.iter().any(|(_, case)| case.code().is_some()) && needs_driver(language);
+        let has_driver = cases.iter().any(|(_, case)| case.code().is_some()) && language.needs_driver();
         let is_driven = |(_, case): &(usize, &Case)| {
             has_driver && (case.code().is_some() || matches!(case.check, Check::Source(_)))
         };

@@ -1,6 +1,5 @@
 //! What the compiled languages share to build the lines of `code` cases into a program.
 
-use super::{File, Language};
 use crate::common::digest;
 
 /// Starts the name of each case's function, and of the file that a compiler says it is in.
@@ -13,10 +12,6 @@ pub enum Imports {
     Few,
     /// The usual library, which a case may have come to rely on because the reference uses it.
     Many,
-}
-
-pub fn needs_driver(language: &dyn Language) -> bool {
-    language.driver(&File { path: "program".into(), bytes: Vec::new() }, &[], Imports::Few).is_some()
 }
 
 pub fn case_name(code: &str) -> String {

@@ -59,6 +59,9 @@ pub trait Language: Sync + std::fmt::Debug {
     fn driver(&self, _entry: &File, _cases: &[&str], _imports: Imports) -> Option<Vec<File>> {
         None
     }
+    fn needs_driver(&self) -> bool {
+        self.driver(&File { path: "program".into(), bytes: Vec::new() }, &[], Imports::Few).is_some()
+    }
     /// Whether it tells a tuple from a list, and passes arguments by name.
     fn has_tuples(&self) -> bool {
         false

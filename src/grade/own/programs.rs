@@ -11,7 +11,6 @@ use crate::judge::own_words::Specification;
 use crate::judge::referee::{GameLog, Games, Play, external};
 use crate::judge::{Answers, BuiltChecker, NoGrade, OwnProgram, Verdict, unbuilt};
 use crate::language::Language;
-use crate::language::driver::needs_driver;
 use crate::reference;
 use crate::run::{Program, Runner};
 use crate::submission::Source;
@@ -108,7 +107,7 @@ impl<'a> OwnPrograms<'a> {
                 .any(|it| it.replace("cpp", "c++").eq_ignore_ascii_case(language.name()))
         };
 
-        (language.has_callable_functions() || needs_driver(language)) && self.code_language().is_none_or(fits)
+        (language.has_callable_functions() || language.needs_driver()) && self.code_language().is_none_or(fits)
     }
 
     pub fn checker(&self, trial: &'a Trial) -> Result<Option<BuiltChecker<'a>>, NoGrade> {
