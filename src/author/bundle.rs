@@ -11,12 +11,12 @@ use rust_decimal::Decimal;
 
 use super::{AuthorError, about, generate, new::copy, write};
 use crate::exercise::format::{
-    CallTable, CaseTable, CompareTable, ExerciseFile, ExpectedFile, LimitsTable, Names, PerReading, ReadingTable,
-    RequirementTable, SourceTable, Text, VERSION, WordingTable,
+    CallTable, CaseTable, ChargeSetting, CompareTable, ExerciseFile, ExpectedFile, LimitsTable, Names, PerReading,
+    ReadingTable, RequirementTable, SourceTable, Text, VERSION, WordingTable,
 };
 use crate::exercise::{
-    AnswerTables, Case, Check, Compare, Content, Exercise, Expected, Input, Limits, MAIN_FILE, ProgramRef, TestSuite,
-    Trial, share,
+    AnswerTables, Case, Charge, Check, Compare, Content, Exercise, Expected, Input, Limits, MAIN_FILE, ProgramRef,
+    TestSuite, Trial, share,
 };
 use crate::grade::{OwnPrograms, Reference, model_answer};
 use crate::judge::own_words::ModelAnswer;
@@ -105,10 +105,10 @@ impl StudentCopy<'_> {
 
         let referee = exercise.referee.as_ref().filter(|_| cases.iter().any(|case| case.play.is_some()));
         let readings = exercise.readings.iter().filter_map(|reading| reading.name.clone());
-        let requirements = exercise.requirements.iter().filter(|requirement| {
-            requirement.description.is_some()
-                && cases.iter().any(|case| case.requirement.as_ref() == Some(&requirement.name))
-        });
+        let requirements = exercise
+            .requirements
+            .iter()
+            .filter(|requirement| cases.iter().any(|case| case.requirement.as_ref() == Some(&requirement.name)));
         let requirements = requirements.map(|requirement| RequirementTable {
             name: requirement.name.clone(),
             description: requirement.description.clone(),
@@ -175,6 +175,15 @@ impl StudentCopy<'_> {
             }
             Check::UnitTest(test) if test.index > 0 => return Ok(Vec::new()),
             Check::UnitTest(test) => return Ok(vec![self.unit_tests(table, &test.suite)?]),
+            Check::Charge(charge) => {
+                let setting = match charge {
+                    Charge::Crash => ChargeSetting::Crash,
+                    Charge::Capitals => ChargeSetting::Capitals,
+                    Charge::Wording(message) => ChargeSetting::Wording(message.clone()),
+                    Charge::Part(pattern) => ChargeSetting::Part(pattern.regex().as_str().into()),
+                };
+                return Ok(vec![CaseTable { charged_for: Some(setting), ..table }]);
+            }
             Check::Run(trial) => trial,
         };
         let Some(generator) = &trial.generator else { return Ok(vec![self.run(table, case, trial, &trial.input)?]) };

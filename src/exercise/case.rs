@@ -7,7 +7,7 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Compare, Content, Generator, Input, Limits, UnitTest};
+use super::{Compare, Content, Generator, Input, Limits, Pattern, UnitTest};
 use crate::language::LoopKind;
 
 #[derive(Debug, Clone)]
@@ -35,6 +35,10 @@ impl Case {
         if let Check::Run(trial) = &self.check { Some(trial) } else { None }
     }
 
+    pub fn charge(&self) -> Option<&Charge> {
+        if let Check::Charge(charge) = &self.check { Some(charge) } else { None }
+    }
+
     pub fn unit_test(&self) -> Option<&UnitTest> {
         if let Check::UnitTest(test) = &self.check { Some(test) } else { None }
     }
@@ -57,6 +61,20 @@ pub enum Check {
     /// All of these hold for the source.
     Source(Vec<SourceRule>),
     UnitTest(UnitTest),
+    /// No run of the other cases shows this kind of fault.
+    Charge(Charge),
+}
+
+/// A kind of fault that may show on any input, and is charged once.
+#[derive(Debug, Clone)]
+pub enum Charge {
+    /// Any abnormal ending.
+    Crash,
+    Capitals,
+    /// The answer is meant to be this message, and is put differently.
+    Wording(String),
+    /// The answer is wrong only here: in the first group, or else in the whole match.
+    Part(Pattern),
 }
 
 #[derive(Debug, Clone)]

@@ -17,7 +17,7 @@ mod model;
 mod rulings;
 mod unit_tests;
 
-pub use case::{Case, Check, Construct, ExitStatus, Expected, Origin, SourceRule, Trial};
+pub use case::{Case, Charge, Check, Construct, ExitStatus, Expected, Origin, SourceRule, Trial};
 pub use compare::{Checker, Compare, Pattern};
 pub use content::{Content, ContentError, ProgramRef, decode_text};
 pub use format::{MAIN_FILE, MAX_CASES};

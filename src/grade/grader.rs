@@ -9,6 +9,7 @@ use super::grading::Grading;
 use super::own::OwnPrograms;
 use super::provided::assign_blame;
 use super::scripted::cases::SameMistake;
+use super::scripted::charges::settle_charges;
 use super::self_test::{RunKind, SelfTests};
 use super::setup::may_be_typed;
 use crate::exercise::{Case, Check, Exercise};
@@ -110,7 +111,8 @@ impl<'a> Grader<'a> {
         // The reading, the way of calling and the meaning of its own words are settled by all cases together.
         let needs_all = among_needed()
             .filter_map(Case::trial)
-            .any(|trial| readings.len() > 1 || may_be_typed(trial) || trial.compare.own_words);
+            .any(|trial| readings.len() > 1 || may_be_typed(trial) || trial.compare.own_words)
+            || among_needed().any(|case| case.charge().is_some());
         // What a referee learns in one game shapes the next.
         let is_play = |case: &Case| matches!(case.check, Check::Play(_));
         let plays = among_needed().any(is_play);
@@ -162,7 +164,10 @@ impl<'a> Grader<'a> {
         if !source.provided.is_empty() {
             assign_blame(own, source, &mut verdicts)?;
         }
-        let breakdown = verdicts.cases.iter().flatten().find_map(Verdict::breakdown);
-        breakdown.map_or(Ok(verdicts), |error| Err(error.into()))
+        if let Some(error) = verdicts.cases.iter().flatten().find_map(Verdict::breakdown) {
+            return Err(error.into());
+        }
+        settle_charges(own, &cases, &mut verdicts)?;
+        Ok(verdicts)
     }
 }

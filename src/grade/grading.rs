@@ -61,7 +61,7 @@ impl Grading<'_> {
             match &case.check {
                 Check::Run(trial) => scripted.push(ScriptedCase { index, case, trial }),
                 Check::Play(_) => plays.push(index),
-                Check::UnitTest(_) => {}
+                Check::UnitTest(_) | Check::Charge(_) => {}
                 Check::Source(rules) => {
                     let outline = outline.get_or_insert_with(|| Outline::of(source));
                     verdicts.cases[index] = outline.as_ref().map(|outline| outline.judge(rules));

@@ -30,6 +30,11 @@ impl Stretch {
         Self::around(text, text.strip_suffix('\n').unwrap_or(text).rfind('\n').map_or(0, |end| end + 1))
     }
 
+    /// Whether nothing can have been cut from it.
+    pub fn is_whole(&self) -> bool {
+        self.lines_before + self.lines_after == 0 && self.text.lines().all(|line| line.chars().count() < WIDTH)
+    }
+
     pub fn around(text: &str, focus: usize) -> Self {
         let clipped = |line: &str| match line.char_indices().nth(WIDTH) {
             Some((end, _)) => [&line[..end], if line.ends_with('\n') { "\n" } else { "" }].concat(),

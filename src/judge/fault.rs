@@ -121,6 +121,12 @@ pub enum Fault {
 
     UnitTest(TestFault),
 
+    /// The case passes. Its one fault is charged to the case of this name.
+    ChargedTo(String),
+    /// These are for a case that is charged for a kind of fault, and has no run of its own.
+    InHiddenCase,
+    NothingToJudge,
+
     /// With the number of comments that the program has.
     BreaksRule(SourceRule, usize),
     /// A referee belongs to its exercise, and brings its own words. `trouble` is what ended the game.

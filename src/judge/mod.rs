@@ -6,6 +6,7 @@
 mod attempt;
 mod blame;
 mod call;
+mod charge;
 mod checker;
 mod compare;
 mod dialogue;
@@ -31,6 +32,7 @@ mod unit_tests;
 mod verdict;
 
 pub use attempt::Attempt;
+pub use charge::Charges;
 pub use checker::BuiltChecker;
 pub use dialogue::Answers;
 pub use ending::{abnormal_ending, unbuilt};

@@ -73,6 +73,9 @@ pub struct Finding {
     pub diagnosis: Option<Diagnosis>,
     /// What a checker wrote for the instructor alone.
     pub for_staff: Option<Stretch>,
+    /// While the grading lasts: the index of the case that is charged for this kind of fault.
+    #[serde(skip)]
+    pub charged_to: Option<usize>,
 }
 
 impl Verdict {
@@ -117,6 +120,15 @@ impl Verdict {
         self.status == Status::Pass
     }
 
+    pub fn charged_to(&self) -> Option<usize> {
+        self.finding.as_ref().filter(|_| self.status == Status::Fail)?.charged_to
+    }
+
+    /// The answer is right, but for a fault that another case is charged for.
+    pub fn is_excused(&self) -> bool {
+        self.charged_to().is_some() && matches!(self.fault(), Some(Fault::Differs(..)))
+    }
+
     pub fn fault(&self) -> Option<&Fault> {
         Some(&self.finding.as_ref()?.fault)
     }
@@ -125,6 +137,6 @@ impl Verdict {
 impl From<Fault> for Finding {
     fn from(fault: Fault) -> Self {
         let (function, given, expected, actual, dialogue, diagnosis, for_staff) = Default::default();
-        Self { fault, function, given, expected, actual, dialogue, diagnosis, for_staff }
+        Self { fault, function, given, expected, actual, dialogue, diagnosis, for_staff, charged_to: None }
     }
 }

@@ -46,7 +46,7 @@ impl From<&Exercise> for Wanted {
         let excluded = exercise.folders.iter().cloned().chain(programs).collect();
         let calls = exercise.cases.iter().filter_map(|case| match &case.check {
             Check::Run(trial) => trial.input.call.as_ref(),
-            Check::Play(_) | Check::Source(_) | Check::UnitTest(_) => None,
+            Check::Play(_) | Check::Source(_) | Check::UnitTest(_) | Check::Charge(_) => None,
         });
         let functions: BTreeSet<_> = calls.clone().map(|call| &call.function).collect();
         let mut provided = exercise.provided.to_vec();

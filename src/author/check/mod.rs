@@ -179,7 +179,7 @@ impl<'a> Inspection<'a> {
             Check::Run(trial) => case.hidden || trial.generator.is_some(),
             Check::Play(_) => true,
             Check::UnitTest(_) => case.hidden,
-            Check::Source(_) => false,
+            Check::Source(_) | Check::Charge(_) => false,
         };
         let doubt = "students can see every input: add a hidden case, or one with `generate`";
         let doubts = (!self.exercise.cases.iter().any(is_unknown)).then(|| doubt.into());

@@ -61,6 +61,20 @@ pub struct CaseTable {
     pub source: Option<SourceTable>,
     /// A pytest, unittest or JUnit file. Its tests share the case's points equally.
     pub unit_tests: Option<String>,
+    /// Runs nothing. It is charged for this kind of fault, in whichever other case that shows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub charged_for: Option<ChargeSetting>,
+}
+
+#[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum ChargeSetting {
+    Crash,
+    Capitals,
+    /// One of the messages that an answer may be.
+    Wording(String),
+    /// A regular expression for a part of the answer: its first group, or else all that it matches.
+    Part(String),
 }
 
 /// Text, a list of lines, or `{ file = "path" }`.

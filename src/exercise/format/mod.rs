@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub use case::{CallTable, CaseTable, ExpectedFile, PerReading, RuleTable, SourceTable, Text};
+pub use case::{CallTable, CaseTable, ChargeSetting, ExpectedFile, PerReading, RuleTable, SourceTable, Text};
 pub use description::{GenerateTable, InputForm, InputPiece, Length};
 pub use options::{CompareTable, ExitStatusSetting, LimitsTable, Names, StatusWord};
 pub use own_words::{AnswerTable, WordingFile, WordingTable, YesOrNo};

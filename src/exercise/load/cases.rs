@@ -10,8 +10,8 @@ use super::problem::choose_from;
 use super::settings::ExerciseSettings;
 use super::{scoring, trial, unit_tests};
 use crate::common::closest;
-use crate::exercise::format::{CaseTable, MAX_CASES, Names, RuleTable, SourceTable};
-use crate::exercise::{Case, Check, Construct, Origin, SourceRule};
+use crate::exercise::format::{CaseTable, ChargeSetting, MAX_CASES, Names, RuleTable, SourceTable};
+use crate::exercise::{Case, Charge, Check, Construct, Origin, Pattern, SourceRule};
 
 pub fn load(settings: &ExerciseSettings<'_>) -> Vec<Case> {
     let mut cases: Vec<Case> = Vec::new();
@@ -77,6 +77,10 @@ fn other_check(table: &CaseTable, settings: &ExerciseSettings<'_>, place: &TomlP
     let (kind, check) = match (&table.source, &table.play) {
         (Some(source), _) => ("source", Check::Source(source_rules(source, &place.at("source")))),
         (None, Some(game)) => ("play", Check::Play(game.clone())),
+        (None, None) if table.unit_tests.is_none() => {
+            let charge = charge(table.charged_for.as_ref()?, &place.at("charged_for"));
+            ("charged_for", charge.map_or(Check::Source(Vec::new()), Check::Charge))
+        }
         (None, None) => {
             let first = unit_tests::first(&table.name, table.unit_tests.as_ref()?, &place.at("unit_tests"));
             ("unit_tests", first.unwrap_or(Check::Source(Vec::new())))
@@ -88,6 +92,7 @@ fn other_check(table: &CaseTable, settings: &ExerciseSettings<'_>, place: &TomlP
     let others = [
         ("play", table.play.is_some() && kind != "play"),
         ("unit_tests", table.unit_tests.is_some() && kind != "unit_tests"),
+        ("charged_for", table.charged_for.is_some() && kind != "charged_for"),
         ("stdin", table.stdin.is_some()),
         ("refused", table.refused.is_some()),
         ("part_way", table.part_way.is_some()),
@@ -109,6 +114,22 @@ fn other_check(table: &CaseTable, settings: &ExerciseSettings<'_>, place: &TomlP
         place.at(key).report(format!("a case with `{kind}` cannot also have `{key}`"), "make it two cases");
     }
     Some(check)
+}
+
+fn charge(setting: &ChargeSetting, place: &TomlPlace) -> Option<Charge> {
+    match setting {
+        ChargeSetting::Crash => Some(Charge::Crash),
+        ChargeSetting::Capitals => Some(Charge::Capitals),
+        ChargeSetting::Wording(message) => {
+            if message.trim().lines().count() != 1 {
+                place.at("wording").report("a message must be one line of text", "give each message a case");
+            }
+            Some(Charge::Wording(message.trim().into()))
+        }
+        ChargeSetting::Part(source) => {
+            Pattern::new(source).map_err(|error| place.at("part").report_bad_regex(&error)).ok().map(Charge::Part)
+        }
+    }
 }
 
 fn source_rules(table: &SourceTable, place: &TomlPlace) -> Vec<SourceRule> {

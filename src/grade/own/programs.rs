@@ -8,7 +8,7 @@ use crate::common::lock;
 use crate::exercise::{Check, Drawn, Exercise, Limits, ProgramRef, Trial};
 use crate::judge::own_words::Specification;
 use crate::judge::referee::{GameLog, Games, Play, external};
-use crate::judge::{Answers, BuiltChecker, NoGrade, OwnProgram, Verdict, unbuilt};
+use crate::judge::{Answers, BuiltChecker, Charges, NoGrade, OwnProgram, Verdict, unbuilt};
 use crate::reference;
 use crate::run::{Program, Runner};
 use crate::submission::Source;
@@ -18,6 +18,7 @@ pub struct OwnPrograms<'a> {
     pub exercise: &'a Exercise,
     pub seed: u64,
     pub answers: Answers,
+    pub charges: Charges<'a>,
     /// Of a built-in reference.
     pub(super) builtin_source: OnceLock<Source>,
     pub(super) specification: OnceLock<Arc<Specification>>,
@@ -36,6 +37,7 @@ impl<'a> OwnPrograms<'a> {
             exercise,
             seed,
             answers: Answers::of(exercise),
+            charges: Charges::of(&exercise.cases),
             builtin_source: OnceLock::new(),
             specification: OnceLock::new(),
             slots: exercise.cases.iter().map(|_| OnceLock::new()).collect(),
