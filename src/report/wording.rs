@@ -60,6 +60,9 @@ pub fn label(fault: &Fault) -> String {
         Fault::UnclearWording { .. } => "unknown wording",
         Fault::BreaksWordRule { .. } => "wrong words",
         Fault::TooLongToRead => "long output",
+        Fault::ChargedTo(_) => "charged to another case",
+        Fault::InHiddenCase => "in a hidden case",
+        Fault::NothingToJudge => "nothing to judge",
         Fault::FileMissing(_) => "file missing",
         Fault::CannotCall { .. } => "cannot be called",
         Fault::FunctionMissing(None) => "function missing",
@@ -161,6 +164,9 @@ pub fn message(fault: &Fault, it: &str, name: &str) -> String {
         Fault::TooLongToRead => {
             format!("{it} printed too much for the grader to find its answer in. A person has to look.")
         }
+        Fault::ChargedTo(case) => format!("The answer is right but for one mistake, which is charged to \"{case}\"."),
+        Fault::InHiddenCase => format!("{it} gets this wrong in a hidden case."),
+        Fault::NothingToJudge => "This is judged on the other cases, and none that would show it has passed.".into(),
         Fault::FileMissing(path) => format!("{it} did not write the file `{}`.", path.display()),
         Fault::CannotCall { function, language } => format!(
             "This case calls the function `{function}`, which the grader cannot do in a program of this kind ({language})."

@@ -85,9 +85,11 @@ struct PartialOutcomes {
 }
 
 impl PartialOutcomes {
-    /// An input is not needed once an earlier one has failed under every reading.
+    /// An input is not needed once an earlier one has failed under every reading, unless that failure is excused.
     fn needs(&self, position: usize, index: usize) -> bool {
-        let is_open = |(verdict, first): &(Verdict, usize)| verdict.status != Status::Fail || *first > index;
+        let is_open = |(verdict, first): &(Verdict, usize)| {
+            verdict.status != Status::Fail || verdict.is_excused() || *first > index
+        };
         position < self.end && self.outcomes[position].as_ref().is_none_or(|so_far| so_far.verdicts.iter().any(is_open))
     }
 
@@ -110,7 +112,9 @@ impl PartialOutcomes {
 
 /// Each verdict comes with the number of its input. A doubt about one input must not hide a failure on a later one.
 pub fn keep_worse(kept: &mut (Verdict, usize), new: (Verdict, usize)) {
-    let rank = |(verdict, input): &(Verdict, usize)| (verdict.passed(), verdict.status == Status::Review, *input);
+    let rank = |(verdict, input): &(Verdict, usize)| {
+        (verdict.passed(), verdict.status == Status::Review, verdict.is_excused(), *input)
+    };
     if rank(&new) < rank(kept) {
         *kept = new;
     }
@@ -204,7 +208,9 @@ impl CaseRunner<'_> {
                     .is_some()
             };
             let (transcript, objection) = checker.converse([&setup.stdin, &answer.read()?], session, has_failed)?;
-            let verdict = setup.attempt(source, &transcript, &own.answers, None).judge_conversation(objection);
+            let verdict = own
+                .charges
+                .marked(setup.attempt(source, &transcript, &own.answers, None).judge_conversation(objection));
             return Ok(Outcome::of_all_readings(verdict, expected.len()));
         }
         let transcript = self.runner.run(self.program, &setup.launch, &setup.stdin)?;
@@ -216,7 +222,7 @@ impl CaseRunner<'_> {
             takes_own_words,
             ..setup.attempt(source, &transcript, &own.answers, checker.as_ref())
         };
-        let verdicts = expected.iter().map(|expected| Ok((attempt.judge(expected)?, 0)));
+        let verdicts = expected.iter().map(|expected| Ok((own.charges.judge(&attempt, expected)?, 0)));
         let mut hasher = DefaultHasher::new();
         transcript.turns.iter().for_each(|turn| hasher.write(&turn.stdout));
         transcript.call.iter().for_each(|outcome| format!("{outcome:?}").hash(&mut hasher));

@@ -18,7 +18,8 @@ pub struct ScriptedRun<'a> {
     pub reading: usize,
     pub notes: Vec<Note>,
     /// The score, and the number of cases passed, which counts when some are worth nothing.
-    merit: (Decimal, usize),
+    /// An excused failure only breaks a tie, since one charge may cost less than the reading that the program follows.
+    merit: (Decimal, usize, usize),
 }
 
 type RunResult<'a> = Result<ScriptedRun<'a>, NoGrade>;
@@ -40,7 +41,8 @@ pub fn best_run<'a>(
                     Some(Verdict { status: outcome.verdicts[reading].0.status, ..Verdict::PASS });
             }
             let grade = score(rules, &verdicts, Decisions::NONE);
-            (grade.totals().score, grade.cases.iter().filter(|case| case.status == Status::Pass).count())
+            let excused = outcomes.iter().filter(|outcome| outcome.verdicts[reading].0.is_excused()).count();
+            (grade.totals().score, grade.cases.iter().filter(|case| case.status == Status::Pass).count(), excused)
         };
         let merits = (0..runner.own.exercise.readings.len()).rev().map(|reading| (reading, merit(reading)));
         let (reading, merit) = merits.max_by_key(|(_, merit)| *merit).unwrap_or_default();

@@ -1,6 +1,7 @@
 //! Grades the cases that run a program on an input. Start at [`choice::best_run`].
 
 pub mod cases;
+pub mod charges;
 pub mod choice;
 pub mod confirm;
 mod hangs;

@@ -29,13 +29,14 @@ pub fn shrink_all(
         if let Some(finding) = verdict.finding.as_ref().filter(|_| verdict.status == Status::Fail)
             && scripted.trial.generator.is_some()
             && shrunk.len() < SHRUNK_MISTAKES
-            && !shrunk
-                .iter()
-                .any(|earlier| earlier.2 == hidden && is_same([(&earlier.0, earlier.1), (finding, requirement)]))
+            && !shrunk.iter().any(|(earlier, its_requirement, its_hidden)| {
+                (*its_hidden, earlier.charged_to) == (hidden, finding.charged_to)
+                    && is_same([(earlier, *its_requirement), (finding, requirement)])
+            })
         {
             shrunk.push((finding.clone(), requirement, hidden));
-            if let Some((input, smaller)) =
-                shrink(run.runner, scripted, *index, run.reading).map_err(|error| error.in_case(scripted.case))?
+            if let Some((input, smaller)) = shrink(run.runner, scripted, *index, run.reading, finding.charged_to)
+                .map_err(|error| error.in_case(scripted.case))?
             {
                 verdict.finding = smaller.finding;
                 inputs.insert(scripted.index, input);
@@ -45,12 +46,13 @@ pub fn shrink_all(
     Ok(inputs)
 }
 
-/// A smallest input that still fails, and the verdict on it.
+/// A smallest input that still fails at the same case's cost, and the verdict on it.
 fn shrink(
     runner: CaseRunner<'_>,
     scripted: ScriptedCase<'_>,
     index: usize,
     reading: usize,
+    charged_to: Option<usize>,
 ) -> Result<Option<(Input, Verdict)>, NoGrade> {
     let (own, ScriptedCase { case, trial, .. }) = (runner.own, scripted);
     let ready = own.ready_input(scripted.index, trial, index)?;
@@ -59,7 +61,8 @@ fn shrink(
     let failure = |input: &Input, limit| match reference.completed(input) {
         Ok(expected) => {
             let Outcome { mut verdicts, .. } = runner.try_once(scripted, input, &[expected], limit)?;
-            Ok(Some(verdicts.swap_remove(0).0).filter(|verdict| verdict.status == Status::Fail))
+            Ok(Some(verdicts.swap_remove(0).0)
+                .filter(|verdict| verdict.status == Status::Fail && verdict.charged_to() == charged_to))
         }
         // The grade is settled, so an input that the reference cannot take is only passed over.
         Err(NoGrade::OwnProgram { .. }) => Ok(None),
