@@ -1,7 +1,7 @@
 //! Groups the class's failures into mistakes, each with its smallest example.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use crate::common::grouped;
 use crate::judge::Status;
@@ -24,14 +24,14 @@ impl Mistakes {
     pub fn add(&mut self, student: usize, grade: &WordedGrade) {
         let failed = grade.cases.iter().filter(|case| case.status == Status::Fail && !case.is_accepted);
         for cases in grouped(failed, |case| case.mistake.as_ref().map(|mistake| &mistake.kind)) {
-            let requirements: BTreeSet<_> = cases.iter().filter_map(|case| case.requirement.clone()).collect();
+            let lost = grade.requirements.iter().filter(|(name, _)| cases.iter().any(|case| case.requirement == *name));
+            let requirements: Vec<_> = lost.filter_map(|(name, _)| name.clone()).collect();
             // The example lies within what the heading names. What was printed must not sway which case it is, or
             // students with one mistake would be split up.
             let named = cases.iter().filter(|case| requirements.is_empty() || case.requirement.is_some());
             let Some(&example) = named.min_by_key(|case| (size(case).0, size(case).1)) else { continue };
             let Some(kind) = example.mistake.as_ref().map(|mistake| mistake.kind.clone()) else { continue };
-            let topics =
-                if requirements.is_empty() { vec![example.name.clone()] } else { requirements.into_iter().collect() };
+            let topics = if requirements.is_empty() { vec![example.name.clone()] } else { requirements };
 
             let mistake = self.0.entry((kind, topics.clone())).or_insert_with(|| CommonMistake {
                 topics,

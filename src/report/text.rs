@@ -33,10 +33,10 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     if passed.len() <= NAMES_IN_A_LIST {
         write!(out, "{}", wrapped(&names(&passed, NAMES_IN_A_LIST), "  "))?;
     }
-    let mut mistakes = grade.by_mistake();
-    mistakes.sort_by_key(|cases| (cases[0].finding.is_none(), cases[0].status));
-    for (index, cases) in mistakes.iter().enumerate() {
-        write_mistake(report, cases, index < MISTAKES_IN_FULL, out)?;
+    for (index, cases) in grade.by_mistake().iter().enumerate() {
+        // A skipped case shows its evidence only when no failure does.
+        let in_full = index == 0 || (index < MISTAKES_IN_FULL && cases[0].status != Status::Skipped);
+        write_mistake(report, cases, in_full, out)?;
     }
 
     let remarked = passed.iter().filter_map(|case| Some((&case.name, &case.finding.as_ref()?.message)));
@@ -52,11 +52,9 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     write_score(grade, out)
 }
 
-/// Shows the case with the shortest input, and names the rest.
+/// Shows the first case, and names the rest.
 fn write_mistake(report: &Report<'_>, cases: &[&WordedCase], in_full: bool, out: &mut dyn Write) -> io::Result<()> {
-    let input_length =
-        |case: &&&WordedCase| case.finding.as_ref().and_then(|finding| Some(finding.input.as_ref()?.len()));
-    let Some(&shown) = cases.iter().min_by_key(input_length) else { return Ok(()) };
+    let [shown, repeats @ ..] = cases else { return Ok(()) };
     let status = label(shown.status);
     let worth = cases.iter().map(|case| case.max_score).sum::<Decimal>().normalize();
     let unit = if worth == Decimal::ONE { "point" } else { "points" };
@@ -71,18 +69,14 @@ fn write_mistake(report: &Report<'_>, cases: &[&WordedCase], in_full: bool, out:
     }
     let more = if cases.len() > 1 { format!(", and {} more like it", cases.len() - 1) } else { String::new() };
     writeln!(out, "\n{status}  {BOLD}{}{BOLD:#}{more}  ({points})", safe_line(&shown.name))?;
-    if in_full && shown.status != Status::Skipped {
-        // One case's hint would mislead about a mistake that cuts across requirements.
-        let is_general = cases.iter().any(|case| case.requirement != shown.requirement);
-        let fits = !is_general && !shown.gave_no_answer;
-        write!(out, "{}", describe(finding, shown.hint.as_deref().filter(|_| fits)))?;
+    if in_full {
+        write!(out, "{}", describe(finding, shown.hint.as_deref()))?;
     } else {
         write!(out, "{}", wrapped(&finding.message, "  "))?;
     }
-    let gap = if in_full && shown.status != Status::Skipped { "\n" } else { "" };
-    let repeats: Vec<_> = cases.iter().copied().filter(|case| case.name != shown.name).collect();
+    let gap = if in_full { "\n" } else { "" };
     if !repeats.is_empty() {
-        write!(out, "{gap}{}", wrapped(&format!("The same in: {}", names(&repeats, NAMES_OF_REPEATS)), "  "))?;
+        write!(out, "{gap}{}", wrapped(&format!("The same in: {}", names(repeats, NAMES_OF_REPEATS)), "  "))?;
     }
     if shown.status != Status::Skipped {
         writeln!(out, "{gap}  Run this case again:\n    {}", replay(report, &shown.name))?;

@@ -56,14 +56,14 @@ pub struct WordedCase {
     pub mistake: Option<Mistake>,
     /// Names the mistake to a whole class.
     pub mistake_title: String,
-    /// The program never got as far as an answer, so a hint about the answer would mislead.
-    pub gave_no_answer: bool,
 }
 
 impl WordedGrade {
     pub fn new(grade: &Grade<'_>, reader: Reader) -> Self {
         let verdicts = grade.verdicts;
         let requirements = grade.by_requirement().into_iter().map(|(name, totals)| (name.map(String::from), totals));
+        let mut cases: Vec<_> = grade.cases.iter().map(|case| WordedCase::new(case, reader)).collect();
+        drop_narrow_hints(&mut cases);
         Self {
             exercise: grade.rules.name.clone(),
             title: grade.rules.title.clone(),
@@ -74,14 +74,35 @@ impl WordedGrade {
             source_rules_dropped: verdicts.source_rules_dropped,
             notes: verdicts.notes.iter().map(wording::note).collect(),
             requirements: requirements.collect(),
-            cases: grade.cases.iter().map(|case| WordedCase::new(case, reader)).collect(),
+            cases,
         }
     }
 
-    /// The cases that did not pass, with those of one mistake together.
+    /// The cases that did not pass, with those of one mistake together. Each mistake starts with its simplest
+    /// example, and the simplest failure comes first.
     pub fn by_mistake(&self) -> Vec<Vec<&WordedCase>> {
         let others = self.cases.iter().filter(|case| case.status != Status::Pass);
-        grouped(others, |case| (case.status, &case.mistake, &case.settled_by))
+        let mut mistakes = grouped(others, |case| (case.status, &case.mistake, &case.settled_by));
+        let size = |case: &WordedCase| case.finding.as_ref().and_then(|finding| Some(finding.input.as_ref()?.len()));
+        for cases in &mut mistakes {
+            let simplest = (0..cases.len()).min_by_key(|&at| size(cases[at])).unwrap_or_default();
+            cases[..=simplest].rotate_right(1);
+        }
+        let is_blocked =
+            |case: &WordedCase| case.mistake.as_ref().is_some_and(|it| matches!(it.kind, MistakeKind::Blocked(_)));
+        mistakes
+            .sort_by_key(|cases| (cases[0].finding.is_none(), cases[0].status, is_blocked(cases[0]), size(cases[0])));
+        mistakes
+    }
+}
+
+/// One case's hint would mislead about a mistake that cuts across requirements.
+fn drop_narrow_hints(cases: &mut [WordedCase]) {
+    let known = cases.iter_mut().filter(|case| case.mistake.is_some());
+    for same in grouped(known, |case| (case.status, case.mistake.clone())) {
+        if same.iter().any(|case| case.requirement != same[0].requirement) {
+            same.into_iter().for_each(|case| case.hint = None);
+        }
     }
 }
 
@@ -106,9 +127,14 @@ impl WordedCase {
             // Its message was a question for the instructor, who has now answered it.
             explanation.message = "The grader could not tell, and a person has settled it.".into();
         }
+        // A hint is about the answer, so it would mislead where the program never got as far as one.
         let is_no_answer = |fault: &Fault| {
-            fault.lacks_function() || matches!(fault, Fault::NeverRead { .. } | Fault::ReturnsInstead(_))
+            fault.lacks_function()
+                || matches!(fault, Fault::DidNotCompile | Fault::NeverRead { .. } | Fault::ReturnsInstead(_))
         };
+        let may_hint = case.status == Status::Fail
+            && case.blocker.is_none()
+            && !finding.is_some_and(|finding| is_no_answer(&finding.fault));
         Self {
             name: rule.name.clone(),
             requirement: rule.requirement.clone(),
@@ -116,13 +142,12 @@ impl WordedCase {
             score: case.score,
             max_score: rule.points,
             hidden: rule.hidden,
-            hint: rule.hint.clone().filter(|_| is_open && case.status != Status::Pass && case.blocker.is_none()),
+            hint: rule.hint.clone().filter(|_| is_open && may_hint),
             settled_by: case.settlement.map(|settlement| settlement.by.into()),
             is_accepted: case.settlement.is_some_and(|settlement| settlement.is_accepted),
             finding: explanation,
             mistake,
             mistake_title: finding.map(mistake::title).unwrap_or_default(),
-            gave_no_answer: finding.is_some_and(|finding| is_no_answer(&finding.fault)),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! A finished grade: all that any report needs.
 
+use std::collections::HashMap;
+
 use rust_decimal::Decimal;
 
 use super::{CaseRule, Rules, Verdicts};
@@ -30,7 +32,7 @@ pub struct CaseResult<'a> {
 /// How other cases keep this one from its points.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Blocker {
-    /// It depends on this case, which did not pass.
+    /// It depends on this case, perhaps by way of others, which did not pass.
     Needs(String),
     /// It passed, and counts once a person has accepted these cases.
     Awaits(Vec<String>),
@@ -91,9 +93,13 @@ impl Totals {
 }
 
 impl<'a> Grade<'a> {
-    /// In the order of each requirement's first case. `None` stands for the cases that name none.
+    /// In the exercise's order. `None`, for the cases that name none, comes last.
     pub fn by_requirement(&self) -> Vec<(Option<&'a str>, Totals)> {
-        let groups = grouped(&self.cases, |case| case.rule.requirement.as_deref());
+        let places: HashMap<_, _> = self.rules.requirements.iter().zip(0..).collect();
+        let mut groups = grouped(&self.cases, |case| case.rule.requirement.as_deref());
+        groups.sort_by_key(|cases| {
+            cases[0].rule.requirement.as_ref().and_then(|name| places.get(name).copied()).unwrap_or(usize::MAX)
+        });
         groups.into_iter().map(|cases| (cases[0].rule.requirement.as_deref(), Totals::of(cases))).collect()
     }
 

@@ -98,7 +98,9 @@ fn apply_dependencies(results: &mut Results<'_>) {
             // A failure that it shares with the other says more than a skip would.
             Some(other) if other.finding == case.finding && other.status == case.status && other.blocker.is_none() => {}
             Some(other) => {
-                (case.status, case.blocker) = (Status::Skipped, Some(Blocker::Needs(other.rule.name.clone())))
+                // The start of a chain is the case to mend.
+                let first = other.blocker.clone().filter(|blocker| matches!(blocker, Blocker::Needs(_)));
+                (case.status, case.blocker) = (Status::Skipped, first.or(Some(Blocker::Needs(other.rule.name.clone()))))
             }
             None if case.status != Status::Pass => {}
             None if open.is_empty() => case.score = case.rule.points,

@@ -5,6 +5,7 @@ mod blame;
 mod bundled;
 mod c;
 mod case_files;
+mod charges;
 mod class;
 mod class_page;
 mod class_reruns;
