@@ -1,5 +1,6 @@
 //! The exercises that come with the grader, and their references.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 
 use crate::support::{Folder, Run, needs, repository};
@@ -28,8 +29,10 @@ fn play(args: &[&str], typed: &str) -> Run {
 fn generated_cases_of(name: &str) -> Folder {
     let read = |file: &str| std::fs::read_to_string(repository().join("cases").join(name).join(file)).unwrap();
     let folder = Folder::new();
-    folder.write("exercise/exercise.toml", read("exercise.toml").split("[[case]]").next().unwrap());
-    folder.write("exercise/generated.toml", read("generated.toml"));
+    let header = read("exercise.toml").split("[[requirement]]").next().unwrap().to_owned();
+    let cases: String =
+        read("generated.toml").split_inclusive('\n').filter(|it| !it.starts_with("depends_on")).collect();
+    folder.write("exercise/exercise.toml", header + &cases);
     folder
 }
 
@@ -110,6 +113,44 @@ fn generated_cases_alone_catch_rare_faults_and_show_a_small_input() {
     generated_cases_of("mariokart").grade("a.py", MARIOKART).exits(0);
     generated_cases_of("mariokart").grade("a.py", &MARIOKART.replace("input()", "input()[:79]")).exits(1);
     generated_cases_of("pacman").grade("a.py", PACMAN).exits(0);
+}
+
+#[test]
+fn one_mistake_fails_one_requirement_and_gets_its_own_hint() {
+    needs!("python3");
+    let deleting = "while 'star' in letters and 'shell' in letters:\n    \
+                    letters = letters.replace('star', '', 1).replace('shell', '', 1)\nlead =";
+    let faults = [
+        ("mariokart", "letters.count('star')", "letters[:-1].count('star')", "hidden", Some("the very end")),
+        ("mariokart", "lead > 0", "lead in (1, 2, 3)", "cancel", Some("Any number of items")),
+        ("mariokart", "lead < 0", "-9 < lead < 0", "cancel", Some("Any number of items")),
+        ("mariokart", "lead =", deleting, "cancel", Some("can join letters")),
+        ("mariokart", "LLLLE", "LE", "wording", Some("four Ls")),
+        ("mariokart", "CRASH!", "Boom", "wording", Some("in capitals, with an exclamation mark")),
+        ("mariokart", "lead =", "1 / (80 - len(letters))\nlead =", "crash", None),
+        ("pacman", "'ghost' if", "'ghos' if", "ghost-letters", Some("and no other letter")),
+        ("pacman", "'_' * stop", "'_' * (stop + 1)", "position", Some("Count the underscores")),
+        ("pacman", "word[stop:]", "word[stop:][::-1]", "remainder", Some("printed unchanged")),
+        ("pacman", "word[stop:]", "word[stop:][:10]", "remainder", Some("printed unchanged")),
+        ("pacman", "word[stop:]", "word[stop:].upper()", "case", Some("as they were given")),
+    ];
+    for (name, part, fault, requirement, hint) in faults {
+        let folder = Folder::with_cases(&format!("extends = '{name}'"));
+        let program = if name == "pacman" { PACMAN } else { MARIOKART }.replace(part, fault);
+
+        let (grade, report) = (folder.grade("a.py", &program).exits(1).json(), folder.report("a.py", &program));
+
+        let cases = || grade["cases"].as_array().unwrap().iter();
+        let failed: BTreeSet<_> =
+            cases().filter(|case| case["status"] == "fail").map(|case| case["requirement"].as_str().unwrap()).collect();
+        assert_eq!(failed, [requirement].into(), "{fault}");
+        let mut apart = cases()
+            .filter(|case| case["requirement"] != requirement)
+            .filter(|case| case["requirement"] == "wording" || case["requirement"] == "crash");
+        assert!(apart.all(|case| case["status"] == "pass"), "{fault}: {}", report.stdout);
+        assert_eq!(report.stdout.matches("Hint:").count(), hint.iter().count(), "{fault}: {}", report.stdout);
+        report.says(hint.unwrap_or("crashed"));
+    }
 }
 
 #[test]

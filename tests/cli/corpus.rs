@@ -34,7 +34,7 @@ fn disagreement(row: &str) -> Option<String> {
     let agrees = match (label, run.code) {
         ("correct", Some(0)) => true,
         ("correct", Some(3)) => failed.is_empty() && is_too_new(&program),
-        ("faulty", Some(1)) => exercise != "middle-earth" || failed == [broken].into(),
+        ("faulty", Some(1)) => failed == [broken].into(),
         ("faulty", Some(3)) => WORDING.contains(&broken) && unsure == [broken].into(),
         _ => false,
     };
