@@ -6,6 +6,7 @@
 mod attempt;
 mod blame;
 mod call;
+mod charge;
 mod checker;
 mod compare;
 mod dialogue;
@@ -32,6 +33,7 @@ mod value;
 mod verdict;
 
 pub use attempt::Attempt;
+pub use charge::Charges;
 pub use checker::BuiltChecker;
 pub use dialogue::Answers;
 pub use ending::{abnormal_ending, unbuilt};

@@ -48,7 +48,7 @@ impl From<&Exercise> for Wanted {
         let excluded = exercise.folders.iter().cloned().chain(programs).collect();
         let calls = exercise.cases.iter().filter_map(|case| match &case.check {
             Check::Run(trial) => trial.input.call.as_ref(),
-            Check::Play(_) | Check::Source(_) | Check::UnitTest(_) => None,
+            Check::Play(_) | Check::Source(_) | Check::UnitTest(_) | Check::Charge(_) => None,
         });
         let functions: BTreeSet<_> =
             calls.clone().filter(|call| call.code.is_none()).map(|call| &call.function).collect();

@@ -9,7 +9,7 @@ use crate::exercise::{Case, Check, Drawn, Exercise, Limits, ProgramRef, Trial};
 use crate::grade::driver::build_with_cases;
 use crate::judge::own_words::Specification;
 use crate::judge::referee::{GameLog, Games, Play, external};
-use crate::judge::{Answers, BuiltChecker, NoGrade, OwnProgram, Verdict, unbuilt};
+use crate::judge::{Answers, BuiltChecker, Charges, NoGrade, OwnProgram, Verdict, unbuilt};
 use crate::language::Language;
 use crate::reference;
 use crate::run::{Program, Runner};
@@ -24,6 +24,7 @@ pub struct OwnPrograms<'a> {
     pub exercise: &'a Exercise,
     pub seed: u64,
     pub answers: Answers,
+    pub charges: Charges<'a>,
     /// Of a built-in reference.
     pub(super) builtin_source: OnceLock<Source>,
     pub(super) specification: OnceLock<Arc<Specification>>,
@@ -43,6 +44,7 @@ impl<'a> OwnPrograms<'a> {
             exercise,
             seed,
             answers: Answers::of(exercise),
+            charges: Charges::of(&exercise.cases),
             builtin_source: OnceLock::new(),
             specification: OnceLock::new(),
             reference_language: OnceLock::new(),
