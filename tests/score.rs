@@ -19,7 +19,7 @@ fn exercises() -> impl Strategy<Value = (Rules, Verdicts)> {
             ..CaseRule::default()
         };
         let cases = cases.into_iter().enumerate().map(rule).collect();
-        let rules = Rules { name: String::new(), title: String::new(), requirements: Vec::new(), cases };
+        let rules = Rules { name: String::new(), title: String::new(), requirements: Vec::new(), cases, late: None };
         (rules, Verdicts { cases: verdicts, ..Verdicts::default() })
     })
 }

@@ -11,12 +11,12 @@ use rust_decimal::Decimal;
 
 use super::{AuthorError, about, generate, new::copy, write};
 use crate::exercise::format::{
-    CallTable, CaseTable, ChargeSetting, CompareTable, ExerciseFile, ExpectedFile, LimitsTable, Names, PerReading,
-    ReadingTable, RequirementTable, SourceTable, Text, WordingTable,
+    CallTable, CaseTable, ChargeSetting, CompareTable, ExerciseFile, ExpectedFile, LimitsTable, Names, PartTable,
+    PerReading, ReadingTable, RequirementTable, SourceTable, Text, WordingTable,
 };
 use crate::exercise::{
-    AnswerTables, Case, Charge, Check, Compare, Content, Exercise, Expected, Input, Limits, MAIN_FILE, ProgramRef,
-    TestSuite, Trial, share,
+    AnswerTables, Case, Charge, Check, Compare, Content, Exercise, Expected, Input, Limits, MAIN_FILE, Part,
+    ProgramRef, TestSuite, Trial, share,
 };
 use crate::grade::{OwnPrograms, Reference, model_answer};
 use crate::judge::own_words::ModelAnswer;
@@ -55,21 +55,20 @@ pub fn create(runner: &Runner, exercise: &Exercise, seed: u64, out: &Path) -> Re
     let parent = out.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let scratch = fs::create_dir_all(parent).and_then(|()| tempfile::tempdir_in(parent)).map_err(about(parent))?;
     let folder = scratch.path().join("copy");
-    fs::create_dir(&folder).map_err(about(parent))?;
 
-    let own = OwnPrograms::new(runner, exercise, seed);
-    let mut copy = StudentCopy {
-        exercise,
-        own,
-        folder: &folder,
-        copied: HashMap::new(),
-        answers: Vec::new(),
-        bundle: Bundle::default(),
-    };
-    let file = copy.exercise_file()?;
-    fs::write(folder.join(MAIN_FILE), write::document(&file)).map_err(about(out))?;
+    let bundle = fill(runner, exercise, seed, &folder)?;
     Exercise::open(&folder)?;
     fs::rename(&folder, out).map_err(about(out))?;
+    Ok(bundle)
+}
+
+fn fill(runner: &Runner, exercise: &Exercise, seed: u64, folder: &Path) -> Result<Bundle, AuthorError> {
+    fs::create_dir(folder).map_err(about(folder))?;
+    let own = OwnPrograms::new(runner, exercise, seed);
+    let mut copy =
+        StudentCopy { exercise, own, folder, copied: HashMap::new(), answers: Vec::new(), bundle: Bundle::default() };
+    let file = if exercise.parts.is_empty() { copy.exercise_file()? } else { copy.assignment_file()? };
+    fs::write(folder.join(MAIN_FILE), write::document(&file)).map_err(about(folder))?;
     Ok(copy.bundle)
 }
 
@@ -85,6 +84,21 @@ struct StudentCopy<'a> {
 }
 
 impl StudentCopy<'_> {
+    /// Each part gets a folder. Marks by hand and lateness are no part of practice.
+    fn assignment_file(&mut self) -> Result<ExerciseFile, AuthorError> {
+        let mut tables = Vec::new();
+        for (number, Part { name, exercise }) in (1..).zip(&self.exercise.parts) {
+            let folder = format!("{number}-{}", exercise.name);
+            let seed = if self.own.seed == exercise.seed { practice_seed(exercise) } else { self.own.seed };
+            let Bundle { cases, programs } = fill(self.own.runner, exercise, seed, &self.folder.join(&folder))?;
+            self.bundle.cases += cases;
+            self.bundle.programs.extend(programs.iter().map(|program| format!("{folder}/{program}")));
+            tables.push(PartTable { exercise: folder, name: Some(name.clone()), points: None });
+        }
+        let (format, title) = (Some(self.exercise.format), Some(self.exercise.title.clone()));
+        Ok(ExerciseFile { format, title, part: Some(tables), ..ExerciseFile::default() })
+    }
+
     fn exercise_file(&mut self) -> Result<ExerciseFile, AuthorError> {
         let exercise = self.exercise;
         let mut tables: Vec<Vec<CaseTable>> = Vec::new();

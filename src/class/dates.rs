@@ -1,8 +1,9 @@
-//! Orders the dates in the names of a student's attempts, in any language, as far as their numbers and words prove it.
+//! Reads and orders the platforms' dates, in any language, as far as their numbers and words prove them.
 
 use std::cmp::Ordering;
 use std::sync::LazyLock;
 
+use jiff::civil::DateTime;
 use regex::Regex;
 
 const MONTHS: &str = "january february march april may june july august september october november december";
@@ -13,6 +14,30 @@ pub fn order(one: &str, other: &str) -> Option<Ordering> {
     let steps: [fn(&Date, &Date) -> Option<Ordering>; 3] =
         [|one, other| Some(one.year.cmp(&other.year)), Date::by_day, Date::by_time];
     steps.iter().map(|step| step(&one, &other)).find(|order| *order != Some(Ordering::Equal))?
+}
+
+/// Each minute that the date may stand for. None, if it cannot be read.
+pub fn moments(text: &str) -> Vec<DateTime> {
+    // What stands before it may hold numbers too, as in `2 days late - Extension granted until: ...`.
+    let starts = std::iter::once(text).chain(text.match_indices(": ").map(|(at, _)| &text[at..]));
+    let Some(date) = starts.filter_map(Date::read).last().filter(|date| date.is_24_hour) else { return Vec::new() };
+    let days = match date.day {
+        Day::Known(month, day) => vec![(month, day)],
+        Day::EitherWay(one, other) if one == other => vec![(one, other)],
+        Day::EitherWay(one, other) => vec![(one, other), (other, one)],
+        Day::InNamedMonth(_) => Vec::new(),
+    };
+    let moment = |(month, day): (u32, u32)| {
+        let [month, day, hour, minute] = [month, day, date.hour, *date.rest.first()?].map(i8::try_from);
+        DateTime::new(date.year.try_into().ok()?, month.ok()?, day.ok()?, hour.ok()?, minute.ok()?, 0, 0).ok()
+    };
+    days.into_iter().filter_map(moment).collect()
+}
+
+/// Whether a cell seems to hold a date, in any language.
+pub fn has_year(text: &str) -> bool {
+    text.contains(':')
+        && text.split(|c: char| !c.is_ascii_digit()).any(|number| number.len() == 4 && number.starts_with("20"))
 }
 
 struct Date {
@@ -63,7 +88,9 @@ impl Date {
             [] => return None,
         };
         let hour = is_afternoon.map_or(hour, |is_afternoon| hour % 12 + 12 * u32::from(is_afternoon));
-        let has_other_words = words.len() > usize::from(numbers[1] == year);
+        // With the time written as `9:05`, a second word is the day of the week.
+        let has_weekday = text.contains(':') && matches!(day, Day::Known(..)) && numbers[1] == year;
+        let has_other_words = words.len() > usize::from(numbers[1] == year) + usize::from(has_weekday);
         let is_24_hour = is_afternoon.is_some() || !has_other_words || !(1..=12).contains(&hour);
         Some(Self { year, day, hour, rest, is_24_hour, words })
     }

@@ -31,6 +31,16 @@ pub enum ClassError {
     /// A mistake in a gradebook or in the adjustments.
     #[error("{}{}: {problem}", path.display(), line.map(|line| format!(", line {line}")).unwrap_or_default())]
     Sheet { path: PathBuf, line: Option<usize>, problem: String },
+    #[error(
+        "the exercise has a `[late]` policy, and Moodle's download holds no times: give its grading worksheet as --gradebook"
+    )]
+    NoTimes,
+    #[error("{} has changed since this page was loaded, so nothing was saved. The page now shows it as it is.", .0.display())]
+    ChangedMeanwhile(PathBuf),
+    #[error(
+        "{0} is one shard, or was written by the grader's first version: review what `grader merge {0} --out DIR` writes"
+    )]
+    NeedsMerging(String),
     #[error("there are no shards to merge")]
     NoShards,
     #[error("{} and {} {difference}, so they cannot be merged", one.display(), other.display())]

@@ -30,6 +30,22 @@ pub struct Name<'a> {
     pub file: &'a str,
 }
 
+impl Name<'_> {
+    /// What a file's name must start with for the platform's upload of feedback to give it to this student. `whole` is
+    /// the name that this was read from.
+    pub fn upload_prefix(&self, whole: &str) -> Option<String> {
+        let start = whole.strip_suffix(self.file)?;
+        match self.platform {
+            Platform::Moodle => Some(format!("{}_", start.trim_end_matches('_'))),
+            // Canvas takes the first two numbers for the user and the attachment, so the name must hold none.
+            Platform::Canvas if start.ends_with(&format!("_{}_", self.id)) => None,
+            Platform::Canvas => Some(start.replacen(self.student, &self.student.replace('_', ""), 1)),
+            Platform::Brightspace => Some(format!("{} - ", start.trim_end_matches(" - "))),
+            Platform::Blackboard => None,
+        }
+    }
+}
+
 impl Platform {
     /// From the form that is the least likely to arise by chance.
     pub const ALL: [Self; 4] = [Self::Moodle, Self::Blackboard, Self::Brightspace, Self::Canvas];

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use super::details::publish;
 use super::publish::Publisher;
 use super::record::{FORMAT, Manifest, Record};
 
@@ -38,7 +39,7 @@ pub fn merge(folders: &[PathBuf], outputs: &Outputs, progress: &dyn Progress) ->
         progress.advanced();
     }
     whole.records.sort();
-    publisher.publish(&out, &whole, rows)
+    publish(&publisher, &out, outputs, &whole, rows)
 }
 
 /// A record that is not the one in its manifest comes from a later run, which did not finish.

@@ -5,23 +5,29 @@
 //! reaches an output only when it is final: what failed or waits for a person stays empty, with the reason.
 
 mod adjustments;
+mod behaviour;
 mod dates;
+mod details;
 mod download;
 mod error;
 mod gradebook;
 pub mod gradescope;
+mod lateness;
 pub mod lms;
 mod merge;
-mod mistakes;
+
 mod naming;
 mod pages;
 mod publish;
 mod record;
+mod review;
 mod roster;
 mod row;
 mod shard;
 mod sheet;
+mod shown;
 mod store;
+mod tables;
 mod version_1;
 mod wordings;
 
@@ -33,18 +39,20 @@ pub use error::ClassError;
 pub use merge::merge;
 pub use publish::{Outputs, Summary};
 pub use record::Student;
+pub use review::{Change, PendingPages, Review};
 pub use row::{Row, Standing, queue};
 pub use shard::Shard;
-pub use store::{ADJUSTMENTS, GRADEBOOK, GRADES, INDEX, Progress, WORDINGS};
+pub use store::{ADJUSTMENTS, FEEDBACK_ZIP, GRADEBOOK, GRADES, INDEX, Progress, WORDINGS};
 pub use wordings::{SharedWording, wordings};
 
 use self::publish::Publisher;
 use self::record::{ExerciseSummary, FORMAT, Manifest, Record, StudentResult};
 use self::roster::Entrant;
+use self::shown::ShownFile;
 use self::store::Store;
 use crate::common::{digest, in_parallel};
 use crate::exercise::Exercise;
-use crate::grade::{Grader, ReferenceCheck};
+use crate::grade::SubmissionGrader;
 use crate::report::same_mistake;
 use crate::run::{RunError, Runner};
 use crate::score::Rules;
@@ -102,13 +110,16 @@ impl Class<'_> {
             }
             runner => runner?,
         };
-        let reference = ReferenceCheck::run(&runner, self.exercise, self.seed, jobs, same_mistake)?;
-        let grader = Grader::new(&runner, self.exercise, self.seed).thorough(same_mistake);
+        let grader = SubmissionGrader::new(&runner, self.exercise, self.seed, 1, same_mistake);
+        grader.check_references(jobs)?;
         let wanted = Wanted::from(self.exercise);
         // Gives the student's current record, its digest, and whether it was kept from an earlier run.
         let update = |entrant @ Entrant { student, .. }: &Entrant| {
             let record = match entrant.source(&wanted) {
-                Err(reason) => Record::new(student.clone(), StudentResult::NoProgram(reason)),
+                Err(reason) => Record {
+                    files: ShownFile::of_anything(&entrant.files(&wanted)),
+                    ..Record::new(student.clone(), StudentResult::NoProgram(reason))
+                },
                 Ok(source) => {
                     let basis = exercise.basis(&source, &runner);
                     if let Some((digest, bytes)) = store.saved_record(&student.label).filter(|_| !self.regrade)
@@ -117,7 +128,7 @@ impl Class<'_> {
                     {
                         return Ok((saved, digest, true));
                     }
-                    Record::graded(student.clone(), &source, basis, &grader, &reference)
+                    Record::graded(student.clone(), &source, basis, &grader)
                 }
             };
             store.save_record(&record).map(|digest| (record, digest, false))
@@ -135,6 +146,6 @@ impl Class<'_> {
         let grader = env!("CARGO_PKG_VERSION").into();
         let manifest = Manifest { format: FORMAT, grader, exercise, shard: self.shard, class, records };
         let reused = reused.into_iter().filter(|&was_reused| was_reused).count();
-        Ok(Summary { reused, ..publisher.publish(&store, &manifest, rows)? })
+        Ok(Summary { reused, ..details::publish(&publisher, &store, self.outputs, &manifest, rows)? })
     }
 }

@@ -1,32 +1,27 @@
-//! Writes a class's outputs from its saved records, holding one record in memory at a time.
+//! Writes a class's grades from its saved records and the instructor's files.
 
-use std::io;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use rust_decimal::Decimal;
-use serde_json::{Value, json};
 
-use super::adjustments::{self, Adjustments};
+use super::adjustments::{self, Adjustments, AdjustmentsFile};
 use super::gradebook::{Filling, Gradebook};
-use super::pages::{self, Index};
-use super::record::{ExerciseSummary, Manifest, Record, StudentResult};
+use super::lms::Platform;
+use super::record::{Manifest, Record, StudentResult};
 use super::row::Row;
-use super::sheet::inert;
-use super::store::{ADJUSTMENTS, GRADEBOOK, GRADES, INDEX, RESULTS, Store, feedback_path};
+use super::sheet::Sheet;
+use super::store::{ADJUSTMENTS, GRADEBOOK, GRADES, Store};
+use super::tables::grades_csv;
 use super::{ClassError, Shard, Student, wordings};
-use crate::common::{digest, own_stamp};
 use crate::exercise::Rulings;
-use crate::report::json::{self, number};
-use crate::report::{Reader, WordedGrade};
-use crate::score::{Rules, score};
+use crate::score::Rules;
 
-/// Of `results.json`. Rises when a field is removed or changes its meaning.
-const RESULTS_VERSION: u32 = 1;
-/// Holds a digest of all that the pages and the JSON were made from.
-const STAMP: &str = "saved/published";
+const SETTINGS: &str = "saved/settings.json";
+const GIVEN_GRADEBOOK: &str = "saved/given-gradebook.csv";
 
 /// Where the outputs go, and the instructor's own files. The fields' comments are the options' help.
-#[derive(Debug, clap::Args)]
+#[derive(Debug, Clone, clap::Args)]
 pub struct Outputs {
     /// Where the grades and pages go. A second run into it regrades only what has changed
     #[arg(id = "out", long, short, value_name = "DIR")]
@@ -55,12 +50,37 @@ pub struct Summary {
     pub spared: Vec<PathBuf>,
 }
 
+impl Outputs {
+    pub fn adjustments_path(&self) -> PathBuf {
+        self.adjustments.clone().unwrap_or_else(|| self.folder.join(ADJUSTMENTS))
+    }
+
+    /// Those that the folder was last written with.
+    pub(super) fn saved_in(store: &Store) -> Self {
+        let settings = store.read(SETTINGS).and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        let (has_gradebook, column, adjustments): (bool, _, _) = settings.unwrap_or_default();
+        let gradebook = has_gradebook.then(|| store.folder.join(GIVEN_GRADEBOOK));
+        Self { folder: store.folder.clone(), gradebook, column, adjustments }
+    }
+
+    /// The gradebook is copied, so that the folder can be moved to where it is marked.
+    pub(super) fn save_in(&self, store: &Store) -> Result<(), ClassError> {
+        self.gradebook.iter().try_for_each(|path| store.write(GIVEN_GRADEBOOK, &Sheet::read(path)?))?;
+        let adjustments =
+            self.adjustments.as_ref().and_then(|path| Some(path.canonicalize().ok()?.to_str()?.to_owned()));
+        store.write(
+            SETTINGS,
+            serde_json::json!([self.gradebook.is_some(), self.column, adjustments]).to_string().as_bytes(),
+        )
+    }
+}
+
+/// The instructor's files, as they were when they were read.
+#[derive(Clone)]
 pub struct Publisher {
-    adjustments: Adjustments,
-    rulings: Rulings,
-    gradebook: Option<Gradebook>,
-    /// Leaves an empty adjustments file for the instructor to fill in.
-    starts_adjustments: bool,
+    pub adjustments: Arc<Adjustments>,
+    pub rulings: Rulings,
+    gradebook: Option<Arc<Gradebook>>,
 }
 
 impl Publisher {
@@ -73,142 +93,83 @@ impl Publisher {
             {
                 return Err(ClassError::WouldOverwrite(given));
             }
-            gradebook = Some(Gradebook::open(path, outputs.column.as_deref(), students, rules)?);
+            gradebook = Some(Arc::new(Gradebook::open(path, outputs.column.as_deref(), students, rules)?));
         }
-        let everyone: Vec<_> = students.iter().copied().chain(gradebook.iter().flat_map(|book| &book.absent)).collect();
-        let path =
-            outputs.adjustments.clone().or_else(|| Some(outputs.folder.join(ADJUSTMENTS)).filter(|path| path.exists()));
-        let starts_adjustments = path.is_none() && shard.count == 1;
-        let adjustments = path.map(|path| Adjustments::read(&path, &everyone, rules)).transpose()?.unwrap_or_default();
-        let rulings = wordings::rulings(&Store::for_reading(&outputs.folder))?;
-        Ok(Self { adjustments, rulings, gradebook, starts_adjustments })
+        let is_from_moodle = students.iter().any(|student| student.platform == Some(Platform::Moodle));
+        if rules.late.is_some()
+            && is_from_moodle
+            && shard.count == 1
+            && gradebook.as_ref().is_none_or(|it| it.times.is_none())
+        {
+            return Err(ClassError::NoTimes);
+        }
+        Self { adjustments: Arc::default(), rulings: Rulings::default(), gradebook }
+            .with_decisions(outputs, students, rules)
+    }
+
+    /// The same, with the decisions as their files hold them now.
+    pub fn with_decisions(&self, outputs: &Outputs, students: &[&Student], rules: &Rules) -> Result<Self, ClassError> {
+        let path = Some(outputs.adjustments_path()).filter(|path| outputs.adjustments.is_some() || path.exists());
+        let read =
+            |path: PathBuf| self.adjustments_in(&AdjustmentsFile::parse(&path, Sheet::read(&path)?)?, students, rules);
+        let adjustments = Arc::new(path.map(read).transpose()?.unwrap_or_default());
+        Ok(Self {
+            adjustments,
+            rulings: wordings::rulings(&Store::for_reading(&outputs.folder))?,
+            gradebook: self.gradebook.clone(),
+        })
+    }
+
+    pub fn adjustments_in(
+        &self,
+        file: &AdjustmentsFile,
+        students: &[&Student],
+        rules: &Rules,
+    ) -> Result<Adjustments, ClassError> {
+        let everyone: Vec<_> =
+            students.iter().copied().chain(self.gradebook.iter().flat_map(|book| &book.absent)).collect();
+        Adjustments::of_file(file, &everyone, rules)
     }
 
     pub fn row(&self, record: Record, rules: &Rules) -> Row {
-        Row::new(&record.with_rulings(&self.rulings), rules, &self.adjustments)
+        let record = record.with_rulings(&self.rulings);
+        let times = self.gradebook.as_ref().and_then(|book| book.times.as_ref()?.get(&record.student.label));
+        Row::new(&record, rules, self.adjustments.of(&record.student.label), times)
     }
 
-    /// `rows` are those of the manifest's records.
-    pub fn publish(&self, store: &Store, manifest: &Manifest, mut rows: Vec<Row>) -> Result<Summary, ClassError> {
-        let (rules, max_score) = (&manifest.exercise.rules, manifest.exercise.rules.points(None));
-        let manifest_digest = store.save_manifest(manifest)?;
+    /// Adds the absent students to the rows of the manifest's records, and sorts them.
+    pub fn all_rows(&self, mut rows: Vec<Row>, rules: &Rules) -> Vec<Row> {
         if let Some(gradebook) = &self.gradebook {
-            let is_adjusted = |student: &Student| !self.adjustments.of(&student.label).words.is_empty();
-            for student in gradebook.absent.iter().filter(|it| gradebook.is_missing(it) || is_adjusted(it)) {
-                rows.push(Row::new(&Record::new(student.clone(), StudentResult::Missing), rules, &self.adjustments));
-            }
+            let is_adjusted = |student: &Student| !self.adjustments.of(&student.label).entries.is_empty();
+            let absent = gradebook.absent.iter().filter(|it| gradebook.is_missing(it) || is_adjusted(it));
+            rows.extend(absent.map(|student| self.row(Record::new(student.clone(), StudentResult::Missing), rules)));
         }
         rows.sort_by(|one, other| one.student.label.cmp(&other.student.label));
+        rows
+    }
 
+    /// Writes the files that are made from the rows alone.
+    pub fn write_grades(
+        &self,
+        store: &Store,
+        outputs: &Outputs,
+        manifest: &Manifest,
+        rows: Vec<Row>,
+    ) -> Result<Summary, ClassError> {
+        let rules = &manifest.exercise.rules;
         let grades = grades_csv(&rows, rules).map_err(ClassError::writing(&store.folder.join(GRADES)))?;
         let mut spared = Vec::from_iter(store.write_sparing_edits(GRADES, &grades)?);
-        let (filled, gradebook) = self.gradebook.as_ref().map(|gradebook| gradebook.fill(&rows, max_score)).unzip();
+        let (filled, gradebook) = self.gradebook.as_ref().map(|gradebook| gradebook.fill(&rows, rules)).unzip();
         if let Some(filled) = &filled {
             spared.extend(store.write_sparing_edits(GRADEBOOK, filled)?);
         }
-        if self.starts_adjustments && !store.has(ADJUSTMENTS) {
-            store.write(ADJUSTMENTS, (adjustments::COLUMNS.join(",") + "\n").as_bytes())?;
-        }
-
         if manifest.shard.count == 1 {
+            if outputs.adjustments.is_none() && !store.has(ADJUSTMENTS) {
+                store.write(ADJUSTMENTS, adjustments::empty_file().as_bytes())?;
+            }
             wordings::ask(store, &rows)?;
         }
-
-        // The CSV holds every adjustment in words, and every absent student.
-        let rulings = serde_json::to_vec(&Vec::from_iter(self.rulings.tables())).unwrap_or_default();
-        let stamp = digest([manifest_digest.as_bytes(), &grades, &rulings, own_stamp().as_bytes()]);
-        let pages = rows.iter().map(|row| feedback_path(&row.student.label));
-        let is_current = store.read(STAMP).is_some_and(|old| old == stamp.as_bytes())
-            && pages.chain([INDEX, RESULTS].map(String::from)).all(|name| store.has(&name));
-        if !is_current {
-            store.write(STAMP, b"")?;
-            self.write_details(store, manifest, &rows)?;
-            let recorded = manifest.records.iter().map(|(label, _)| label.as_str());
-            store.sweep(rows.iter().map(|row| row.student.label.as_str()), recorded)?;
-            store.write(STAMP, stamp.as_bytes())?;
-        }
         let stale_gradebook = filled.is_none() && store.has(GRADEBOOK);
-        Ok(Summary { rows, max_score, reused: 0, gradebook, stale_gradebook, spared })
+        Ok(Summary { rows, max_score: rules.points(None), reused: 0, gradebook, stale_gradebook, spared })
     }
-
-    fn write_details(&self, store: &Store, manifest: &Manifest, rows: &[Row]) -> Result<(), ClassError> {
-        let ExerciseSummary { rules, fingerprint, seed } = &manifest.exercise;
-        let mut index = Index::new(&store.folder, rules, rows).map_err(ClassError::writing(&store.folder))?;
-        store.stream(RESULTS, |results| {
-            let exercise = json!({"name": rules.name, "title": rules.title, "fingerprint": fingerprint});
-            let (max_score, shard) = (number(rules.points(None)), manifest.shard);
-            write!(results, r#"{{"version":{RESULTS_VERSION},"exercise":{exercise},"seed":{seed},"#)?;
-            write!(results, r#""max_score":{max_score},"shard":"{shard}","students":["#)?;
-            for (place, row) in rows.iter().enumerate() {
-                let record =
-                    record_of(store, manifest, &row.student).map_err(io::Error::other)?.with_rulings(&self.rulings);
-                let decisions = &self.adjustments.of(&row.student.label).decisions;
-                let grade = record.verdicts().map(|verdicts| score(rules, verdicts, decisions));
-                let [for_student, whole] =
-                    [Reader::Student, Reader::Instructor].map(|reader| Some(WordedGrade::new(grade.as_ref()?, reader)));
-                let page = pages::feedback(&record, for_student.as_ref(), row, rules)?;
-                store.write(&feedback_path(&row.student.label), page.as_bytes()).map_err(io::Error::other)?;
-                index.add(&record, whole.as_ref())?;
-                results.write_all(if place == 0 { b"\n" } else { b",\n" })?;
-                serde_json::to_writer(&mut *results, &result_json(row, &record, whole.as_ref(), &max_score))?;
-            }
-            results.write_all(b"\n]}\n")
-        })?;
-        store.stream(INDEX, |out| index.finish(manifest.shard, out))
-    }
-}
-
-fn record_of(store: &Store, manifest: &Manifest, student: &Student) -> Result<Record, ClassError> {
-    if manifest.records.binary_search_by(|(other, _)| other.cmp(&student.label)).is_err() {
-        return Ok(Record::new(student.clone(), StudentResult::Missing));
-    }
-    let saved = store.saved_record(&student.label).and_then(|(_, bytes)| Record::parse(&bytes));
-    saved.ok_or_else(|| ClassError::Unfinished(store.folder.clone()))
-}
-
-fn grades_csv(rows: &[Row], rules: &Rules) -> io::Result<Vec<u8>> {
-    // Excel takes a CSV for UTF-8 only if it starts with a byte order mark.
-    let mut csv = csv::Writer::from_writer(Vec::from("\u{feff}"));
-    let fixed = ["student", "score", "max_score", "status", "reason", "earned", "pending", "id", "late"];
-    let title =
-        |name: &String| if fixed.contains(&name.as_str()) { format!("{name} (requirement)") } else { inert(name) };
-    csv.write_record(fixed.map(String::from).into_iter().chain(rules.requirements.iter().map(title)))?;
-    let max_score = rules.points(None).to_string();
-    let cell = |points: Option<Decimal>| points.map(|points| points.to_string()).unwrap_or_default();
-    for row in rows {
-        let (student, (earned, pending)) = (&row.student, row.earned_and_pending.unzip());
-        let cells = [
-            inert(&student.label),
-            cell(row.score),
-            max_score.clone(),
-            row.standing.name().into(),
-            inert(&row.remarks()),
-            cell(earned),
-            cell(pending),
-            inert(&student.id),
-            if student.late { "late" } else { "" }.into(),
-        ];
-        csv.write_record(cells.into_iter().chain(row.requirements.iter().copied().map(cell)))?;
-    }
-    csv.into_inner().map_err(|error| error.into_error())
-}
-
-fn result_json(row: &Row, record: &Record, grade: Option<&WordedGrade>, max_score: &Value) -> Value {
-    let mut result = json!({
-        "student": row.student.label,
-        "name": row.student.name,
-        "id": row.student.id,
-        "late": row.student.late,
-        "status": row.standing.name(),
-        "score": row.score.map(number),
-        "max_score": max_score,
-        "reason": row.reason,
-        "choices": record.choices,
-        "adjustments": row.adjustments,
-        "wordings": Vec::from_iter(row.wordings.iter().map(|it| json!({"text": it.text, "means": it.means, "status": it.status}))),
-    "feedback": feedback_path(&row.student.label),
-    });
-    // Moved in, as `json!` would copy it.
-    result["grade"] = grade.map_or(Value::Null, json::to_value);
-    result
 }

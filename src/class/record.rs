@@ -1,23 +1,23 @@
 //! What is saved of a class: a [`Record`] for each student, and a [`Manifest`] that lists them.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::Shard;
 use super::lms::Platform;
+use super::shown::ShownFile;
 use crate::common::{digest, own_stamp};
 use crate::exercise::Rulings;
-use crate::grade::{Grader, ReferenceCheck};
+use crate::grade::SubmissionGrader;
 use crate::judge::NoGrade;
+use crate::language::by_extension;
 use crate::run::Runner;
 use crate::score::{Rules, Verdicts};
 use crate::submission::Source;
 
 /// Rises whenever a saved type changes. Each earlier version then needs a migration, as in `version_1.rs`.
 pub const FORMAT: u32 = 2;
-
-/// How much of a submission's source the pages show.
-const SHOWN_SOURCE_BYTES: usize = 100_000;
-const SHOWN_FILES: usize = 30;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Student {
@@ -28,6 +28,12 @@ pub struct Student {
     pub id: String,
     pub platform: Option<Platform>,
     pub late: bool,
+    /// When the latest attempt was, as the download's names give it. Empty if they do not.
+    #[serde(default)]
+    pub handed_in: String,
+    /// What the platform's upload needs at the start of a file's name, to give it to this student.
+    #[serde(default)]
+    pub upload_prefix: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -54,13 +60,6 @@ pub enum StudentResult {
     Fault(String),
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct ShownFile {
-    pub path: String,
-    pub text: String,
-    pub is_cut: bool,
-}
-
 impl Record {
     pub fn new(student: Student, outcome: StudentResult) -> Self {
         Self { format: FORMAT, student, basis: String::new(), outcome, choices: Vec::new(), files: Vec::new() }
@@ -72,16 +71,10 @@ impl Record {
     }
 
     /// Grades the submission. A fault in the grader is kept as the record's outcome.
-    pub fn graded(
-        student: Student,
-        source: &Source,
-        basis: String,
-        grader: &Grader<'_>,
-        reference: &ReferenceCheck<'_>,
-    ) -> Self {
+    pub fn graded(student: Student, source: &Source, basis: String, grader: &SubmissionGrader<'_>) -> Self {
         // A machine that was short of something may have it again.
-        let again = |fault| if matches!(fault, NoGrade::Run(_)) { grader.grade_best(source) } else { Err(fault) };
-        match grader.grade_best(source).or_else(again).and_then(|best| reference.allows(&best.1).map(|()| best)) {
+        let again = |fault| if matches!(fault, NoGrade::Run(_)) { grader.grade(source, &[]) } else { Err(fault) };
+        match grader.grade(source, &[]).or_else(again) {
             Ok((chosen, verdicts)) => {
                 Self { basis, ..Self::new(student, StudentResult::Graded(verdicts)) }.with_source(&chosen)
             }
@@ -90,14 +83,7 @@ impl Record {
     }
 
     fn with_source(self, source: &Source) -> Self {
-        let mut room = SHOWN_SOURCE_BYTES;
-        let files = source.own_code().take(SHOWN_FILES).map(|file| {
-            let shown = file.bytes.len().min(room);
-            room -= shown;
-            let text = String::from_utf8_lossy(&file.bytes[..shown]).replace("\r\n", "\n");
-            ShownFile { path: file.path.display().to_string(), text, is_cut: shown < file.bytes.len() }
-        });
-        Self { files: files.collect(), choices: source.notes.clone(), ..self }
+        Self { files: ShownFile::of_source(source.own_code()), choices: source.notes.clone(), ..self }
     }
 
     /// The obstacle may be gone, as when a package has been installed, and no digest would show that.
@@ -145,8 +131,11 @@ impl ExerciseSummary {
     /// The [`Record::basis`] that this submission's grade would have now.
     pub fn basis(&self, source: &Source, runner: &Runner) -> String {
         // A missing toolchain is reported when the submission is graded.
-        let toolchain = runner.toolchain(source.language).unwrap_or_default();
-        let settings = format!("{} {} {}", self.seed, toolchain.program.display(), toolchain.version);
+        let others = source.own_code().filter_map(|file| by_extension(&file.path));
+        let toolchain =
+            |language| runner.toolchain(language).map(|it| format!("{} {}", it.program.display(), it.version));
+        let toolchains: BTreeSet<_> = others.chain([source.language]).flat_map(toolchain).collect();
+        let settings = format!("{} {toolchains:?}", self.seed);
         digest([&source.fingerprint(), &source.notes.concat(), &self.fingerprint, &settings, own_stamp()])
     }
 }

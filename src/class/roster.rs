@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::download::{self, Item};
 use super::{ClassError, Student, dates, naming};
+use crate::language::File;
 use crate::submission::{Problem, Source, Upload, Wanted};
 
 /// A student, with what they handed in.
@@ -24,6 +25,14 @@ pub fn open(path: &Path, ignored: &[PathBuf]) -> Result<Vec<Entrant>, ClassError
 }
 
 impl Entrant {
+    /// Those of the latest attempt, whatever they are.
+    pub fn files(&self, wanted: &Wanted) -> Vec<File> {
+        self.attempts
+            .last()
+            .and_then(|attempt| upload(attempt, wanted).and_then(Upload::unpack).ok())
+            .unwrap_or_default()
+    }
+
     /// The latest attempt that holds a program, or else why there is none.
     pub fn source(&self, wanted: &Wanted) -> Result<Source, String> {
         if self.unordered {
@@ -33,7 +42,8 @@ impl Entrant {
             );
         }
         let refusal = |problem| format!("The submission {problem}.");
-        let mut attempts = self.attempts.iter().rev().map(|attempt| read(attempt, wanted));
+        let mut attempts =
+            self.attempts.iter().rev().map(|attempt| Source::from_upload(upload(attempt, wanted)?, wanted));
         match attempts.next().unwrap_or(Err(Problem::Empty)) {
             Ok(latest) => attempts
                 .flatten()
@@ -49,12 +59,12 @@ impl Entrant {
     }
 }
 
-fn read(attempt: &[(Item, String)], wanted: &Wanted) -> Result<Source, Problem> {
+fn upload(attempt: &[(Item, String)], wanted: &Wanted) -> Result<Upload, Problem> {
     let mut upload = Upload::default();
     for (item, file_name) in attempt {
         item.read(file_name, &wanted.excluded, &mut upload)?;
     }
-    Source::from_upload(upload, wanted)
+    Ok(upload)
 }
 
 fn entrants(items: &[Item]) -> Vec<Entrant> {
@@ -77,20 +87,22 @@ fn entrants(items: &[Item]) -> Vec<Entrant> {
             (Student { platform: Some(name.platform), ..student }, BTreeMap::<_, Vec<_>>::new())
         });
         student.late |= name.late;
+        student.upload_prefix = name.upload_prefix(&item.name).or(student.upload_prefix.take());
         let files = attempts.entry(name.attempt).or_default();
         if item.is_folder || !name.file.is_empty() {
             files.push((item.clone(), name.file.to_owned()));
         }
     }
-    for (student, mut attempts) in owners.into_values() {
+    for (mut student, mut attempts) in owners.into_values() {
         // Of two files with one name, the later has the higher number, and replaces the other.
         attempts.values_mut().for_each(|files| files.sort_by_key(|(item, _)| item.name.len()));
         let times: Vec<_> = attempts.keys().copied().collect();
         let earlier = |time| times.iter().filter(|other| dates::order(other, time) == Some(Ordering::Less)).count();
-        let mut attempts: Vec<_> = attempts.into_iter().map(|(time, files)| (earlier(time), files)).collect();
-        attempts.sort_by_key(|(earlier, _)| *earlier);
-        let unordered = attempts.last().is_some_and(|(earlier, _)| earlier + 1 < times.len());
-        let attempts = attempts.into_iter().map(|(_, files)| files).collect();
+        let mut attempts: Vec<_> = attempts.into_iter().map(|(time, files)| (earlier(time), time, files)).collect();
+        attempts.sort_by_key(|(earlier, ..)| *earlier);
+        student.handed_in = attempts.last().map_or("", |(_, time, _)| time).into();
+        let unordered = attempts.last().is_some_and(|(earlier, ..)| earlier + 1 < times.len());
+        let attempts = attempts.into_iter().map(|(.., files)| files).collect();
         let fuller_label = format!("{} ({})", student.name, student.id);
         entrants.push((Entrant { student, attempts, unordered }, fuller_label));
     }

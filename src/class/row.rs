@@ -5,13 +5,15 @@ use std::collections::HashMap;
 use rust_decimal::Decimal;
 
 use super::Student;
-use super::adjustments::Adjustments;
+use super::adjustments::Adjusted;
+use super::behaviour::Behaviour;
+use super::lateness::{Lateness, WorksheetTimes};
 use super::record::{Record, StudentResult};
 use crate::common::grouped;
 use crate::judge::{Fault, Status, Wording};
 use crate::language::Obstacle;
 use crate::report;
-use crate::score::{CaseResult, Grade, Rules, Verdicts, score};
+use crate::score::{CaseResult, Decisions, Grade, Rules, Verdicts, score};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Standing {
@@ -55,12 +57,22 @@ pub struct Row {
     pub warning: Option<String>,
     /// How its answers in its own words are put.
     pub wordings: Vec<Wording>,
+    pub is_late: bool,
+    /// Its mistakes, and what the grader could not tell.
+    pub behaviours: Vec<Behaviour>,
+    /// The indices of the marks by hand that it still lacks.
+    pub unmarked: Vec<usize>,
 }
 
 impl Row {
-    pub fn new(record: &Record, rules: &Rules, adjustments: &Adjustments) -> Self {
-        let (adjusted, none) = (adjustments.of(&record.student.label), Verdicts::default());
-        let grade = score(rules, record.verdicts().unwrap_or(&none), &adjusted.decisions);
+    pub fn new(record: &Record, rules: &Rules, adjusted: &Adjusted, times: Option<&WorksheetTimes>) -> Self {
+        let policy = rules.late.as_ref().filter(|_| !matches!(record.outcome, StudentResult::Missing));
+        let lateness = policy.map(|policy| Lateness::of(policy, &record.student, times, adjusted));
+        let (late_penalty, why) =
+            policy.zip(lateness.as_ref()).and_then(|(policy, it)| it.penalty(policy, rules.points(None))).unzip();
+        let decisions = Decisions { late_penalty: late_penalty.unwrap_or_default(), ..adjusted.decisions.clone() };
+        let none = Verdicts::default();
+        let grade = score(rules, record.verdicts().unwrap_or(&none), &decisions);
         let (standing, reason) = match &record.outcome {
             _ if adjusted.decisions.whole.is_some() => (Standing::Graded, String::new()),
             StudentResult::Graded(_) => {
@@ -72,7 +84,17 @@ impl Row {
                 (Standing::Fault, format!("The grader failed, and this is not the student's doing: {fault}"))
             }
         };
-        let totals = grade.totals();
+        let (standing, reason) = match (&lateness, standing) {
+            (Some(Lateness::Unknown(date)), Standing::Graded | Standing::Review) => {
+                let more = format!("The grader cannot read the date `{date}`, so a person has to give `days_late`.");
+                (Standing::Review, format!("{reason} {more}").trim_start().into())
+            }
+            _ => (standing, reason),
+        };
+        let (totals, is_program) = (grade.totals(), record.verdicts().is_some());
+        let unmarked =
+            grade.cases.iter().filter(|case| is_program && case.rule.manual.is_some() && case.status == Status::Review);
+        let words = adjusted.entries.iter().map(|(_, words)| words.clone());
         let by_name: HashMap<_, _> = grade.by_requirement().into_iter().collect();
         let settled = |name: &String| Some(by_name.get(&Some(name.as_str())).filter(|totals| !totals.is_open)?.score);
         Self {
@@ -83,8 +105,11 @@ impl Row {
                 .then(|| (grade.adjusted_score, (totals.pending + rules.points(None) - totals.max_score).normalize())),
             requirements: rules.requirements.iter().map(settled).collect(),
             reason,
-            unchecked: if adjusted.words.is_empty() { record.choices.clone() } else { Vec::new() },
-            adjustments: adjusted.words.clone(),
+            unchecked: if adjusted.entries.is_empty() { record.choices.clone() } else { Vec::new() },
+            is_late: why.is_some() || (policy.is_none() && record.student.late),
+            adjustments: words.chain(why).collect(),
+            behaviours: Behaviour::all_in(&grade),
+            unmarked: unmarked.map(|case| case.index).collect(),
             wordings: Wording::distinct(grade.verdicts.cases.iter().flatten().flat_map(|it| it.wordings.clone())),
             warning: (matches!(standing, Standing::NoProgram | Standing::Missing)
                 && !adjusted.decisions.added.is_zero())
@@ -110,7 +135,8 @@ pub fn queue(rows: &[Row]) -> Vec<Vec<usize>> {
 
 fn doubt(grade: &Grade<'_>) -> Option<String> {
     const NAMED: usize = 3;
-    let mut open: Vec<_> = grade.cases.iter().filter(|case| case.status == Status::Review).collect();
+    let pending = grade.cases.iter().filter(|case| case.status == Status::Review);
+    let (unmarked, mut open): (Vec<_>, Vec<_>) = pending.partition(|case| case.rule.manual.is_some());
     open.sort_by_key(|case| (case.blocker.is_some(), case.rule.hidden));
     let mut reasons = Vec::new();
     let obstructed = open.iter().find_map(|case| match &case.finding?.fault {
@@ -134,6 +160,7 @@ fn doubt(grade: &Grade<'_>) -> Option<String> {
         let more = if open.len() > NAMED { format!(" and {} more", open.len() - NAMED) } else { String::new() };
         reasons.push(format!("The grader cannot tell: {}{more}.", names.join(", ")));
     }
+    reasons.extend(unmarked.iter().map(|case| format!("`{}` is not marked yet.", case.rule.name)));
     if grade.verdicts.source_rules_dropped {
         reasons.push("There is no source, so the rules about the source were not checked.".into());
     }

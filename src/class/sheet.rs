@@ -42,21 +42,22 @@ impl Line {
 }
 
 impl Sheet {
-    /// The header is the first line that `is_header` accepts, with any of the usual separators.
-    pub fn open(path: &Path, is_header: impl Fn(&[String]) -> bool, expected: &str) -> Result<Self, ClassError> {
-        Self::open_by(path, |cells, _| is_header(cells), expected)
+    pub fn read(path: &Path) -> Result<Vec<u8>, ClassError> {
+        let mut bytes = Vec::new();
+        let read = fs::File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
+        read.map(|_| bytes).map_err(ClassError::reading(path))
     }
 
-    /// The same, for an `is_header` that also sees the cells of the line below.
-    pub fn open_by(
+    /// The header is the first line that `is_header` accepts, with any of the usual separators. That also sees the
+    /// cells of the line below.
+    pub fn parse(
         path: &Path,
+        mut bytes: Vec<u8>,
         is_header: impl Fn(&[String], &[String]) -> bool,
         expected: &str,
     ) -> Result<Self, ClassError> {
-        let mut bytes = Vec::new();
-        let read = fs::File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
         let refusal = |problem| ClassError::Sheet { path: path.to_owned(), line: None, problem };
-        if read.map_err(ClassError::reading(path))? as u64 > MAX_BYTES {
+        if bytes.len() as u64 > MAX_BYTES {
             return Err(refusal(format!("it is larger than the limit of {} MB", MAX_BYTES >> 20)));
         }
         if bytes.starts_with(b"PK\x03\x04") {
@@ -125,23 +126,48 @@ impl Sheet {
         ClassError::Sheet { path: self.path.clone(), line: Some(breaks("\n").max(breaks("\r")) + 1), problem }
     }
 
-    /// The file with each number put in this column of its line. The lines come in the file's own order.
+    /// The file with each text put in a column of its line. They come in the file's own order.
     /// Keeps a cell's quotes, and adds the cells that a short line lacks.
-    pub fn edited(&self, column: usize, numbers: &[(&Line, String)]) -> Vec<u8> {
-        let (mut bytes, mut copied) = (Vec::with_capacity(self.bytes.len()), 0);
-        let separator = char::from(self.separator);
-        for (line, number) in numbers {
+    pub fn edited(&self, cells: &[(&Line, usize, String)]) -> Vec<u8> {
+        let (mut bytes, mut copied, mut width) = (Vec::with_capacity(self.bytes.len()), 0, 0);
+        for (line, column, text) in cells {
             let end = line.spans.last().map_or(0, |span| span.end);
-            let span = line.spans.get(column).cloned().unwrap_or(end..end);
-            let is_quoted = self.bytes[span.clone()].starts_with(b"\"") || number.contains(separator);
-            let quote = if is_quoted { "\"" } else { "" };
-            let lacking = separator.to_string().repeat((column + 1).saturating_sub(line.spans.len()));
+            let span = line.spans.get(*column).cloned().unwrap_or(end..end);
+            width = if copied == end { width } else { line.spans.len() };
             bytes.extend(&self.bytes[copied..span.start]);
-            bytes.extend(format!("{lacking}{quote}{number}{quote}").bytes());
-            copied = span.end;
+            bytes.extend([self.separator].repeat((column + 1).saturating_sub(width)));
+            bytes.extend(self.quoted(text, self.bytes[span.clone()].starts_with(b"\"")).bytes());
+            (copied, width) = (span.end, width.max(column + 1));
         }
         bytes.extend(&self.bytes[copied..]);
         bytes
+    }
+
+    /// The file without some lines, which come in its own order, and with more titles and more lines.
+    pub fn changed(&self, removed: &[Line], titles: &[&str], added: &[Vec<String>]) -> Vec<u8> {
+        let separator = char::from(self.separator).to_string();
+        let (mut bytes, mut copied) = (self.bytes[..self.body].to_vec(), self.body);
+        bytes.extend(titles.iter().flat_map(|title| format!("{separator}{title}").into_bytes()));
+        let line_end = if self.bytes.contains_str("\r\n") { "\r\n" } else { "\n" };
+        for (first, last) in removed.iter().filter_map(|line| line.spans.first().zip(line.spans.last())) {
+            bytes.extend(&self.bytes[copied..first.start]);
+            copied =
+                last.end + if self.bytes[last.end..].starts_with(line_end.as_bytes()) { line_end.len() } else { 0 };
+        }
+        bytes.extend(&self.bytes[copied..]);
+        if !bytes.ends_with(b"\n") {
+            bytes.extend(line_end.bytes());
+        }
+        for cells in added {
+            let cells: Vec<_> = cells.iter().map(|cell| self.quoted(cell, false)).collect();
+            bytes.extend((cells.join(&separator) + line_end).bytes());
+        }
+        bytes
+    }
+
+    fn quoted(&self, text: &str, always: bool) -> String {
+        let is_needed = always || text.contains(['"', '\n', '\r', char::from(self.separator)]);
+        if is_needed { format!("\"{}\"", text.replace('"', "\"\"")) } else { text.into() }
     }
 }
 
@@ -171,4 +197,9 @@ pub fn points(cell: &str) -> Option<Decimal> {
 pub fn inert(text: &str) -> String {
     let text = crate::report::safe_line(text);
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.into_owned() }
+}
+
+/// The text that [`inert`] was given.
+pub fn without_guard(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| rest.trim_start().starts_with(['=', '+', '-', '@'])).unwrap_or(cell)
 }

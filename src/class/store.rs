@@ -17,9 +17,11 @@ pub const RESULTS: &str = "results.json";
 pub const GRADEBOOK: &str = "gradebook.csv";
 pub const ADJUSTMENTS: &str = "adjustments.csv";
 pub const WORDINGS: &str = "wordings.toml";
+pub const FEEDBACK_ZIP: &str = "feedback.zip";
+pub const SOURCE: &str = "source";
 const FEEDBACK: &str = "feedback";
 const RECORDS: &str = "saved/students";
-const MANIFEST: &str = "saved/class.json";
+pub const MANIFEST: &str = "saved/class.json";
 const LOCK: &str = "saved/lock";
 
 /// Told how the work is going, from any thread.
@@ -45,7 +47,8 @@ impl Store {
     }
 
     pub fn for_writing(folder: &Path, progress: &dyn Progress) -> Result<Self, ClassError> {
-        let mut outputs = [GRADES, INDEX, RESULTS, GRADEBOOK, FEEDBACK].iter().map(|name| folder.join(name));
+        let mut outputs =
+            [GRADES, INDEX, RESULTS, GRADEBOOK, FEEDBACK, FEEDBACK_ZIP, SOURCE].iter().map(|name| folder.join(name));
         if !Self::is_in(folder)
             && let Some(theirs) = outputs.find(|path| path.exists())
         {
@@ -68,6 +71,11 @@ impl Store {
     /// The digest of a student's record, and the record as it was saved.
     pub fn saved_record(&self, label: &str) -> Option<(String, Vec<u8>)> {
         self.read(&record_path(label)).map(|bytes| (digest([&bytes]), bytes))
+    }
+
+    pub fn record(&self, label: &str) -> Result<Record, ClassError> {
+        let saved = self.read(&record_path(label)).and_then(|bytes| Record::parse(&bytes));
+        saved.ok_or_else(|| ClassError::Unfinished(self.folder.clone()))
     }
 
     /// Gives the record's digest.
@@ -166,7 +174,7 @@ fn record_path(label: &str) -> String {
 }
 
 /// Differs for different labels, also where file names ignore case, and needs no quoting in a link.
-fn file_stem(label: &str) -> String {
+pub fn file_stem(label: &str) -> String {
     let plain = |c: char| if c.is_alphanumeric() || c == '_' { c } else { '-' };
     let stem: String = label.chars().take(48).flat_map(char::to_lowercase).map(plain).collect();
     if stem == label { stem } else { format!("{stem}.{}", &digest([label])[..10]) }

@@ -2,11 +2,13 @@
 
 use std::cmp::Reverse;
 
+use toml_edit::{DocumentMut, Item, Table};
+
 use super::ClassError;
 use super::row::Row;
 use super::store::{Store, WORDINGS};
 use crate::common::{grouped, safe_line};
-use crate::exercise::{Rulings, decode_text};
+use crate::exercise::{Rulings, decode_text, folded};
 use crate::judge::{Status, Wording};
 
 const HEADING: &str = "\
@@ -64,4 +66,21 @@ pub fn ask(store: &Store, rows: &[Row]) -> Result<(), ClassError> {
 
 pub fn rulings(store: &Store) -> Result<Rulings, ClassError> {
     Ok(store.has(WORDINGS).then(|| Rulings::open(&store.folder.join(WORDINGS))).transpose()?.unwrap_or_default())
+}
+
+/// The file's new text, with the answer to one question changed. `None` if that is no longer `from`.
+pub fn answered(text: &str, question: [&str; 2], from: Option<bool>, to: Option<bool>) -> Option<String> {
+    let word = |answer: Option<bool>| answer.map_or("?", |is_yes| if is_yes { "yes" } else { "no" });
+    let mut document: DocumentMut = text.parse().ok()?;
+    let tables = document.get_mut("wording")?.as_array_of_tables_mut()?;
+    let has = |table: &Table, key, wanted| {
+        table.get(key).and_then(Item::as_str).is_some_and(|it| folded(it) == folded(wanted))
+    };
+    let table = tables.iter_mut().find(|table| has(table, "text", question[0]) && has(table, "means", question[1]))?;
+    let is_current = has(table, "answer", word(from)) || from.is_none() && has(table, "answer", "");
+    let value = table.get_mut("answer")?.as_value_mut().filter(|_| is_current)?;
+    let decor = value.decor().clone();
+    *value = word(to).into();
+    *value.decor_mut() = decor;
+    Some(document.to_string())
 }

@@ -9,6 +9,7 @@ use super::output::{Error, say};
 use crate::author::bundle;
 use crate::class::gradescope;
 use crate::exercise::Exercise;
+use crate::score::Rules;
 
 #[derive(Debug, Args)]
 pub struct BundleArguments {
@@ -37,7 +38,7 @@ pub fn execute(arguments: BundleArguments, global: &Global) -> Result<(), Error>
     let out = arguments.out.unwrap_or_else(|| format!("{}-students", exercise.name).into());
     let seed = arguments.seed.unwrap_or_else(|| bundle::practice_seed(&exercise));
     let copy = bundle::create(&global.runner(Vec::new())?, &exercise, seed, &out)?;
-    let hidden = exercise.cases.iter().filter(|case| case.hidden).count();
+    let hidden = Rules::of(&exercise).cases.iter().filter(|case| case.hidden).count();
     say(format!("Wrote {}, with {} cases. Hidden cases left out: {hidden}.", out.display(), copy.cases))?;
     for program in copy.programs {
         say(format!("Students need {program}, and can read it: see that it gives no answer away."))?;

@@ -35,17 +35,25 @@ pub struct CheckArguments {
 pub fn execute(arguments: CheckArguments, global: &Global) -> Result<ExitCode, Error> {
     let exercise = Exercise::open(&arguments.exercise)
         .map_err(|error| near_misses::program_for_exercise(&arguments.exercise).unwrap_or_else(|| error.into()))?;
-    let inspection = Inspection {
-        runner: &global.runner(exercise.folders.clone())?,
-        exercise: &exercise,
-        seed: arguments.seed.unwrap_or(exercise.seed),
-        jobs: global.jobs(),
-        most_mistakes: arguments.mistakes,
-    };
+    let (runner, mut is_sound) = (global.runner(exercise.folders.clone())?, true);
+    for (index, (checked, seed)) in exercise.with_cases(arguments.seed.unwrap_or(exercise.seed)).into_iter().enumerate()
+    {
+        if let Some(part) = exercise.parts.get(index) {
+            say(format!("{}Part {}:", if index > 0 { "\n" } else { "" }, part.name))?;
+        }
+        let (jobs, most_mistakes) = (global.jobs(), arguments.mistakes);
+        is_sound &=
+            inspect(&Inspection { runner: &runner, exercise: checked, seed, jobs, most_mistakes }, arguments.strict)?;
+    }
+    Ok(if is_sound { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Says what each check finds, and gives whether all of them pass.
+fn inspect(inspection: &Inspection<'_>, is_strict: bool) -> Result<bool, Error> {
     let (mut failed, mut warned) = (0, 0);
     let mut faults = HashSet::new();
     for (name, check) in CHECKS {
-        let CheckResult { problems, doubts, summary, skipped } = match check(&inspection) {
+        let CheckResult { problems, doubts, summary, skipped } = match check(inspection) {
             // That one of the exercise's own programs fails is what a check is there to find.
             Err(
                 error @ (AuthorError::Grade(
@@ -82,5 +90,5 @@ pub fn execute(arguments: CheckArguments, global: &Global) -> Result<ExitCode, E
         (0, _) => format!("\nNo check failed, and {warned} gave a warning."),
         _ => format!("\n{failed} of {} checks failed.", CHECKS.len()),
     })?;
-    Ok(if failed > 0 || (arguments.strict && warned > 0) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(failed == 0 && (!is_strict || warned == 0))
 }

@@ -12,7 +12,8 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use super::Global;
 use super::output::{Error, NO_GRADE, print, remark};
 use crate::class::{
-    self, ADJUSTMENTS, Class, GRADEBOOK, GRADES, INDEX, Outputs, Shard, SharedWording, Standing, Summary, WORDINGS,
+    self, ADJUSTMENTS, Class, FEEDBACK_ZIP, GRADEBOOK, GRADES, INDEX, Outputs, Shard, SharedWording, Standing, Summary,
+    WORDINGS,
 };
 use crate::common::lock;
 use crate::exercise::Exercise;
@@ -69,15 +70,15 @@ pub fn execute(arguments: ClassArguments, global: &Global) -> Result<ExitCode, E
     let progress = ProgressDisplay::new();
     let summary = class.grade(|| global.runner(class.secrets()), global.jobs(), &progress)?;
     drop(progress);
-    conclude(&summary, &arguments.outputs)
+    conclude(&summary, &arguments.outputs, class.shard.count == 1)
 }
 
 pub fn merge(arguments: MergeArguments) -> Result<ExitCode, Error> {
     let summary = class::merge(&arguments.shards, &arguments.outputs, &ProgressDisplay::new())?;
-    conclude(&summary, &arguments.outputs)
+    conclude(&summary, &arguments.outputs, true)
 }
 
-fn conclude(summary: &Summary, outputs: &Outputs) -> Result<ExitCode, Error> {
+fn conclude(summary: &Summary, outputs: &Outputs, is_whole: bool) -> Result<ExitCode, Error> {
     let rows = &summary.rows;
     let in_output = |name| outputs.folder.join(name).display().to_string();
     let graded = rows.iter().filter(|row| row.score.is_some()).count();
@@ -88,7 +89,8 @@ fn conclude(summary: &Summary, outputs: &Outputs) -> Result<ExitCode, Error> {
     }
     let queue = class::queue(rows);
     if !queue.is_empty() {
-        let decisions = outputs.adjustments.as_ref().map_or(in_output(ADJUSTMENTS), |path| path.display().to_string());
+        let decisions = outputs.adjustments_path();
+        let decisions = decisions.display();
         lines.push(format!("\nFor a person to look at (decisions go in {decisions}):"));
         lines.extend(first_few(queue.iter().map(|places| {
             let names: Vec<_> = places.iter().take(NAMED).map(|&place| &*rows[place].student.label).collect();
@@ -103,7 +105,16 @@ fn conclude(summary: &Summary, outputs: &Outputs) -> Result<ExitCode, Error> {
             format!("Does \"{}\" mean \"{}\"? ({})", wording.text, wording.means, counted(students.len(), "student"))
         })));
     }
-    lines.push(format!("\nGrades: {}\nReport: {}", in_output(GRADES), in_output(INDEX)));
+    if !queue.is_empty() && is_whole {
+        let folder = shlex::try_quote(&outputs.folder.to_string_lossy()).unwrap_or_default().into_owned();
+        lines.push(format!("\nTo decide in a browser: grader review {folder}"));
+    }
+    lines.push(format!(
+        "\nGrades: {}\nReport: {}\nFeedback: {}",
+        in_output(GRADES),
+        in_output(INDEX),
+        in_output(FEEDBACK_ZIP)
+    ));
     if let Some(filling) = &summary.gradebook {
         let scaled = filling.scaled_to.map(|most| format!(", scaled from {} points to {most}", summary.max_score));
         let (filled, column, scaled) = (filling.filled, &filling.column, scaled.unwrap_or_default());

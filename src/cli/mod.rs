@@ -12,6 +12,7 @@ mod near_misses;
 mod new;
 mod output;
 mod play;
+mod review;
 mod run;
 
 use std::process::ExitCode;
@@ -39,6 +40,8 @@ enum Command {
     Class(class::ClassArguments),
     /// Join the shards of a class
     Merge(class::MergeArguments),
+    /// Decide and mark a graded class in a browser
+    Review(review::ReviewArguments),
     /// List the bundled exercises
     List,
     /// Run an exercise's reference solution in the terminal
@@ -74,6 +77,7 @@ impl Command {
             Self::Run(arguments) => run::execute(arguments, global),
             Self::Class(arguments) => class::execute(arguments, global),
             Self::Merge(arguments) => class::merge(arguments),
+            Self::Review(arguments) => review::execute(arguments).map(success),
             Self::List => about::list().map(success),
             Self::Play(arguments) => play::execute(arguments, global),
             Self::New(arguments) => new::execute(arguments).map(success),

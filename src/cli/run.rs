@@ -9,9 +9,10 @@ use super::Global;
 use super::output::{Error, print, remark};
 use crate::common::closest;
 use crate::exercise::{Exercise, MAIN_FILE};
-use crate::grade::{self, Grader, ReferenceCheck};
-use crate::judge::{NoGrade, Verdict};
+use crate::grade::{self, SubmissionGrader};
+use crate::judge::NoGrade;
 use crate::report::{Format, Reader, Report, WordedGrade, same_mistake};
+use crate::score::{Decisions, Rules, score};
 use crate::submission::{Source, Wanted};
 
 #[derive(Debug, Args)]
@@ -39,31 +40,18 @@ pub fn execute(arguments: RunArguments, global: &Global) -> Result<ExitCode, Err
         None if !records_a_grade => work_out_exercise(&arguments.submission, global)?,
         None => return Err(Error::new("this `--format` records a grade, so it needs `--exercise NAME|DIR`")),
     };
-    let cases = arguments.cases.iter().map(|name| case_index(&exercise, name)).collect::<Result<Vec<_>, _>>()?;
+    let rules = Rules::of(&exercise);
+    let cases = arguments.cases.iter().map(|name| case_index(&rules, name)).collect::<Result<Vec<_>, _>>()?;
     let wanted = Wanted::from(&exercise);
     let source = Source::open_with(&arguments.submission, &wanted)?;
     let runner = global.runner(wanted.excluded)?;
     let (seed, jobs) = (arguments.seed.unwrap_or(exercise.seed), global.jobs());
-    let grader = Grader::new(&runner, &exercise, seed).jobs(jobs).thorough(same_mistake);
-    let graded = || {
-        let reference =
-            records_a_grade.then(|| ReferenceCheck::run(&runner, &exercise, seed, jobs, same_mistake)).transpose()?;
-        let verdicts = match (cases.is_empty(), source.rivals.is_empty()) {
-            (true, _) => grader.grade_best(&source)?.1,
-            (false, true) => grader.grade_cases(&source, &cases)?,
-            // All cases together settle which file is the program.
-            (false, false) => grader.grade_cases(&grader.grade_best(&source)?.0, &cases)?,
-        };
-        // What looks like the student's mistake may be a provided file's, which the reference then shares.
-        let is_in_doubt = !exercise.provided.is_empty() && !verdicts.cases.iter().flatten().all(Verdict::passed);
-        let reference = match reference {
-            None if is_in_doubt => Some(ReferenceCheck::run(&runner, &exercise, seed, jobs, same_mistake)?),
-            reference => reference,
-        };
-        reference.iter().try_for_each(|reference| reference.allows(&verdicts)).map(|()| verdicts)
-    };
-    let verdicts = graded().map_err(NoGrade::for_student)?;
-    let mut grade = grader.score(&verdicts);
+    let grader = SubmissionGrader::new(&runner, &exercise, seed, jobs, same_mistake);
+    if records_a_grade {
+        grader.check_references(jobs).map_err(NoGrade::for_student)?;
+    }
+    let (_, verdicts) = grader.grade(&source, &cases).map_err(NoGrade::for_student)?;
+    let mut grade = score(&rules, &verdicts, Decisions::NONE);
     grade.cases.retain(|case| cases.is_empty() || arguments.cases.contains(&case.rule.name));
     let grade = WordedGrade::new(&grade, Reader::Student);
 
@@ -101,11 +89,11 @@ fn work_out_exercise(submission: &Path, global: &Global) -> Result<(String, Exer
     Ok((name, exercise))
 }
 
-fn case_index(exercise: &Exercise, name: &str) -> Result<usize, Error> {
-    let names = || exercise.cases.iter().map(|case| case.name.as_str());
+fn case_index(rules: &Rules, name: &str) -> Result<usize, Error> {
+    let names = || rules.cases.iter().map(|case| case.name.as_str());
     names().position(|known| known == name).ok_or_else(|| {
         let advice =
             closest(name, names()).map(|closest| format!(" The closest is \"{closest}\".")).unwrap_or_default();
-        Error::new(format!("`{}` has no case called \"{name}\".{advice}", exercise.name))
+        Error::new(format!("`{}` has no case called \"{name}\".{advice}", rules.name))
     })
 }

@@ -3,6 +3,7 @@
 //! Start at [`Exercise::open`]. Settings are inherited and checked here, so that each [`Case`] holds
 //! all that is needed to run and score it.
 
+mod assignment;
 mod case;
 mod compare;
 mod content;
@@ -18,6 +19,7 @@ mod rulings;
 mod unit_tests;
 pub mod value;
 
+pub use assignment::{LatePolicy, ManualMark, RubricItem};
 pub use case::{Case, Charge, Check, Construct, ExitStatus, Expected, Origin, SourceRule, Trial};
 pub use compare::{Checker, Compare, Pattern};
 pub use content::{Content, ContentError, ProgramRef, decode_text};
@@ -26,8 +28,8 @@ pub use generator::{Drawn, Generator};
 pub use input::{Call, Input};
 pub use limits::Limits;
 pub use load::{LoadError, share};
-pub use model::{AnswerTables, DRAWS_VARIABLE, Exercise, Harmless, Reading, RefereeSetting, Requirement, Sample};
-pub use rulings::Rulings;
+pub use model::{AnswerTables, DRAWS_VARIABLE, Exercise, Harmless, Part, Reading, RefereeSetting, Requirement, Sample};
+pub use rulings::{Rulings, folded};
 pub use unit_tests::{TestSuite, UnitTest};
 
 pub use crate::language::LoopKind;

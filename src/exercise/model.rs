@@ -8,7 +8,7 @@ use rust_decimal::Decimal;
 
 use super::format::AnswerTable;
 use super::generator::Description;
-use super::{Case, Check, ProgramRef, Rulings};
+use super::{Case, Check, LatePolicy, ManualMark, ProgramRef, Rulings};
 use crate::language::File;
 
 /// The environment variable in which a program is handed the values that its case's seed draws.
@@ -21,7 +21,7 @@ pub struct Exercise {
     pub title: String,
     /// The seed of a grading that is given none.
     pub seed: u64,
-    /// Its own folder, then the folders that it extends. Its own programs may read them, and no student's may.
+    /// Its own folder, then the folders that it extends or joins. Its own programs may read them, and no student's may.
     /// Empty for a bundled exercise.
     pub folders: Vec<PathBuf>,
     pub reference: Option<ProgramRef>,
@@ -41,8 +41,12 @@ pub struct Exercise {
     pub flags: BTreeMap<String, Vec<String>>,
     /// The declared ones, then those that only cases name.
     pub requirements: Vec<Requirement>,
-    /// Never empty.
+    /// Empty if, and only if, there are parts.
     pub cases: Vec<Case>,
+    /// The exercises that it joins into one assignment.
+    pub parts: Vec<Part>,
+    pub manual: Vec<ManualMark>,
+    pub late: Option<LatePolicy>,
     pub samples: Vec<Sample>,
     pub harmless: Vec<Harmless>,
     /// As they are written. The reference may show more.
@@ -53,6 +57,13 @@ pub struct Exercise {
     pub(super) settings_hash: blake3::Hash,
     pub(super) named_paths: BTreeSet<PathBuf>,
     pub(super) programs: BTreeSet<PathBuf>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Part {
+    pub name: String,
+    /// Its cases' points are those that they have in the assignment.
+    pub exercise: Exercise,
 }
 
 /// What answers in a student's own words must hold.
@@ -137,8 +148,17 @@ impl Exercise {
         self.cases.iter().filter_map(Case::trial).any(|trial| trial.compare.own_words)
     }
 
+    /// Without the marks by hand.
     pub fn max_score(&self) -> Decimal {
-        self.cases.iter().map(|case| case.points).sum::<Decimal>().normalize()
+        let parts = self.parts.iter().map(|part| part.exercise.max_score());
+        self.cases.iter().map(|case| case.points).chain(parts).sum::<Decimal>().normalize()
+    }
+
+    /// The exercises that have the cases, which are its parts or else itself, each with its seed in such a grading.
+    pub fn with_cases(&self, seed: u64) -> Vec<(&Self, u64)> {
+        let parts = self.parts.iter().map(|part| &part.exercise);
+        let parts = parts.map(|part| (part, if seed == self.seed { part.seed } else { seed }));
+        if self.parts.is_empty() { vec![(self, seed)] } else { parts.collect() }
     }
 
     /// `language` is its usual name, such as `C++`.

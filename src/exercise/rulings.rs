@@ -43,6 +43,6 @@ impl Rulings {
 }
 
 /// Capitals, spacing and the way that an accent is stored make no difference.
-fn folded(text: &str) -> String {
+pub fn folded(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().nfc().collect()
 }

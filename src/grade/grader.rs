@@ -30,7 +30,7 @@ pub struct Grader<'a> {
 impl<'a> Grader<'a> {
     pub fn new(runner: &'a Runner, exercise: &'a Exercise, seed: u64) -> Self {
         Self {
-            rules: Rules::of(exercise),
+            rules: Rules::of_own_cases(exercise),
             own: OwnPrograms::new(runner, exercise, seed),
             jobs: 1,
             is_same: None,

@@ -8,7 +8,7 @@ use crate::exercise::{Exercise, ProgramRef};
 use crate::judge::{Fault, NoGrade, Status, Verdict};
 use crate::language::EXECUTABLE;
 use crate::run::Runner;
-use crate::score::Verdicts;
+
 use crate::submission::{Source, fingerprint};
 
 pub struct ReferenceCheck<'a> {
@@ -45,10 +45,10 @@ impl<'a> ReferenceCheck<'a> {
     }
 
     /// A package may have broken since the reference passed. That shows as a crash, so none is charged on its memory.
-    pub fn allows(&self, verdicts: &Verdicts) -> Result<(), NoGrade> {
+    pub fn allows(&self, verdicts: &[Option<Verdict>]) -> Result<(), NoGrade> {
         let is_crash =
             |fault: &Fault| matches!(fault, Fault::Crashed { .. } | Fault::DidNotCompile | Fault::Referee { .. });
-        if !verdicts.cases.iter().flatten().filter_map(Verdict::fault).any(is_crash) {
+        if !verdicts.iter().flatten().filter_map(Verdict::fault).any(is_crash) {
             return Ok(());
         }
         let fault = self.fault.get_or_init(|| self.afresh().err().map(|error| error.for_student().to_string()));

@@ -134,6 +134,8 @@ pub enum Fault {
     DoesNotFit(Stretch),
 
     UnitTest(TestFault),
+    /// The submission has no program for the assignment's part of this name.
+    PartMissing(String),
 
     /// The case passes. Its one fault is charged to the case of this name.
     ChargedTo(String),

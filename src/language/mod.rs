@@ -10,6 +10,7 @@ pub mod driver;
 mod executable;
 mod file;
 
+mod highlight;
 mod interface;
 mod java;
 mod javascript;
@@ -28,6 +29,7 @@ pub use build::{
 };
 pub use diagnosis::{Diagnosis, Place};
 pub use file::{File, extension_of, folder_of, name_of, stem_of};
+pub use highlight::highlights;
 pub use interface::{Language, LanguageFacts, Sign};
 pub use mistakes::PlantedMistake;
 pub use obstacle::Obstacle;

@@ -23,6 +23,7 @@ pub struct Mistake {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum MistakeKind {
     DidNotCompile,
+    PartMissing,
     Obstructed(Obstacle),
     WrongAnswer,
     Slip(Slip),
@@ -48,6 +49,7 @@ impl Mistake {
         let kind = match &finding.fault {
             fault if fault.is_wrong_answer() => MistakeKind::WrongAnswer,
             Fault::DidNotCompile => MistakeKind::DidNotCompile,
+            Fault::PartMissing(_) => MistakeKind::PartMissing,
             Fault::Obstructed(obstacle) => MistakeKind::Obstructed(obstacle.clone()),
             Fault::Differs(_, slip) => MistakeKind::Slip(slip.clone()),
             Fault::Crashed { .. } => MistakeKind::Crash(error_name(finding).map(String::from)),

@@ -20,7 +20,7 @@ mod wording;
 pub use crate::common::{safe_line, safe_text};
 pub use explanation::Explanation;
 pub use layout::describe;
-pub use mistake::{MistakeKind, same_mistake};
+pub use mistake::{Mistake, MistakeKind, same_mistake};
 pub use worded::{Reader, Report, WordedCase, WordedGrade};
 pub use wording::{obstacle, status_word};
 

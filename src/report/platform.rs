@@ -10,6 +10,7 @@ pub fn headline(case: &WordedCase) -> String {
     let message = case.finding.as_ref().and_then(|finding| finding.message.lines().next());
     match (case.status, message) {
         (Status::Pass, _) => String::new(),
+        _ if case.is_manual => "A person marks this.".into(),
         (Status::Review, _) => PENDING.into(),
         (_, Some(message)) => safe_line(message).into_owned(),
         (_, None) => "This case is hidden, and did not pass.".into(),

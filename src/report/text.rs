@@ -28,7 +28,13 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {
 
     let passed: Vec<_> = grade.cases.iter().filter(|case| case.status == Status::Pass).collect();
     if !passed.is_empty() {
-        writeln!(out, "\n{}  {} of {}", label(Status::Pass), passed.len(), counted(grade.cases.len(), "case"))?;
+        writeln!(
+            out,
+            "\n{}  {} of {}",
+            label(Status::Pass),
+            passed.len(),
+            counted(grade.cases.iter().filter(|case| !case.is_manual).count(), "case")
+        )?;
     }
     if passed.len() <= NAMES_IN_A_LIST {
         write!(out, "{}", wrapped(&names(&passed, NAMES_IN_A_LIST), "  "))?;
@@ -64,8 +70,10 @@ fn write_mistake(report: &Report<'_>, cases: &[&WordedCase], in_full: bool, out:
         writeln!(out, "\n{status}  {}  ({points})", counted(cases.len(), "hidden case"))?;
         return write!(out, "{}", wrapped(&names(cases, NAMES_IN_A_LIST), "  "));
     };
-    if shown.mistake.as_ref().is_some_and(|mistake| mistake.kind == MistakeKind::DidNotCompile) {
-        return write!(out, "\n{status}  every case  ({points})\n{}", describe(finding, None));
+    if shown.mistake.as_ref().is_some_and(|it| matches!(it.kind, MistakeKind::DidNotCompile | MistakeKind::PartMissing))
+    {
+        let all = shown.part.as_deref().map_or("every case".into(), safe_line);
+        return write!(out, "\n{status}  {all}  ({points})\n{}", describe(finding, None));
     }
     let more = if cases.len() > 1 { format!(", and {} more like it", cases.len() - 1) } else { String::new() };
     writeln!(out, "\n{status}  {BOLD}{}{BOLD:#}{more}  ({points})", safe_line(&shown.name))?;
@@ -98,7 +106,13 @@ fn write_score(grade: &WordedGrade, out: &mut dyn Write) -> io::Result<()> {
         let width = grade.requirements.iter().map(|(name, _)| shown(name).chars().count()).max().unwrap_or(0);
         for (name, Totals { score, max_score, status, .. }) in &grade.requirements {
             let style = colour(*status);
-            writeln!(out, "  {:width$}  {style}{score} of {max_score}{style:#}", shown(name))?;
+            let is_manual = grade.cases.iter().any(|case| case.is_manual && case.requirement == *name);
+            let points = if is_manual {
+                format!("up to {max_score}, marked by a person")
+            } else {
+                format!("{score} of {max_score}")
+            };
+            writeln!(out, "  {:width$}  {style}{points}{style:#}", shown(name))?;
         }
     }
     let style = colour(grade.totals.status).bold();

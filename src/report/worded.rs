@@ -48,6 +48,9 @@ pub struct WordedCase {
     pub score: Decimal,
     pub max_score: Decimal,
     pub hidden: bool,
+    pub part: Option<String>,
+    /// It is a mark by hand.
+    pub is_manual: bool,
     pub hint: Option<String>,
     pub settled_by: Option<String>,
     /// A person gave it all its points.
@@ -81,8 +84,8 @@ impl WordedGrade {
     /// The cases that did not pass, with those of one mistake together. Each mistake starts with its simplest
     /// example, and the simplest failure comes first.
     pub fn by_mistake(&self) -> Vec<Vec<&WordedCase>> {
-        let others = self.cases.iter().filter(|case| case.status != Status::Pass);
-        let mut mistakes = grouped(others, |case| (case.status, &case.mistake, &case.settled_by));
+        let others = self.cases.iter().filter(|case| case.status != Status::Pass && !case.is_manual);
+        let mut mistakes = grouped(others, |case| (&case.part, case.status, &case.mistake, &case.settled_by));
         let size = |case: &WordedCase| case.finding.as_ref().and_then(|finding| Some(finding.input.as_ref()?.len()));
         for cases in &mut mistakes {
             let simplest = (0..cases.len()).min_by_key(|&at| size(cases[at])).unwrap_or_default();
@@ -90,8 +93,10 @@ impl WordedGrade {
         }
         let is_blocked =
             |case: &WordedCase| case.mistake.as_ref().is_some_and(|it| matches!(it.kind, MistakeKind::Blocked(_)));
-        mistakes
-            .sort_by_key(|cases| (cases[0].finding.is_none(), cases[0].status, is_blocked(cases[0]), size(cases[0])));
+        let place = |case: &WordedCase| self.requirements.iter().position(|(name, _)| *name == case.part);
+        mistakes.sort_by_key(|cases| {
+            (place(cases[0]), cases[0].finding.is_none(), cases[0].status, is_blocked(cases[0]), size(cases[0]))
+        });
         mistakes
     }
 }
@@ -99,7 +104,7 @@ impl WordedGrade {
 /// One case's hint would mislead about a mistake that cuts across requirements.
 fn drop_narrow_hints(cases: &mut [WordedCase]) {
     let known = cases.iter_mut().filter(|case| case.mistake.is_some());
-    for same in grouped(known, |case| (case.status, case.mistake.clone())) {
+    for same in grouped(known, |case| (case.part.clone(), case.status, case.mistake.clone())) {
         if same.iter().any(|case| case.requirement != same[0].requirement) {
             same.into_iter().for_each(|case| case.hint = None);
         }
@@ -110,7 +115,11 @@ impl WordedCase {
     pub fn new(case: &CaseResult<'_>, reader: Reader) -> Self {
         let (rule, is_open) = (case.rule, !case.rule.hidden || reader == Reader::Instructor);
         // A compiler never sees a case, so what it said gives nothing away.
-        let finding = case.finding.filter(|it| case.blocker.is_none() && (is_open || it.fault == Fault::DidNotCompile));
+        let blocker =
+            case.blocker.as_ref().filter(|_| !case.finding.is_some_and(|it| matches!(it.fault, Fault::PartMissing(_))));
+        let finding = case.finding.filter(|it| {
+            blocker.is_none() && (is_open || matches!(it.fault, Fault::DidNotCompile | Fault::PartMissing(_)))
+        });
         let mut explanation = finding.map(Explanation::of);
         let mut mistake = finding.map(|finding| Mistake::of(finding, rule.requirement.as_deref()));
         if let (Some(explanation), Some(said), Reader::Instructor) =
@@ -118,7 +127,7 @@ impl WordedCase {
         {
             explanation.message += &format!(" For the instructor: {said}");
         }
-        if let Some(blocker) = case.blocker.as_ref().filter(|_| is_open) {
+        if let Some(blocker) = blocker.filter(|_| is_open) {
             let (label, message) = wording::blocker(blocker, rule.group.as_deref().unwrap_or_default());
             explanation = Some(Explanation { mistake: label, message, ..Explanation::default() });
             mistake = Some(MistakeKind::Blocked(blocker.clone()).into());
@@ -130,7 +139,10 @@ impl WordedCase {
         // A hint is about the answer, so it would mislead where the program never got as far as one.
         let is_no_answer = |fault: &Fault| {
             fault.lacks_function()
-                || matches!(fault, Fault::DidNotCompile | Fault::NeverRead { .. } | Fault::ReturnsInstead(_))
+                || matches!(
+                    fault,
+                    Fault::DidNotCompile | Fault::PartMissing(_) | Fault::NeverRead { .. } | Fault::ReturnsInstead(_)
+                )
         };
         let may_hint = case.status == Status::Fail
             && case.blocker.is_none()
@@ -142,6 +154,8 @@ impl WordedCase {
             score: case.score,
             max_score: rule.points,
             hidden: rule.hidden,
+            part: rule.part.clone(),
+            is_manual: rule.manual.is_some(),
             hint: rule.hint.clone().filter(|_| is_open && may_hint),
             settled_by: case.settlement.map(|settlement| settlement.by.into()),
             is_accepted: case.settlement.is_some_and(|settlement| settlement.is_accepted),

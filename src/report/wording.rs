@@ -73,6 +73,7 @@ pub fn label(fault: &Fault) -> String {
         Fault::PrintsInstead => "prints instead of returning",
         Fault::ReturnedNothing => "returned nothing",
         Fault::WrongType => "wrong type",
+        Fault::PartMissing(_) => "part missing",
         Fault::WrongPart { .. } => "wrong answer",
         Fault::WrongArgument(_) => "argument not changed rightly",
         Fault::WrongException { raised: None, .. } => "no exception",
@@ -173,6 +174,9 @@ pub fn message(fault: &Fault, it: &str, name: &str) -> String {
         Fault::ChargedTo(case) => format!("The answer is right but for one mistake, which is charged to \"{case}\"."),
         Fault::InHiddenCase => format!("{it} gets this wrong in a hidden case."),
         Fault::NothingToJudge => "This is judged on the other cases, and none that would show it has passed.".into(),
+        Fault::PartMissing(part) => {
+            format!("No program was found for `{part}`. Hand it in with `{part}` in the file's name.")
+        }
         Fault::FileMissing(path) => format!("{it} did not write the file `{}`.", path.display()),
         Fault::CannotCall { function, language } if function.is_empty() => {
             format!("This case's lines are not in the language of the program ({language}).")

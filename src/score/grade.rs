@@ -20,6 +20,8 @@ pub struct Grade<'a> {
 
 #[derive(Debug, Clone)]
 pub struct CaseResult<'a> {
+    /// Among the rules' cases.
+    pub index: usize,
     pub rule: &'a CaseRule,
     /// The verdict's, unless there is a blocker. A review that was settled is a pass or a failure.
     pub status: Status,
@@ -38,6 +40,15 @@ pub enum Blocker {
     Awaits(Vec<String>),
     /// This case of its group was lost.
     Group(String),
+}
+
+impl Blocker {
+    pub fn names(&self, case: &str) -> bool {
+        match self {
+            Self::Needs(name) | Self::Group(name) => name == case,
+            Self::Awaits(names) => names.iter().any(|name| name == case),
+        }
+    }
 }
 
 /// What a person's decision made of a case.
@@ -96,11 +107,11 @@ impl<'a> Grade<'a> {
     /// In the exercise's order. `None`, for the cases that name none, comes last.
     pub fn by_requirement(&self) -> Vec<(Option<&'a str>, Totals)> {
         let places: HashMap<_, _> = self.rules.requirements.iter().zip(0..).collect();
-        let mut groups = grouped(&self.cases, |case| case.rule.requirement.as_deref());
+        let mut groups = grouped(&self.cases, |case| case.rule.heading());
         groups.sort_by_key(|cases| {
-            cases[0].rule.requirement.as_ref().and_then(|name| places.get(name).copied()).unwrap_or(usize::MAX)
+            cases[0].rule.heading().and_then(|name| places.get(name).copied()).unwrap_or(usize::MAX)
         });
-        groups.into_iter().map(|cases| (cases[0].rule.requirement.as_deref(), Totals::of(cases))).collect()
+        groups.into_iter().map(|cases| (cases[0].rule.heading().map(String::as_str), Totals::of(cases))).collect()
     }
 
     pub fn totals(&self) -> Totals {

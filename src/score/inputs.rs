@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-use crate::exercise::{Case, Exercise};
+use crate::exercise::{Case, Exercise, LatePolicy, ManualMark, Part};
 use crate::judge::{Finding, Verdict};
 
 /// What scoring and reports need to know of an exercise. A class saves it, so that shards merge without the exercise.
@@ -13,9 +13,13 @@ use crate::judge::{Finding, Verdict};
 pub struct Rules {
     pub name: String,
     pub title: String,
-    /// Those that have cases, in the exercise's order.
+    /// What points are summed under, in the exercise's order: the requirements that have cases, or else the parts,
+    /// and then the marks by hand.
     pub requirements: Vec<String>,
+    /// Those of the marks by hand come last.
     pub cases: Vec<CaseRule>,
+    #[serde(default)]
+    pub late: Option<LatePolicy>,
 }
 
 /// Each field is the [`Case`]'s of the same name.
@@ -29,10 +33,44 @@ pub struct CaseRule {
     pub hint: Option<String>,
     pub group: Option<String>,
     pub depends_on: Vec<usize>,
+    /// In an assignment, where the names above start with it.
+    pub part: Option<String>,
+    /// It is no case, and has no verdict.
+    pub manual: Option<ManualMark>,
+}
+
+impl CaseRule {
+    /// Which of the rules' `requirements` its points count under.
+    pub fn heading(&self) -> Option<&String> {
+        self.part.as_ref().or(self.requirement.as_ref())
+    }
 }
 
 impl Rules {
+    /// With the parts' cases, and the marks by hand.
     pub fn of(exercise: &Exercise) -> Self {
+        let mut rules = Self { late: exercise.late.clone(), ..Self::of_own_cases(exercise) };
+        for Part { name: part, exercise } in &exercise.parts {
+            let (first, within) = (rules.cases.len(), |name| format!("{part}: {name}"));
+            rules.requirements.push(part.clone());
+            rules.cases.extend(Self::of_own_cases(exercise).cases.into_iter().map(|rule| CaseRule {
+                name: within(rule.name),
+                requirement: rule.requirement.map(within),
+                group: rule.group.map(within),
+                depends_on: rule.depends_on.iter().map(|index| first + index).collect(),
+                part: Some(part.clone()),
+                ..rule
+            }));
+        }
+        for mark in &exercise.manual {
+            let (name, requirement, manual) = (mark.name.clone(), Some(mark.name.clone()), Some(mark.clone()));
+            rules.requirements.push(name.clone());
+            rules.cases.push(CaseRule { name, requirement, points: mark.points, manual, ..CaseRule::default() });
+        }
+        rules
+    }
+
+    pub fn of_own_cases(exercise: &Exercise) -> Self {
         let rule = |case: &Case| CaseRule {
             name: case.name.clone(),
             requirement: case.requirement.clone(),
@@ -41,6 +79,7 @@ impl Rules {
             hint: case.hint.clone(),
             group: case.group.clone(),
             depends_on: case.depends_on.clone(),
+            ..CaseRule::default()
         };
         let tried: HashSet<_> = exercise.cases.iter().filter_map(|case| case.requirement.as_ref()).collect();
         let names = exercise.requirements.iter().map(|requirement| &requirement.name);
@@ -49,12 +88,13 @@ impl Rules {
             title: exercise.title.clone(),
             requirements: names.filter(|name| tried.contains(name)).cloned().collect(),
             cases: exercise.cases.iter().map(rule).collect(),
+            late: None,
         }
     }
 
     /// What the cases of a requirement are worth, or with `None` the whole exercise.
     pub fn points(&self, requirement: Option<&String>) -> Decimal {
-        let cases = self.cases.iter().filter(|case| requirement.is_none() || case.requirement.as_ref() == requirement);
+        let cases = self.cases.iter().filter(|case| requirement.is_none() || case.heading() == requirement);
         cases.map(|case| case.points).sum::<Decimal>().normalize()
     }
 }
@@ -93,10 +133,11 @@ pub struct Decisions {
     /// Stands in for the score of all the cases.
     pub whole: Option<Decision>,
     pub added: Decimal,
+    pub late_penalty: Decimal,
 }
 
 impl Decisions {
-    pub const NONE: &Self = &Self { parts: Vec::new(), whole: None, added: Decimal::ZERO };
+    pub const NONE: &Self = &Self { parts: Vec::new(), whole: None, added: Decimal::ZERO, late_penalty: Decimal::ZERO };
 }
 
 #[derive(Debug, Clone)]

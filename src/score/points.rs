@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use rust_decimal::Decimal;
 
-use super::{Blocker, CaseResult, Decision, Decisions, Grade, Rules, Settlement, Totals, Verdicts};
+use super::{Blocker, CaseResult, CaseRule, Decision, Decisions, Grade, Rules, Settlement, Totals, Verdicts};
 use crate::exercise::share;
-use crate::judge::{Status, Verdict};
+use crate::judge::Status;
 
 /// One for each of the rules' cases. `None` where a case was not graded.
 type Results<'a> = [Option<CaseResult<'a>>];
@@ -27,7 +27,7 @@ pub fn score<'a>(rules: &'a Rules, verdicts: &'a Verdicts, decisions: &'a Decisi
         }
         total = whole.points;
     }
-    let adjusted_score = (total + decisions.added).max(Decimal::ZERO).normalize();
+    let adjusted_score = (total + decisions.added - decisions.late_penalty).max(Decimal::ZERO).normalize();
     Grade { rules, verdicts, cases, adjusted_score }
 }
 
@@ -38,18 +38,14 @@ fn results<'a>(
     decisions: &'a Decisions,
     for_the_rest: Option<(Decimal, &'a Decision)>,
 ) -> Vec<CaseResult<'a>> {
-    let result = |(rule, verdict): (_, &'a Option<Verdict>)| {
-        let Verdict { status, finding, .. } = verdict.as_ref()?;
-        Some(CaseResult {
-            rule,
-            status: *status,
-            score: Decimal::ZERO,
-            finding: finding.as_deref(),
-            blocker: None,
-            settlement: None,
-        })
+    let result = |(index, rule): (usize, &'a CaseRule)| {
+        let (status, finding) = match verdicts.cases.get(index) {
+            _ if rule.manual.is_some() => (Status::Review, None),
+            verdict => verdict?.as_ref().map(|it| (it.status, it.finding.as_deref()))?,
+        };
+        Some(CaseResult { index, rule, status, score: Decimal::ZERO, finding, blocker: None, settlement: None })
     };
-    let mut results: Vec<_> = rules.cases.iter().zip(&verdicts.cases).map(result).collect();
+    let mut results: Vec<_> = rules.cases.iter().enumerate().map(result).collect();
     for (cases, decision) in &decisions.parts {
         settle(&mut results, cases, decision.points, decision);
     }

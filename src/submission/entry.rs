@@ -32,6 +32,9 @@ pub fn choose(files: &[File], wanted: &Wanted) -> Result<(Start, Vec<Start>), Pr
         return Ok((driven(files, wanted)?, Vec::new()));
     }
     let all = candidates(files, wanted)?;
+    if let Some(first) = all.first().filter(|_| wanted.has_parts) {
+        return Ok(((first.index, first.language), Vec::new()));
+    }
     let mut left = all.clone();
     for name in &wanted.names {
         prefer(&mut left, |one| name_of(&one.file.path).eq_ignore_ascii_case(name));

@@ -12,6 +12,7 @@ mod layout;
 mod limits;
 pub mod names;
 mod neighbours;
+mod parts;
 mod provided;
 mod replaced;
 mod source;

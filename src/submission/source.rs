@@ -123,7 +123,8 @@ impl Source {
     pub fn completed_from(self, earlier: &Self, wanted: &Wanted) -> Result<Self, Problem> {
         let references = References::of(self.code());
         let is_tied = |file: &File| {
-            references.name(&file.path) && !would_import_itself(file, &file.path)
+            wanted.has_parts
+                || references.name(&file.path) && !would_import_itself(file, &file.path)
                 || is_code(file) && References::of([file]).imports.contains(stem_of(&self.entry().path))
         };
         let is_lacked = |old: &File| self.files.binary_search_by(|file| file.path.cmp(&old.path)).is_err();

@@ -134,7 +134,7 @@ impl Upload {
 
     /// The files, sorted by path. Zips are opened only until source is found, since a zip beside the source is a
     /// backup or data.
-    pub(super) fn unpack(mut self) -> Result<Vec<File>, Problem> {
+    pub fn unpack(mut self) -> Result<Vec<File>, Problem> {
         for depth in 0.. {
             if self.holds_source() {
                 break;

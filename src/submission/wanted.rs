@@ -20,6 +20,8 @@ pub struct Wanted {
     pub may_read_instead: bool,
     /// Some case has lines of its own that use the program, which then needs no start.
     pub has_code_cases: bool,
+    /// It may hold several programs, which are told apart later.
+    pub has_parts: bool,
     /// The exercise's folder and programs, and whatever else a folder submission must not take in.
     pub excluded: Vec<PathBuf>,
     /// The caller will try each possible program, so a tie among a few is no reason to refuse the submission.
@@ -40,6 +42,16 @@ impl Wanted {
 
 impl From<&Exercise> for Wanted {
     fn from(exercise: &Exercise) -> Self {
+        if !exercise.parts.is_empty() {
+            let parts: Vec<_> = exercise.parts.iter().map(|part| Self::from(&part.exercise)).collect();
+            return Self {
+                names: parts.iter().flat_map(|part| part.names.clone()).collect(),
+                has_code_cases: parts.iter().any(|part| part.has_code_cases),
+                has_parts: true,
+                excluded: parts.into_iter().flat_map(|part| part.excluded).chain(exercise.folders.clone()).collect(),
+                ..Self::default()
+            };
+        }
         let programs = exercise.reference.iter().chain(exercise.referee.iter().map(|referee| &referee.program));
         let programs = programs.filter_map(|program| match program {
             ProgramRef::Path(path) => Some(path.clone()),
@@ -62,6 +74,7 @@ impl From<&Exercise> for Wanted {
             functions: functions.into_iter().cloned().collect(),
             may_read_instead: calls.clone().all(|call| call.or_stdin),
             has_code_cases: calls.clone().any(|call| call.code.is_some()),
+            has_parts: false,
             excluded,
             tries_several: true,
             provided,

@@ -1,7 +1,9 @@
 //! Drives the real binary with real compilers. One module per subject.
 
+mod assignments;
 mod authoring;
 mod blame;
+mod browser;
 mod bundled;
 mod c;
 mod case_files;
@@ -24,9 +26,11 @@ mod game;
 mod gradebook_matching;
 mod gradebooks;
 mod kattis_scoring;
+mod late_work;
 mod leftovers;
 mod limits;
 mod machines;
+mod marks;
 mod notebooks;
 mod obstacles;
 mod ordinary_programs;
@@ -36,6 +40,8 @@ mod platforms;
 mod prompts;
 mod provide;
 mod referees;
+mod returned_work;
+mod review;
 mod runtimes;
 mod scoring;
 mod several_programs;

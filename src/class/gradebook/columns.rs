@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::titles::{assignment, grade_column};
 use crate::class::lms::Platform;
 use crate::class::sheet::{Line, Sheet, points};
-use crate::class::{ClassError, Student};
+use crate::class::{ClassError, Student, dates};
 use crate::common::letters;
 use crate::score::Rules;
 
@@ -29,6 +29,10 @@ pub struct Layout {
     pub grade: usize,
     /// Moodle's worksheet gives the maximum on every line.
     pub maximum: Option<usize>,
+    /// These three are in Moodle's worksheet alone.
+    pub handed_in: Option<usize>,
+    pub deadlines: Vec<usize>,
+    pub feedback: Option<usize>,
 }
 
 pub fn is_header(cells: &[String], below: &[String], grade_title: Option<&str>) -> bool {
@@ -50,7 +54,8 @@ pub fn word_before_number(cell: &str) -> Option<String> {
 impl Layout {
     pub fn of(sheet: &Sheet, title: Option<&str>, students: &[&Student], rules: &Rules) -> Result<Self, ClassError> {
         let table = Table { sheet, lines: sheet.lines().take(SAMPLE).collect::<Result<_, _>>()? };
-        table.layout(title, students, rules).map_err(|problem| sheet.error(None, problem))
+        let layout = table.layout(title, students, rules).map_err(|problem| sheet.error(None, problem))?;
+        Ok(table.with_times_and_feedback(layout))
     }
 }
 
@@ -140,7 +145,24 @@ impl Table<'_> {
             teams: 2..grade,
             grade,
             maximum: Some(grade + 1),
+            ..Layout::default()
         })
+    }
+
+    /// After the maximum come the time of the submission, any text that was handed in, the time of the grade, and the
+    /// feedback. Before the grade, the status may name an extension, and three more dates may be a student's own.
+    fn with_times_and_feedback(&self, layout: Layout) -> Layout {
+        let Some(maximum) = layout.maximum else { return layout };
+        let has_dates = |column: &usize| self.cells(*column).any(dates::has_year);
+        let is_time = |column: usize| self.cells(column).all(|cell| cell == "-" || dates::has_year(cell));
+        let (last, titled) = (self.sheet.header.len() - 1, |title| self.sheet.column(title));
+        let handed_in = titled("Last modified (submission)").or((maximum + 1..=last).find(has_dates));
+        let feedback =
+            titled("Feedback comments").or((last > maximum + 2 && is_time(last - 1) && !is_time(last)).then_some(last));
+        let dated: Vec<_> = (1..layout.grade).filter(has_dates).collect();
+        let (own, statuses): (Vec<_>, Vec<_>) = dated.into_iter().partition(|&column| is_time(column));
+        let due = titled("Due date").or(own.get(own.len() / 2).copied());
+        Layout { handed_in, feedback, deadlines: statuses.into_iter().chain(due).collect(), ..layout }
     }
 
     fn titled(&self, titles: &[&str]) -> Vec<usize> {

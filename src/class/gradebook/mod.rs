@@ -14,11 +14,12 @@ use rust_decimal::{Decimal, RoundingStrategy};
 use self::columns::Layout;
 use self::people::Person;
 use self::placing::{Claim, Placing};
+use super::lateness::WorksheetTimes;
 use super::lms::Platform;
 use super::row::Row;
 use super::sheet::{Line, Sheet, points};
-use super::{ClassError, Student};
-use crate::common::letters;
+use super::{ClassError, Student, dates};
+use crate::common::{letters, safe_line};
 use crate::score::Rules;
 
 pub struct Gradebook {
@@ -31,6 +32,8 @@ pub struct Gradebook {
     pub absent: Vec<Student>,
     /// The labels of those among them who may have a part in some submission.
     unsure: HashSet<String>,
+    /// By label. `None` unless it is a worksheet with times.
+    pub times: Option<HashMap<String, WorksheetTimes>>,
 }
 
 struct StudentLine {
@@ -41,6 +44,7 @@ struct StudentLine {
     /// The grade's cell, as it was given.
     grade: String,
     out_of: Option<Decimal>,
+    has_feedback: bool,
 }
 
 /// What the owner of a filled-in gradebook should know about it.
@@ -59,7 +63,12 @@ pub struct Filling {
 
 impl Gradebook {
     pub fn open(path: &Path, title: Option<&str>, students: &[&Student], rules: &Rules) -> Result<Self, ClassError> {
-        let sheet = Sheet::open_by(path, |cells, below| columns::is_header(cells, below, title), columns::EXPECTED)?;
+        let sheet = Sheet::parse(
+            path,
+            Sheet::read(path)?,
+            |cells, below| columns::is_header(cells, below, title),
+            columns::EXPECTED,
+        )?;
         let layout = Layout::of(&sheet, title, students, rules)?;
         let maximum = |cell: &str, line: Option<&Line>| match cell {
             "" => Ok(None),
@@ -70,6 +79,7 @@ impl Gradebook {
         let in_title = titles::assignment(&sheet.header[layout.grade]).and_then(|column| column.maximum);
         let mut out_of_all = maximum(in_title.unwrap_or_default(), None)?;
         let (mut places, mut people, mut decimal_comma) = (Vec::new(), Vec::new(), false);
+        let mut times = Vec::new();
         for line in sheet.lines() {
             let mut line = line?;
             let grade = line.cell(Some(layout.grade)).to_owned();
@@ -84,8 +94,16 @@ impl Gradebook {
                 Person::on(&line, &layout).map_err(|problem| sheet.error(Some(&line), problem))?
             {
                 let out_of = maximum(line.cell(layout.maximum), Some(&line))?;
+                let dated =
+                    |column: &usize| Some(line.cell(Some(*column)).to_owned()).filter(|cell| dates::has_year(cell));
+                let deadlines = layout.deadlines.iter().filter_map(dated).collect();
+                times.push(WorksheetTimes {
+                    handed_in: layout.handed_in.as_ref().and_then(dated).unwrap_or_default(),
+                    deadlines,
+                });
+                let has_feedback = !line.cell(layout.feedback).is_empty();
                 line.cells = Vec::new();
-                places.push(StudentLine { line, label: None, grade, out_of });
+                places.push(StudentLine { line, label: None, grade, out_of, has_feedback });
                 people.push(person);
             }
         }
@@ -120,7 +138,9 @@ impl Gradebook {
                 }
             };
         }
-        Ok(Self { sheet, layout, places, decimal_comma, placing, absent, unsure })
+        let times = places.iter().zip(times).filter_map(|(place, times)| Some((place.label.clone()?, times)));
+        let times = layout.handed_in.map(|_| times.collect());
+        Ok(Self { sheet, layout, places, decimal_comma, placing, absent, unsure, times })
     }
 
     /// Whether it is certain that this absent student handed in nothing.
@@ -128,11 +148,16 @@ impl Gradebook {
         !self.unsure.contains(&student.label)
     }
 
-    pub fn fill(&self, rows: &[Row], max_score: Decimal) -> (Vec<u8>, Filling) {
-        let scores: HashMap<_, _> = rows.iter().filter_map(|row| Some((&row.student.label, row.score?))).collect();
-        let (mut edits, mut scaled_to, mut capped) = (Vec::new(), None, 0);
+    pub fn fill(&self, rows: &[Row], rules: &Rules) -> (Vec<u8>, Filling) {
+        let scores: HashMap<_, _> =
+            rows.iter().filter_map(|row| Some((&row.student.label, (row.score?, row)))).collect();
+        let (mut edits, mut filled, mut scaled_to, mut capped) = (Vec::new(), 0, None, 0);
+        let maxima = Vec::from_iter(rules.requirements.iter().map(|name| (name, rules.points(Some(name)))));
+        let max_score = rules.points(None);
         for place in self.places.iter().filter(|place| !place.is_excused()) {
-            let Some(mut score) = place.label.as_ref().and_then(|label| scores.get(label)).copied() else { continue };
+            let Some((mut score, row)) = place.label.as_ref().and_then(|label| scores.get(label)).copied() else {
+                continue;
+            };
             if let Some(out_of) = place.out_of.filter(|out_of| !out_of.is_zero()) {
                 if out_of != max_score {
                     (score, scaled_to) = (scaled(score, max_score, out_of), Some(out_of));
@@ -142,7 +167,14 @@ impl Gradebook {
                 }
             }
             let number = score.normalize().to_string().replace('.', if self.decimal_comma { "," } else { "." });
-            edits.push((&place.line, number));
+            edits.push((&place.line, self.layout.grade, number));
+            edits.extend(
+                self.layout
+                    .feedback
+                    .filter(|_| !place.has_feedback)
+                    .map(|at| (&place.line, at, feedback(row, max_score, &maxima))),
+            );
+            filled += 1;
         }
 
         let open = self.unsure.iter().filter(|label| !scores.contains_key(label)).count();
@@ -151,6 +183,11 @@ impl Gradebook {
                 format!("The file states no maximum. Before you upload it, see that the column's is {max_score}.")
             }),
             (capped > 0).then(|| format!("Scores cut to the maximum, as Moodle drops a higher one: {capped}.")),
+            (self.layout.platform == Some(Platform::Canvas)
+                && rows.iter().any(|row| row.is_late && rules.late.is_some()))
+            .then(|| {
+                "Late work has already lost points. Turn off Canvas's own late policy, or it takes them again.".into()
+            }),
             self.placing.group.as_ref().filter(|_| open > 0).map(|group| {
                 format!(
                     "`{group}` is not its sender's name, so this seems to be group work. Each group's score is on one \
@@ -161,13 +198,13 @@ impl Gradebook {
         ];
         let report = Filling {
             column: self.sheet.header[self.layout.grade].clone(),
-            filled: edits.len(),
+            filled,
             scaled_to,
             notes: notes.into_iter().flatten().collect(),
             unplaced: self.placing.unplaced.clone(),
             needs_a_person: open > 0 || !self.placing.unplaced.is_empty(),
         };
-        (self.sheet.edited(self.layout.grade, &edits), report)
+        (self.sheet.edited(&edits), report)
     }
 }
 
@@ -175,6 +212,18 @@ impl StudentLine {
     fn is_excused(&self) -> bool {
         letters(&self.grade) == "ex"
     }
+}
+
+/// Moodle reads this as HTML. It starts with a word, so that no spreadsheet takes it for a formula.
+fn feedback(row: &Row, max_score: Decimal, maxima: &[(&String, Decimal)]) -> String {
+    let total = row.score.map(|score| format!("Score: {score} of {max_score}"));
+    let parts = maxima
+        .iter()
+        .zip(&row.requirements)
+        .filter_map(|((name, most), score)| Some(format!("{name}: {} of {most}", (*score)?)));
+    let lines = total.into_iter().chain(parts).chain(row.adjustments.iter().map(|words| words.replace('`', "")));
+    let escaped = lines.map(|line| safe_line(&line).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"));
+    Vec::from_iter(escaped).join("<br>")
 }
 
 /// To two decimals. Rounding neither gives full marks nor takes them away.

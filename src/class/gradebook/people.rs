@@ -55,7 +55,7 @@ impl Person {
         while !taken.insert(label.clone()) {
             label.push('+');
         }
-        Student { label, name: self.name.clone(), id, platform, late: false }
+        Student { label, name: self.name.clone(), id, platform, ..Student::default() }
     }
 }
 

@@ -1,43 +1,33 @@
-//! The class's page. The table is drawn from compact data, and each student's details lie at the end of the
-//! file as text until someone opens them, so the page is quick at any size.
+//! The class's page, as a file and as `grader review` serves it. Its table is drawn from compact data, so the page is
+//! quick at any size.
 
-use std::collections::HashMap;
-use std::fs;
-use std::io::{self, BufWriter, Seek, Write};
-use std::path::Path;
+use std::io::{self, Write};
 
 use askama::Template;
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 use serde_json::{Value, json};
 
+use super::case::CaseSection;
 use super::filters;
-use super::student::{CaseSection, sections};
-use crate::class::mistakes::{CommonMistake, Mistakes};
-use crate::class::record::Record;
-use crate::class::row::Row;
+use super::forms::json;
+use super::sections::{SECTIONS_PER_BLOCK, Sections};
+use crate::class::behaviour::{SharedBehaviour, shared};
+use crate::class::record::Manifest;
+use crate::class::row::{Row, Standing, queue};
+use crate::class::shard::Shard;
 use crate::class::store::feedback_path;
-use crate::class::{Shard, SharedWording, wordings};
+use crate::class::wordings::{SharedWording, wordings};
+use crate::common::grouped;
 use crate::judge::Status;
 use crate::report::json::number;
-use crate::report::{Reader, WordedGrade, safe_line};
+use crate::report::{WordedCase, safe_line};
 use crate::score::Rules;
 
-const SHOWN_MISTAKES: usize = 12;
-/// Of the reasons, and of the students under each.
-const SHOWN_IN_QUEUE: usize = 100;
-/// The sections are kept in blocks, so that opening a student parses only a few of them.
-const SECTIONS_PER_BLOCK: usize = 200;
-
-pub struct Index<'a> {
-    rules: &'a Rules,
-    rows: &'a [Row],
-    mistakes: Mistakes,
-    /// Each distinct section once, in an unnamed file.
-    blocks: BufWriter<fs::File>,
-    section_numbers: HashMap<blake3::Hash, usize>,
-    sections_by_row: Vec<Vec<usize>>,
-}
+const MISTAKES_AT_FIRST: usize = 12;
+/// Of any list, and of the students in one of its items. The rest are counted.
+const SHOWN: usize = 100;
+const LONGEST_IN_A_TITLE: usize = 40;
 
 #[derive(Template)]
 #[template(path = "index.html")]
@@ -45,9 +35,15 @@ struct Page<'a> {
     rules: &'a Rules,
     shard: Shard,
     rows: &'a [Row],
+    /// Decisions can be made in it.
+    is_live: bool,
     /// The final scores, lowest first.
     scores: Vec<Decimal>,
-    mistakes: Vec<CommonMistake>,
+    mistakes: Vec<SharedBehaviour<'a>>,
+    /// What the grader could not tell.
+    doubts: Vec<SharedBehaviour<'a>>,
+    /// Gives a case by a row's place and the case's index.
+    example: &'a dyn Fn(usize, usize) -> Option<WordedCase>,
     /// Places among the rows, by the reason that they need a person.
     queue: Vec<Vec<usize>>,
     table: String,
@@ -59,80 +55,39 @@ struct Bar {
     height_percent: usize,
 }
 
-impl<'a> Index<'a> {
-    pub fn new(scratch: &Path, rules: &'a Rules, rows: &'a [Row]) -> io::Result<Self> {
-        let blocks = BufWriter::new(tempfile::tempfile_in(scratch)?);
-        Ok(Self {
-            rules,
-            rows,
-            mistakes: Mistakes::default(),
-            blocks,
-            section_numbers: HashMap::new(),
-            sections_by_row: Vec::new(),
-        })
-    }
-
-    /// Takes the record of each row in turn.
-    pub fn add(&mut self, record: &Record, grade: Option<&WordedGrade>) -> io::Result<()> {
-        let place = self.sections_by_row.len();
-        if let Some(grade) = grade {
-            self.mistakes.add(place, grade);
-        }
-        let mut numbers = Vec::new();
-        for section in sections(record, grade, &self.rows[place], self.rules, Reader::Instructor)? {
-            let next = self.section_numbers.len();
-            let number = *self.section_numbers.entry(blake3::hash(section.as_bytes())).or_insert(next);
-            if number == next {
-                let opening = match next {
-                    0 => "<script type=\"application/json\" class=\"sections\">[",
-                    _ if next.is_multiple_of(SECTIONS_PER_BLOCK) => {
-                        "]</script>\n<script type=\"application/json\" class=\"sections\">["
-                    }
-                    _ => ",",
-                };
-                // Only the templates' own tags are left in a section, and none of them ends a script.
-                write!(self.blocks, "{opening}{}", Value::String(section))?;
-            }
-            numbers.push(number);
-        }
-        self.sections_by_row.push(numbers);
-        Ok(())
-    }
-
-    pub fn finish(self, shard: Shard, out: &mut dyn Write) -> io::Result<()> {
-        let (rules, rows) = (self.rules, self.rows);
-        let mut mistakes = self.mistakes.most_common_first();
-        mistakes.truncate(SHOWN_MISTAKES);
-        let mut scores: Vec<_> = rows.iter().filter_map(|row| row.score).collect();
-        scores.sort();
-        let queue = crate::class::queue(rows);
-        let table = table_data(rules, rows, &self.sections_by_row, &mistakes);
-        Page { rules, shard, rows, scores, mistakes, queue, table }.write_into(out)?;
-
-        let mut blocks = self.blocks.into_inner().map_err(io::IntoInnerError::into_error)?;
-        blocks.rewind()?;
-        if io::copy(&mut blocks, out)? > 0 {
-            out.write_all(b"]</script>\n")?;
-        }
-        out.write_all(b"</body>\n</html>\n")
-    }
+/// With no `sections`, it is the page of a review, which asks for each student's details.
+pub fn write_index(
+    manifest: &Manifest,
+    rows: &[Row],
+    example: &dyn Fn(usize, usize) -> Option<WordedCase>,
+    sections: Option<Sections>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let (rules, shard, is_live) = (&manifest.exercise.rules, manifest.shard, sections.is_none());
+    let [mistakes, doubts] =
+        [Status::Fail, Status::Review].map(|it| shared(rows.iter().map(|row| &row.behaviours), it));
+    let mut scores: Vec<_> = rows.iter().filter_map(|row| row.score).collect();
+    scores.sort();
+    let table = table_data(rules, rows, sections.as_ref().map_or(&[], |it| &it.by_row));
+    Page { rules, shard, rows, is_live, scores, mistakes, doubts, example, queue: queue(rows), table }
+        .write_into(out)?;
+    sections.map_or(Ok(()), |sections| sections.write(out))?;
+    out.write_all(b"</body>\n</html>\n")
 }
 
 /// JSON that is safe inside a script element.
-fn table_data(rules: &Rules, rows: &[Row], sections: &[Vec<usize>], mistakes: &[CommonMistake]) -> String {
-    let students = rows.iter().zip(sections).map(|(row, sections)| {
+fn table_data(rules: &Rules, rows: &[Row], sections: &[Vec<usize>]) -> String {
+    let students = rows.iter().enumerate().map(|(place, row)| {
         let (label, score) = (&row.student.label, row.score.map(number));
         let requirements: Vec<_> = row.requirements.iter().map(|score| score.map(number)).collect();
-        let (name, standing) = (safe_line(label), row.standing.name());
-        json!([name, standing, score, requirements, row.needs_a_person(), feedback_path(label), sections]).to_string()
+        let (name, standing, needs) =
+            (safe_line(label), row.standing.name(), (row.needs_a_person(), !row.unmarked.is_empty()));
+        json!([name, standing, score, requirements, needs, feedback_path(label), sections.get(place)]).to_string()
     });
     let maxima: Value = rules.requirements.iter().map(|name| number(rules.points(Some(name)))).collect();
-    let mistakes: Value = mistakes.iter().map(|mistake| mistake.students.clone()).collect();
     let students = students.collect::<Vec<_>>().join(",");
-    format!(
-        r#"{{"sectionsPerBlock":{SECTIONS_PER_BLOCK},"maxima":{maxima},"mistakes":{mistakes},"students":[{students}]}}"#
-    )
-    .replace('<', "\\u003c")
+    format!(r#"{{"sectionsPerBlock":{SECTIONS_PER_BLOCK},"maxima":{maxima},"students":[{students}]}}"#)
+        .replace('<', "\\u003c")
 }
 
 impl Page<'_> {
@@ -145,6 +100,10 @@ impl Page<'_> {
         ];
         let lists = lists.map(|(heading, status)| (heading, wordings(self.rows, status)));
         lists.into_iter().filter(|(_, list)| !list.is_empty()).collect()
+    }
+
+    fn label(&self, place: &usize) -> &str {
+        &self.rows[*place].student.label
     }
 
     fn waiting(&self) -> usize {
@@ -178,8 +137,67 @@ impl Page<'_> {
         counts.into_iter().enumerate().map(bar).collect()
     }
 
-    fn topics(&self, mistake: &CommonMistake) -> String {
-        let is_all = mistake.topics.len() > 2 && mistake.topics.len() == self.rules.requirements.len();
-        if is_all { "every requirement".into() } else { format!("“{}”", mistake.topics.join("”, “")) }
+    fn example(&self, shared: &SharedBehaviour<'_>) -> Option<WordedCase> {
+        (self.example)(shared.students[0], shared.behaviour.cases[0])
     }
+
+    /// The requirements that it costs, or else the case of its example.
+    fn topics(&self, shared: &SharedBehaviour<'_>) -> String {
+        let mut cases: Vec<_> = shared.behaviour.cases.clone();
+        let first = &self.rules.cases[cases[0]];
+        cases.sort();
+        let mut topics: Vec<_> =
+            grouped(cases.iter().filter_map(|&at| self.rules.cases[at].requirement.as_deref()), |it| *it)
+                .into_iter()
+                .map(|same| same[0])
+                .collect();
+        topics.sort_by_key(|name| self.rules.requirements.iter().position(|other| other == name));
+        match topics.len() {
+            0 => format!("“{}”", first.name),
+            3.. if topics.len() == self.rules.requirements.len() && first.part.is_none() => "every requirement".into(),
+            _ => format!("“{}”", topics.join("”, “")),
+        }
+    }
+
+    /// Each case's name and points.
+    fn cases(&self, shared: &SharedBehaviour<'_>) -> String {
+        json(&Vec::from_iter(
+            shared.behaviour.cases.iter().map(|&at| (&self.rules.cases[at].name, self.rules.cases[at].points)),
+        ))
+    }
+
+    fn unmarked(&self) -> usize {
+        self.rows.iter().filter(|row| !row.unmarked.is_empty()).count()
+    }
+
+    /// Those of the queue that no question, doubt or mark stands for.
+    fn others(&self) -> Vec<&Vec<usize>> {
+        let is_asked = |row: &Row| {
+            let statuses = row.behaviours.iter().map(|it| it.status).chain(row.wordings.iter().map(|it| it.status));
+            !row.unmarked.is_empty() || statuses.into_iter().any(|status| status == Status::Review)
+        };
+        self.queue
+            .iter()
+            .filter(|places| !is_asked(&self.rows[places[0]]) || !self.rows[places[0]].unchecked.is_empty())
+            .collect()
+    }
+
+    fn has_a_score(&self, places: &[usize]) -> bool {
+        self.rows[places[0]].score.is_some()
+    }
+
+    fn has_no_program(&self, places: &[usize]) -> bool {
+        matches!(self.rows[places[0]].standing, Standing::NoProgram | Standing::Missing)
+    }
+}
+
+/// Tells a mistake from others of its kind.
+fn title(case: &WordedCase) -> String {
+    let short = |text: &Option<String>| {
+        let text = text.as_deref()?.split_whitespace().collect::<Vec<_>>().join(" ").replace('`', "'");
+        (1..=LONGEST_IN_A_TITLE).contains(&text.chars().count()).then_some(text)
+    };
+    let (input, actual) = case.finding.as_ref().map_or((None, None), |it| (short(&it.input), short(&it.actual)));
+    let shown = [input.map(|input| format!(" for `{input}`")), actual.map(|actual| format!(", giving `{actual}`"))];
+    case.mistake_title.clone() + &String::from_iter(shown.into_iter().flatten())
 }

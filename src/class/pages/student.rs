@@ -3,24 +3,31 @@
 use askama::Template;
 use rust_decimal::Decimal;
 
+use super::case::{CaseSection, points};
 use super::filters;
-use crate::class::record::{Record, ShownFile};
+use super::forms::Forms;
+use super::source::SourceSection;
+use crate::class::adjustments::Adjusted;
+use crate::class::record::Record;
 use crate::class::row::{Row, Standing};
 use crate::judge::Status;
-use crate::report::{Explanation, Reader, WordedCase, WordedGrade, status_word};
+use crate::report::{Reader, WordedCase, WordedGrade};
 use crate::score::Rules;
 
 /// Of the cases that share a mistake, this many are shown in full.
 const EXAMPLES: usize = 3;
 
+/// As a template, it is the score and the notes at the top.
 #[derive(Template)]
 #[template(path = "standing.html")]
-struct StandingSection<'a> {
-    row: &'a Row,
-    rules: &'a Rules,
-    grade: Option<&'a WordedGrade>,
-    reason: &'a str,
-    notes: Vec<&'a String>,
+pub struct StudentView<'a> {
+    pub record: &'a Record,
+    pub row: &'a Row,
+    pub rules: &'a Rules,
+    pub adjusted: &'a Adjusted,
+    /// The record's, as the reader may see it.
+    pub grade: Option<WordedGrade>,
+    pub reader: Reader,
 }
 
 #[derive(Template)]
@@ -29,73 +36,66 @@ enum Section<'a> {
     Failures { in_full: &'a [&'a WordedCase], named_only: &'a [&'a WordedCase] },
     #[template(path = "passes.html")]
     Passes { cases: Vec<&'a WordedCase> },
-    #[template(path = "source.html")]
-    Source { file: &'a ShownFile },
+    #[template(path = "feedback.html")]
+    Page { title: &'a str, student: &'a str, sections: Vec<String> },
 }
 
-/// What shows that a case did not pass.
-#[derive(Template)]
-#[template(path = "case.html")]
-pub struct CaseSection<'a> {
-    pub case: &'a WordedCase,
-}
-
-/// The text before the difference, the rest of that line, and the lines after it.
-fn marked<'a>(finding: &Explanation, text: &'a str) -> (&'a str, &'a str, &'a str) {
-    let Some(position) = finding.difference else { return (text, "", "") };
-    let line_start: usize = text.split_inclusive('\n').take(position.line.saturating_sub(1)).map(str::len).sum();
-    let line = text[line_start..].split('\n').next().unwrap_or_default();
-    let offset = line.char_indices().nth(position.character.saturating_sub(1)).map_or(line.len(), |(at, _)| at);
-    (&text[..line_start + offset], &line[offset..], &text[line_start + line.len()..])
-}
-
-fn points(case: &WordedCase) -> String {
-    let most = case.max_score.normalize();
-    match &case.settled_by {
-        Some(by) => format!("{} of {most}, settled by {}", case.score.normalize(), crate::report::safe_line(by)),
-        None if case.status == Status::Review => format!("{most} pending"),
-        None => format!("{} of {most}", case.score.normalize()),
+impl StudentView<'_> {
+    pub fn feedback_page(&self) -> askama::Result<String> {
+        Section::Page { title: &self.rules.title, student: &self.row.student.label, sections: self.sections(false)? }
+            .render()
     }
-}
 
-impl StandingSection<'_> {
+    pub fn with_forms(&self) -> askama::Result<String> {
+        let (row, rules, adjusted) = (self.row, self.rules, self.adjusted);
+        Forms { row, rules, adjusted, grade: self.grade.as_ref(), sections: self.sections(true)? }.render()
+    }
+
+    /// For marking, the source is in colour and comes first.
+    pub fn sections(&self, is_for_marking: bool) -> askama::Result<Vec<String>> {
+        let mut sections = vec![self.render()?];
+        let cases = self.grade.as_ref().map_or(&[][..], |grade| &grade.cases);
+        for cases in self.grade.iter().flat_map(WordedGrade::by_mistake) {
+            let (in_full, named_only) =
+                cases.split_at(if cases[0].finding.is_some() { cases.len().min(EXAMPLES) } else { 1 });
+            sections.push(Section::Failures { in_full, named_only }.render()?);
+        }
+        let passed: Vec<_> = cases.iter().filter(|case| case.status == Status::Pass && !case.is_manual).collect();
+        if !passed.is_empty() {
+            sections.push(Section::Passes { cases: passed }.render()?);
+        }
+        let places: Vec<_> =
+            cases.iter().filter_map(|case| case.finding.as_ref()?.diagnosis.as_ref()?.place.as_ref()).collect();
+        let files = self
+            .record
+            .files
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.picture.is_none() || self.reader == Reader::Instructor);
+        let source = |(at, file)| SourceSection::new(file, at == 0, &places, self.adjusted, is_for_marking).render();
+        let sources: Vec<_> = files.map(source).collect::<Result<_, _>>()?;
+        let at = if is_for_marking && !self.row.unmarked.is_empty() { 1 } else { sections.len() };
+        sections.splice(at..at, sources);
+        Ok(sections)
+    }
+
+    fn reason(&self) -> &str {
+        match (self.row.standing, self.reader) {
+            // A fault's details may quote the reference, or a hidden case.
+            (Standing::Fault, Reader::Student) => {
+                "The grader could not finish. That is not your doing, and it has cost you nothing."
+            }
+            _ => &self.row.reason,
+        }
+    }
+
+    fn notes(&self) -> impl Iterator<Item = &String> {
+        self.grade.as_ref().map_or(&self.record.choices, |grade| &grade.notes).iter().chain(&self.row.adjustments)
+    }
+
     /// Each requirement's name, score and maximum.
     fn requirements(&self) -> Vec<(&str, Option<Decimal>, Decimal)> {
         let rows = self.rules.requirements.iter().zip(&self.row.requirements).filter(|_| self.grade.is_some());
         rows.map(|(name, &score)| (name.as_str(), score, self.rules.points(Some(name)))).collect()
     }
-}
-
-/// `grade` is the record's, as this reader may see it.
-pub fn sections(
-    record: &Record,
-    grade: Option<&WordedGrade>,
-    row: &Row,
-    rules: &Rules,
-    reader: Reader,
-) -> askama::Result<Vec<String>> {
-    let reason = match (row.standing, reader) {
-        // A fault's details may quote the reference, or a hidden case.
-        (Standing::Fault, Reader::Student) => {
-            "The grader could not finish. That is not your doing, and it has cost you nothing."
-        }
-        _ => &row.reason,
-    };
-    let notes = grade.map_or(&record.choices, |grade| &grade.notes).iter().chain(&row.adjustments).collect();
-    let mut sections = vec![StandingSection { row, rules, grade, reason, notes }.render()?];
-    if let Some(grade) = grade {
-        for cases in grade.by_mistake() {
-            let (in_full, named_only) =
-                cases.split_at(if cases[0].finding.is_some() { cases.len().min(EXAMPLES) } else { 1 });
-            sections.push(Section::Failures { in_full, named_only }.render()?);
-        }
-        let cases: Vec<_> = grade.cases.iter().filter(|case| case.status == Status::Pass).collect();
-        if !cases.is_empty() {
-            sections.push(Section::Passes { cases }.render()?);
-        }
-    }
-    for file in &record.files {
-        sections.push(Section::Source { file }.render()?);
-    }
-    Ok(sections)
 }

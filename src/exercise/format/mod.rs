@@ -1,6 +1,7 @@
 //! An exercise's TOML, as it is written. The JSON Schema comes from these types, so their doc
 //! comments are what an editor shows.
 
+mod assignment;
 mod case;
 mod description;
 mod options;
@@ -12,6 +13,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use assignment::{LateTable, PartTable, RubricTable};
 pub use case::{CallTable, CaseTable, ChargeSetting, ExpectedFile, PerReading, RuleTable, SourceTable, Text};
 pub use description::{GenerateTable, InputForm, InputPiece, Length};
 pub use options::{CompareTable, ExitStatusSetting, LimitsTable, Names, StatusWord};
@@ -70,6 +72,8 @@ pub struct ExerciseFile {
     pub flags: Option<BTreeMap<String, Vec<String>>>,
     pub limits: Option<LimitsTable>,
     pub compare: Option<CompareTable>,
+    pub late: Option<LateTable>,
+    pub part: Option<Vec<PartTable>>,
     pub reading: Option<Vec<ReadingTable>>,
     pub requirement: Option<Vec<RequirementTable>>,
     pub pairs: Option<Vec<PairsTable>>,
@@ -115,6 +119,10 @@ pub struct RequirementTable {
     pub points: Option<f64>,
     /// Its cases earn their points only if all of them pass.
     pub all_or_nothing: Option<bool>,
+    /// A person gives its points, and it has no cases.
+    pub manual: Option<bool>,
+    /// What that person can tick.
+    pub rubric: Option<Vec<RubricTable>>,
 }
 
 /// A folder of input files and answer files, each pair of which is a case.

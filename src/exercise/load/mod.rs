@@ -2,6 +2,7 @@
 //!
 //! No step stops at a mistake, so one run lists all of an exercise's problems.
 
+mod assignment;
 mod cases;
 mod generate;
 mod kattis;
@@ -74,8 +75,15 @@ fn assemble(layers: &[Layer], whole: &TomlPlace, needs_cases: bool) -> Result<Ex
     whole.log.is_whole.set(whole.problem_count() == 0);
     let settings = ExerciseSettings::of(layers);
     let mut cases = cases::load(&settings);
-    let requirements = scoring::apply(&settings, &mut cases, needs_cases);
-    if needs_cases && whole.problem_count() == 0 {
+    let mut parts = assignment::parts(&settings, open_part);
+    let (requirements, manual) = scoring::apply(&settings, &mut cases, &mut parts, needs_cases);
+    if !needs_cases && !parts.is_empty() {
+        whole.report(
+            "this is an assignment, and has no cases or reference of its own",
+            "name one of its parts' folders",
+        );
+    }
+    if needs_cases && whole.problem_count() == 0 && parts.is_empty() {
         if cases.is_empty() {
             let help = "record one with `grader add`, or write a `[[case]]` with a `name` and a `stdin`";
             whole.report("this exercise has no cases", help);
@@ -110,6 +118,9 @@ fn assemble(layers: &[Layer], whole: &TomlPlace, needs_cases: bool) -> Result<Ex
         harmless: settings.all("harmless", |file| &file.harmless).into_iter().flat_map(harmless).collect(),
         answers: own_words::answer_tables(&settings),
         rulings: own_words::rulings(settings.all("wording", |file| &file.wording)),
+        late: assignment::late(&settings),
+        parts,
+        manual,
         readings: settings.readings,
         draws: settings.draws,
         requirements,
@@ -120,6 +131,7 @@ fn assemble(layers: &[Layer], whole: &TomlPlace, needs_cases: bool) -> Result<Ex
     };
     exercise.provided = provide::files(layers, &exercise).into();
     exercise.named_paths = whole.log.named_paths.take();
+    assignment::join(&mut exercise);
     // A driver knows a student's file by the name that the reference has.
     if let Some(ProgramRef::Path(reference)) = &exercise.reference
         && exercise.provided.iter().any(|file| exercise.entry.iter().any(|name| file.is_called(name)))
@@ -127,6 +139,18 @@ fn assemble(layers: &[Layer], whole: &TomlPlace, needs_cases: bool) -> Result<Ex
         exercise.entry.push(name_of(reference).into());
     }
     if whole.problem_count() == 0 { Ok(exercise) } else { Err(LoadError::new(whole.log.problems.take())) }
+}
+
+/// Its mistakes are reported with those of the assignment, at `asked_at`.
+fn open_part(name: &Path, asked_at: &TomlPlace) -> Option<Exercise> {
+    let whole = TomlPlace::default().in_file(name, "");
+    let layers = layer::find(asked_at.folder.as_deref().unwrap_or(Path::new("")), name, &whole, 0);
+    if layers.iter().any(|layer| layer.file.part.is_some()) {
+        asked_at.report("a part cannot have parts of its own", "list them here");
+        return None;
+    }
+    let report = |error: LoadError| asked_at.log.problems.borrow_mut().extend(error.shown);
+    assemble(&layers, &whole, true).map_err(report).ok()
 }
 
 fn referee_settings(layers: &[Layer]) -> serde_json::Value {

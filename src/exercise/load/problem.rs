@@ -63,7 +63,7 @@ impl LoadProblem {
 /// Every problem found in an exercise. It displays as whole messages, each starting with `error:`.
 #[derive(Debug, thiserror::Error)]
 pub struct LoadError {
-    shown: Vec<LoadProblem>,
+    pub(super) shown: Vec<LoadProblem>,
     more: usize,
 }
 

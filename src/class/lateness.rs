@@ -1,0 +1,58 @@
+//! Works out how late a submission is, from what its platform says and what the instructor has granted.
+
+use rust_decimal::Decimal;
+
+use super::adjustments::{Adjusted, days};
+use super::{Student, dates};
+use crate::exercise::LatePolicy;
+
+/// What a Moodle worksheet says about one student, in its own words.
+#[derive(Debug, Clone, Default)]
+pub struct WorksheetTimes {
+    pub handed_in: String,
+    /// Each cell that may hold a deadline of the student's own.
+    pub deadlines: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Lateness {
+    Days(u32),
+    /// This date could not be read for certain.
+    Unknown(String),
+}
+
+impl Lateness {
+    pub fn of(policy: &LatePolicy, student: &Student, times: Option<&WorksheetTimes>, adjusted: &Adjusted) -> Self {
+        let extension = adjusted.extension_days.unwrap_or(0);
+        let handed_in = times.map_or(&student.handed_in, |times| &times.handed_in);
+        if adjusted.days_late.is_some() || handed_in.is_empty() {
+            // A flag alone proves no more than one day.
+            return Self::Days(adjusted.days_late.unwrap_or(student.late.into()).saturating_sub(extension));
+        }
+        let mut dues = vec![policy.due];
+        for deadline in times.iter().flat_map(|times| &times.deadlines) {
+            match dates::moments(deadline)[..] {
+                [due] => dues.push(due),
+                _ => return Self::Unknown(deadline.clone()),
+            }
+        }
+        let due = dues.into_iter().max().unwrap_or(policy.due);
+        // A date such as 02-03 has two readings. The one that is months from the deadline is not meant.
+        let mut moments = dates::moments(handed_in);
+        if moments.len() > 1 {
+            moments.retain(|moment| moment.duration_since(due).as_hours().abs() < 14 * 24);
+        }
+        match moments[..] {
+            [moment] => Self::Days(policy.days_late(due, moment, extension)),
+            _ => Self::Unknown(handed_in.clone()),
+        }
+    }
+
+    /// The points that it costs, and the student's explanation.
+    pub fn penalty(&self, policy: &LatePolicy, max_score: Decimal) -> Option<(Decimal, String)> {
+        let Self::Days(count @ 1..) = *self else { return None };
+        let percent = policy.percent(count);
+        let points = (percent * max_score / Decimal::ONE_HUNDRED).normalize();
+        Some((points, format!("Late by {}: -{points}, which is {percent}% of the points.", days(count))))
+    }
+}

@@ -1,0 +1,205 @@
+//! Keeps a graded class open while a person decides, and brings its outputs up to date after each decision.
+//!
+//! The plain files are the only record of decisions. Each change is made to the file as it is at that moment, and what
+//! is shown is read back from it, so an edit by hand and a decision in the browser never undo one another.
+
+use std::fs;
+use std::io::{self, Write};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Weak};
+
+use serde::Deserialize;
+
+use super::adjustments::{AdjustmentsFile, Entry, empty_file};
+use super::details::Details;
+use super::pages::write_index;
+use super::publish::{Outputs, Publisher};
+use super::record::{FORMAT, Manifest};
+use super::row::Row;
+use super::sheet::Sheet;
+use super::store::{MANIFEST, Progress, Store, WORDINGS};
+use super::{ClassError, Student, wordings};
+use crate::common::safe_line;
+use crate::exercise::decode_text;
+
+#[derive(Debug, Deserialize)]
+#[serde(untagged, deny_unknown_fields)]
+pub enum Change {
+    /// Lines of `adjustments.csv`.
+    Lines { remove: Vec<Entry>, add: Vec<Entry> },
+    /// The answer to a question in `wordings.toml`.
+    Wording { text: String, means: String, from: Option<bool>, to: Option<bool> },
+}
+
+/// What tells that a file was written again: its inode, its size and its time.
+type FileStamp = Option<(u64, u64, i64, i64)>;
+
+pub struct Review {
+    outputs: Outputs,
+    reader: Store,
+    /// The folder is locked only while there is something to write, so that the class can be graded again meanwhile.
+    writer: Weak<Store>,
+    manifest: Arc<Manifest>,
+    publisher: Publisher,
+    /// Those of the manifest's records.
+    recorded: Vec<Row>,
+    rows: Arc<Vec<Row>>,
+    /// Of the manifest, the adjustments and the wordings, as they were read.
+    stamps: [FileStamp; 3],
+}
+
+/// The slow part of bringing the outputs up to date, which need not be waited for. A later one makes it needless.
+pub struct PendingPages {
+    store: Arc<Store>,
+    manifest: Arc<Manifest>,
+    publisher: Publisher,
+    rows: Arc<Vec<Row>>,
+}
+
+impl PendingPages {
+    pub fn write(self) -> Result<(), ClassError> {
+        Details { store: &self.store, manifest: &self.manifest, publisher: &self.publisher, rows: &self.rows }.write()
+    }
+}
+
+impl Review {
+    /// Also takes in what was decided by hand since the class was graded.
+    pub fn open(folder: &Path, progress: &dyn Progress) -> Result<(Self, PendingPages), ClassError> {
+        if !Store::is_in(folder) {
+            return Err(ClassError::Unfinished(folder.into()));
+        }
+        Self::load(Arc::new(Store::for_writing(folder, progress)?))
+    }
+
+    fn load(store: Arc<Store>) -> Result<(Self, PendingPages), ClassError> {
+        let (outputs, folder) = (Outputs::saved_in(&store), &store.folder);
+        let stamps = stamps(&outputs);
+        let manifest =
+            store.manifest().filter(|it| it.format <= FORMAT).ok_or_else(|| ClassError::Unfinished(folder.clone()))?;
+        if manifest.format < FORMAT || manifest.shard.count > 1 {
+            return Err(ClassError::NeedsMerging(folder.display().to_string()));
+        }
+        let (rules, records) =
+            (&manifest.exercise.rules, || manifest.records.iter().map(|(label, _)| store.record(label)));
+        let students: Vec<_> = records().map(|record| record.map(|it| it.student)).collect::<Result<_, _>>()?;
+        let publisher = Publisher::new(&outputs, &Vec::from_iter(&students), rules, manifest.shard)?;
+        let recorded = records().map(|record| record.map(|it| publisher.row(it, rules))).collect::<Result<_, _>>()?;
+        let (reader, writer, manifest) = (Store::for_reading(folder), Arc::downgrade(&store), Arc::new(manifest));
+        let mut review = Self { outputs, reader, writer, manifest, publisher, recorded, rows: Arc::default(), stamps };
+        review.write_grades(store).map(|pages| (review, pages))
+    }
+
+    /// Takes in whatever has changed in the folder, if anything has.
+    pub fn refresh(&mut self, progress: &dyn Progress) -> Result<Option<PendingPages>, ClassError> {
+        if stamps(&self.outputs) == self.stamps {
+            return Ok(None);
+        }
+        let store = self.lock(progress)?;
+        let now = stamps(&self.outputs);
+        if now[0] != self.stamps[0] {
+            let pages;
+            (*self, pages) = Self::load(store)?;
+            return Ok(Some(pages));
+        }
+        let rules = &self.manifest.exercise.rules;
+        let (old, new) = (&self.publisher, self.publisher.with_decisions(&self.outputs, &self.students(), rules)?);
+        for row in &mut self.recorded {
+            let label = &row.student.label;
+            let answers = |by: &Publisher| {
+                Vec::from_iter(row.wordings.iter().map(|it| by.rulings.answer(&it.text, &it.means, true)))
+            };
+            if old.adjustments.of(label).entries != new.adjustments.of(label).entries || answers(old) != answers(&new) {
+                *row = new.row(store.record(label)?, rules);
+            }
+        }
+        (self.publisher, self.stamps) = (new, now);
+        self.write_grades(store).map(Some)
+    }
+
+    /// The change is on the disk when this returns. A change that would leave a mistake in the file is refused.
+    pub fn apply(&mut self, change: &Change, progress: &dyn Progress) -> Result<Option<PendingPages>, ClassError> {
+        let _held = self.lock(progress)?;
+        let path = if let Change::Lines { .. } = change {
+            self.outputs.adjustments_path()
+        } else {
+            self.outputs.folder.join(WORDINGS)
+        };
+        let read = || if path.exists() { Sheet::read(&path) } else { Ok(empty_file().into()) };
+        let (before, stale) = (read()?, || ClassError::ChangedMeanwhile(path.clone()));
+        let after = match change {
+            Change::Lines { remove, add } => {
+                let after = AdjustmentsFile::parse(&path, before.clone())?.changed(remove, add).ok_or_else(stale)?;
+                let file = AdjustmentsFile::parse(&path, after.clone())?;
+                self.publisher.adjustments_in(&file, &self.students(), &self.manifest.exercise.rules)?;
+                after
+            }
+            Change::Wording { text, means, from, to } => {
+                let answered = |file: String| wordings::answered(&file, [text, means], *from, *to);
+                decode_text(&before).and_then(answered).ok_or_else(stale)?.into()
+            }
+        };
+        let (draft, target) = draft_of(&path, &after).map_err(ClassError::writing(&path))?;
+        if read()? != before {
+            return Err(stale());
+        }
+        draft.persist(target).map_err(|failure| ClassError::writing(&path)(failure.error))?;
+        self.refresh(progress)
+    }
+
+    pub fn page(&self) -> io::Result<Vec<u8>> {
+        let (mut page, example) = (Vec::new(), |place, case| self.details().case(place, case));
+        write_index(&self.manifest, &self.rows, &example, None, &mut page).map(|()| page)
+    }
+
+    /// One student's result with the forms to decide in, or else the page that the student gets.
+    pub fn student(&self, label: &str, as_feedback: bool) -> Option<io::Result<String>> {
+        let place = self.rows.iter().position(|row| safe_line(&row.student.label) == label)?;
+        Some(self.details().with_views(place, |[for_student, whole]| {
+            Ok(if as_feedback { for_student.feedback_page()? } else { whole.with_forms()? })
+        }))
+    }
+
+    fn details(&self) -> Details<'_> {
+        Details { store: &self.reader, manifest: &self.manifest, publisher: &self.publisher, rows: &self.rows }
+    }
+
+    fn students(&self) -> Vec<&Student> {
+        self.recorded.iter().map(|row| &row.student).collect()
+    }
+
+    fn lock(&mut self, progress: &dyn Progress) -> Result<Arc<Store>, ClassError> {
+        let store = self
+            .writer
+            .upgrade()
+            .map_or_else(|| Store::for_writing(&self.outputs.folder, progress).map(Arc::new), Ok)?;
+        self.writer = Arc::downgrade(&store);
+        Ok(store)
+    }
+
+    fn write_grades(&mut self, store: Arc<Store>) -> Result<PendingPages, ClassError> {
+        let rows = self.publisher.all_rows(self.recorded.clone(), &self.manifest.exercise.rules);
+        self.rows = Arc::new(self.publisher.write_grades(&store, &self.outputs, &self.manifest, rows)?.rows);
+        Ok(PendingPages {
+            store,
+            manifest: self.manifest.clone(),
+            publisher: self.publisher.clone(),
+            rows: self.rows.clone(),
+        })
+    }
+}
+
+fn stamps(outputs: &Outputs) -> [FileStamp; 3] {
+    let paths = [outputs.folder.join(MANIFEST), outputs.adjustments_path(), outputs.folder.join(WORDINGS)];
+    paths.map(|path| fs::metadata(path).ok().map(|it| (it.ino(), it.len(), it.mtime(), it.mtime_nsec())))
+}
+
+/// The new file, safe on the disk beside the one that it is to replace, and where that really lies.
+fn draft_of(path: &Path, bytes: &[u8]) -> io::Result<(tempfile::NamedTempFile, PathBuf)> {
+    let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let mut draft = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(Path::new(".")))?;
+    draft.write_all(bytes)?;
+    fs::metadata(&target).iter().try_for_each(|old| draft.as_file().set_permissions(old.permissions()))?;
+    draft.as_file().sync_data()?;
+    Ok((draft, target))
+}

@@ -1,0 +1,73 @@
+//! Requirements that a person marks.
+
+use crate::classroom::{DOUBLING, RIGHT};
+use crate::support::{Folder, needs};
+
+pub const STYLE: &str = "[[requirement]]\nname = 'style'\npoints = 4\nmanual = true
+rubric = [{ comment = 'Good names', points = 3 }, { comment = 'Tidy', points = 1 }, { comment = 'Dead code', points = -2 }]\n";
+
+fn class_with(adjustments: &str) -> Folder {
+    let folder = Folder::with_cases(&format!("{STYLE}{DOUBLING}"));
+    folder.write("class/a.py", format!("n = 0\n{RIGHT}"));
+    folder.write("out/adjustments.csv", format!("student,case,score,add,comment,line\n{adjustments}"));
+    folder
+}
+
+#[test]
+fn a_mark_is_pending_until_it_is_given() {
+    needs!("python3");
+    let folder = class_with("");
+    folder.class("class", &[]).exits(3).says("`style` is not marked yet");
+    let row = folder.row("a");
+    assert_eq!(["score", "earned", "pending", "max_score"].map(|title| &row[title]), ["", "4", "4", "8"]);
+    folder
+        .report("main.py", RIGHT)
+        .exits(3)
+        .says("style up to 4, marked by a person")
+        .says("4 of 8, and 4 more pending");
+    folder.grader(&["bundle", "exercise", "--out", "copy"]).exits(0);
+    folder.grader(&["run", "main.py", "--exercise", "copy"]).exits(0);
+}
+
+#[test]
+fn a_mark_is_a_score_or_the_sum_of_its_ticks() {
+    needs!("python3");
+    for (lines, total) in [
+        ("a,style,2.5", "6.5"),
+        ("a,style,50%", "6"),
+        ("a,style: Good names\na,Style: tidy", "8"),
+        ("a,style: Good names\na,style: Dead code", "5"),
+        ("a,style: Dead code", "4"),
+        ("a,style: Tidy\na,style,3", "7"),
+        ("a,style,4\na,,,-25%", "6"),
+    ] {
+        let folder = class_with(lines);
+        folder.class("class", &[]).exits(0);
+        assert_eq!(folder.row("a")["score"], total, "{lines}");
+    }
+}
+
+#[test]
+fn a_mark_cannot_pass_its_maximum() {
+    needs!("python3");
+    class_with("a,style,7").class("class", &[]).exits(2).says("not between 0 and 4");
+    class_with("a,style,,3").class("class", &[]).exits(2).says("goes on a line of its own");
+    class_with("a,style: Tidy\na,style: Tidy").class("class", &[]).exits(2).says("already ticks");
+}
+
+#[test]
+fn the_student_reads_the_ticks_and_the_comments_on_their_lines() {
+    needs!("python3");
+    let folder = class_with("a,style: Good names\na,,,,Never <used>,a.py:1");
+    folder.class("class", &[]).exits(0);
+    let page = folder.read("out/feedback/a.html");
+    assert!(page.contains("<code>style</code> +3: Good names"), "{page}");
+    assert!(page.contains("<li>n = 0\n<p class=\"note\">Never &#60;used&#62;</p></li>"), "{page}");
+}
+
+#[test]
+fn the_total_includes_the_marks() {
+    needs!("python3");
+    let folder = Folder::with_cases(&format!("total_points = 10\n{STYLE}{DOUBLING}"));
+    folder.report("main.py", RIGHT).says("Score: 6 of 10, and 4 more pending");
+}
