@@ -13,7 +13,7 @@ use super::unit_tests;
 use crate::exercise::{Case, Check};
 use crate::judge::referee::GameLog;
 use crate::judge::{Fault, Finding, Given, NoGrade, Outline, Status, Stretch, Verdict, unbuilt};
-use crate::language::BuildError;
+use crate::language::{BuildError, Obstacle};
 use crate::run::Runner;
 use crate::score::{Rules, Verdicts};
 use crate::submission::Source;
@@ -82,7 +82,14 @@ impl Grading<'_> {
                 return Ok(None);
             }
             Err(failure) => {
-                let verdict = unbuilt(&failure, source);
+                let mut verdict = unbuilt(&failure, source);
+                // No newer compiler would help a program that the exercise's own standard forbids.
+                if flags.iter().any(|flag| flag.starts_with("-std="))
+                    && matches!(verdict.obstacle(), Some(Obstacle::NewerFeature))
+                {
+                    let finding = verdict.finding.map(|it| Finding { fault: Fault::DidNotCompile, ..*it });
+                    verdict = Verdict::fail(finding.unwrap_or(Fault::DidNotCompile.into()));
+                }
                 check_flags(runner, source, flags, &verdict)?;
                 cases.iter().for_each(|&(index, _)| verdicts.cases[index] = Some(verdict.clone()));
                 return Ok(Some(verdicts));

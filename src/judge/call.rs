@@ -6,7 +6,7 @@ use super::compare::ExpectedText;
 use super::value::{Comparison, Parting, literal, plain};
 use super::{Attempt, BuiltChecker, Fault, Finding, NoGrade, Stretch};
 use crate::common::closest;
-use crate::exercise::value::untagged;
+use crate::exercise::value::{Tagged, untagged};
 use crate::exercise::{Call, ExitStatus, Expected};
 use crate::run::{CallOutcome, Raised};
 
@@ -31,7 +31,11 @@ impl Attempt<'_> {
             }
             _ => return None,
         };
-        Some(fault.into())
+        let returned = self.transcript.call.as_ref().and_then(CallOutcome::returned).filter(|value| !value.is_null());
+        Some(Finding {
+            actual: returned.map(|value| Stretch::start_of(&literal(value, self.source.language))),
+            ..fault.into()
+        })
     }
 
     pub(super) fn call_fault(
@@ -106,6 +110,7 @@ impl Attempt<'_> {
         let fault = match actual {
             Value::Null if printed.trim().is_empty() => Fault::ReturnedNothing,
             Value::Null => Fault::PrintsInstead,
+            _ if matches!(Tagged::of(actual), Tagged::Object("<method>" | "<function>")) => Fault::NotCalled,
             _ if plain(expected) == plain(actual) || actual.as_str() == Some(&literal(expected, language)) => {
                 Fault::WrongType
             }

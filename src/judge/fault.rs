@@ -117,6 +117,8 @@ pub enum Fault {
     PrintsInstead,
     ReturnedNothing,
     WrongType,
+    /// It gave a function or a method, where a value is due.
+    NotCalled,
     WrongValue,
     /// The first place inside the value where it is wrong, such as `[2]["name"]`. `None` stands for nothing there.
     WrongPart {

@@ -79,7 +79,9 @@ impl Attempt<'_> {
     }
 
     pub(super) fn output_fault(&self, dialogue: &Dialogue<'_>, stdout: &[u8]) -> Result<Option<Finding>, NoGrade> {
-        let ignored_input = !dialogue.has_read() && !self.stdin.trim_ascii().is_empty();
+        // One that ends with an error has refused something else, such as its arguments.
+        let has_refused = matches!(self.transcript.ending, Ending::Exited(status) if status != 0);
+        let ignored_input = !has_refused && !dialogue.has_read() && !self.stdin.trim_ascii().is_empty();
         let never_read = || {
             let fault = Fault::NeverRead { has_printed: !dialogue.everything().trim().is_empty() };
             self.with_output(fault.into(), dialogue, Some(stdout))

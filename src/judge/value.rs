@@ -15,8 +15,10 @@ pub fn literal(value: &Value, language: &dyn Language) -> String {
     let [nothing, yes, no] = language.null_true_false();
     let listed = |items: &[Value]| Vec::from_iter(items.iter().map(|item| literal(item, language))).join(",");
     let paired = |pairs: Vec<[&Value; 2]>| {
-        let pairs = pairs.into_iter().map(|pair| pair.map(|it| literal(it, language)).join(":"));
-        format!("{{{}}}", Vec::from_iter(pairs).join(","))
+        // In one order, so that two tables can be read side by side.
+        let mut pairs: Vec<_> = pairs.into_iter().map(|pair| pair.map(|it| literal(it, language)).join(":")).collect();
+        pairs.sort();
+        format!("{{{}}}", pairs.join(","))
     };
     match Tagged::of(value) {
         Tagged::Tuple(items) => format!("({}{})", listed(items), if items.len() == 1 { "," } else { "" }),

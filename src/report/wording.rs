@@ -69,7 +69,7 @@ pub fn label(fault: &Fault) -> String {
         Fault::ReturnsInstead(_) => "returns instead of printing",
         Fault::PrintsInstead => "prints instead of returning",
         Fault::ReturnedNothing => "returned nothing",
-        Fault::WrongType => "wrong type",
+        Fault::WrongType | Fault::NotCalled => "wrong type",
         Fault::WrongPart { .. } => "wrong answer",
         Fault::WrongArgument(_) => "argument not changed rightly",
         Fault::WrongException { raised: None, .. } => "no exception",
@@ -186,6 +186,13 @@ pub fn message(fault: &Fault, it: &str, name: &str) -> String {
         }
         Fault::PrintsInstead => {
             format!("{callee} prints, but returns nothing. Its answer is compared only if it is returned.")
+        }
+        Fault::NotCalled => {
+            format!("{callee} gave a function or a method, and not its result. Is a `()` or an `@property` missing?")
+        }
+        Fault::ReturnedNothing if name.is_empty() => {
+            "The last line gave no value. Is what it uses missing or misnamed, or does a function lack a `return`?"
+                .into()
         }
         Fault::ReturnedNothing => format!("{callee} returned nothing. Does every path through it end in a `return`?"),
         Fault::WrongType => format!("{callee} returned a value that looks right, but is of another type."),

@@ -266,3 +266,48 @@ fn the_example_is_sound() {
     needs!("python3");
     Folder::new().grader(&["check", "--strict", repository().join("examples/account").to_str().unwrap()]).exits(0);
 }
+
+#[test]
+fn the_driver_gives_a_program_no_name_and_takes_none() {
+    needs!("g++");
+    let folder = exercise("model.cpp", "int f() { return 3; }", &["cout << f();"]);
+    let own = "#include <vector>\nusing namespace std;\nbool out_of_range(int n) { return n > 9; }\n";
+    folder.report("own.cpp", &format!("{own}int f() {{ return out_of_range(3) ? 0 : 3; }}")).exits(0);
+    let unincluded = "int f() { try { return 3; } catch (std::out_of_range &) { return 0; } }";
+    folder.report("unincluded.cpp", unincluded).exits(1).says("did not compile");
+}
+
+#[test]
+fn a_header_needs_no_guard() {
+    needs!("gcc");
+    let case = |n| {
+        format!(
+            "[[case]]\nname = '{n}'\nstdout = '{n}'\ncode = \"#include \\\"box.h\\\"\\nprintf(\\\"%d\\\", box({n}).n);\"\n"
+        )
+    };
+    let folder = Folder::with_cases(&(case(1) + &case(2)));
+    folder.write("work/box.h", "struct Box { int n; };\nstruct Box box(int n);");
+    folder.write("work/box.c", "#include \"box.h\"\nstruct Box box(int n) { return (struct Box) {n}; }");
+    folder.grader(&["run", "work", "--exercise", "exercise"]).exits(0);
+}
+
+#[test]
+fn a_method_in_place_of_its_value_is_named() {
+    needs!("python3");
+    let folder = exercise("model.py", "class Box:\n    size = 1", &["Box().size"]);
+    folder.report("main.py", "class Box:\n    def size(self): return 1").exits(1).says("@property");
+}
+
+#[test]
+fn what_a_pinned_standard_forbids_is_a_failure() {
+    needs!("gcc");
+    let folder = Folder::with_cases("flags.c = ['-std=c11']\n[[case]]\nname = 'a'\nstdout = ''");
+    folder.report("main.c", "int main(void) { bool is = 0; return is; }").exits(1).says("stdbool.h");
+}
+
+#[test]
+fn a_program_that_refuses_its_arguments_is_not_called_hard_coded() {
+    needs!("python3");
+    let folder = Folder::with_cases("[[case]]\nname = 'a'\nargs = ['0']\nstdin = 'abc'\nstdout = 'abc'");
+    folder.report("main.py", "print('Usage: key')\nraise SystemExit(1)").exits(1).never_says("hard-coded");
+}

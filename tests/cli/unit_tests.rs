@@ -397,6 +397,22 @@ class StackTest {
     }
 
     #[test]
+    fn a_provided_jar_shares_its_package_with_the_program() {
+        needs!("javac", "jar");
+        if !has_junit() {
+            return;
+        }
+        let folder = Folder::with_cases("provide = 'kind.jar'\n[[case]]\nname = 'a'\nunit_tests = 'SortTest.java'");
+        let test = "public class SortTest { @org.junit.Test public void a() { org.junit.Assert.assertEquals(Kind.A, Sort.of()); } }";
+        folder.write("exercise/SortTest.java", test);
+        folder.write("Kind.java", "enum Kind { A, B }");
+        let script = "javac Kind.java && jar cf exercise/kind.jar Kind.class && rm Kind.*";
+        Run::of(Command::new("sh").args(["-c", script]).current_dir(folder.path())).exits(0);
+        folder.report("Sort.java", "class Sort { static Kind of() { return Kind.A; } }").exits(0);
+        folder.report("Sort.java", "class Sort { static Kind of() { return Kind.B; } }").exits(1);
+    }
+
+    #[test]
     fn each_junit_5_test_is_a_result() {
         each_test_is_a_result(JUNIT_5);
     }

@@ -15,42 +15,7 @@ extern int grader_fclose(void *) __asm__("fclose");
 extern void grader_exit(int) __asm__("exit");
 
 #ifdef __cplusplus
-#include <cxxabi.h>
-#include <stdexcept>
-#include <typeinfo>
-
-template <class Type> static void grader_name_if(void *file, const char *name) {
-    try {
-        throw;
-    } catch (const Type &) {
-        grader_fprintf(file, ",\"%s\"", name);
-    } catch (...) {
-    }
-}
-
-/* Called while the exception is being handled. */
-static void grader_tell_exception(void *file) {
-    const char *message = "", *type = abi::__cxa_current_exception_type()->name();
-    try {
-        throw;
-    } catch (const std::exception &error) {
-        message = error.what();
-    } catch (...) {
-    }
-    grader_fprintf(file, "{\"raised\":{\"is_in_case\":false,\"message\":\"");
-    for (; *message; message++) {
-        bool is_special = *message == '"' || *message == '\\' || (unsigned char) *message < ' ';
-        grader_fprintf(file, is_special ? "\\u%04x" : "%c", (unsigned char) *message);
-    }
-    grader_fprintf(file, "\",\"types\":[\"%s\"", abi::__cxa_demangle(type, 0, 0, 0));
-    grader_name_if<std::invalid_argument>(file, "std::invalid_argument");
-    grader_name_if<std::out_of_range>(file, "std::out_of_range");
-    grader_name_if<std::logic_error>(file, "std::logic_error");
-    grader_name_if<std::runtime_error>(file, "std::runtime_error");
-    grader_name_if<std::exception>(file, "std::exception");
-    grader_fprintf(file, "]}}");
-    grader_fclose(file);
-}
+static void grader_tell_exception(void *file);
 #endif
 
 static void grader_try(const char *name, void (*lines)(void)) {

@@ -50,9 +50,9 @@ public final class UnitTests {
     @SuppressWarnings("unchecked")
     private void runBuilt(Path built) throws IOException, ReflectiveOperationException {
         build.load(Files.newBufferedReader(built.resolve("tests")));
-        // A loader asks its parent first, so no student's class stands in for one of JUnit's.
         ClassLoader trusted = loader(build.getProperty("trusted"), UnitTests.class.getClassLoader());
-        program = loader(String.join(File.pathSeparator, built + "/classes", build.getProperty("jars"), "."), trusted);
+        String places = String.join(File.pathSeparator, built + "/classes", build.getProperty("jars"), ".");
+        program = new TestLoader(built.resolve("classes").toFile(), loader(places, null).getURLs(), trusted);
         program.setDefaultAssertionStatus(true);
         // JUnit looks for its settings and extensions through this loader.
         Thread.currentThread().setContextClassLoader(trusted);
@@ -64,7 +64,7 @@ public final class UnitTests {
         ((BiConsumer<List<Class<?>>, UnitTests>) driver).accept(classes, this);
     }
 
-    static ClassLoader loader(String classPath, ClassLoader parent) throws IOException {
+    static URLClassLoader loader(String classPath, ClassLoader parent) throws IOException {
         List<URL> places = new ArrayList<>();
         for (String place : classPath.split(File.pathSeparator)) {
             if (!place.isEmpty()) {
