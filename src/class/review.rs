@@ -11,7 +11,7 @@ use std::sync::{Arc, Weak};
 
 use serde::Deserialize;
 
-use super::adjustments::{AdjustmentsFile, Entry, empty_file};
+use super::adjustments::{Adjustment, AdjustmentsFile, empty_file};
 use super::details::Details;
 use super::pages::write_index;
 use super::publish::{Outputs, Publisher};
@@ -27,7 +27,7 @@ use crate::exercise::decode_text;
 #[serde(untagged, deny_unknown_fields)]
 pub enum Change {
     /// Lines of `adjustments.csv`.
-    Lines { remove: Vec<Entry>, add: Vec<Entry> },
+    Lines { remove: Vec<Adjustment>, add: Vec<Adjustment> },
     /// The answer to a question in `wordings.toml`.
     Wording { text: String, means: String, from: Option<bool>, to: Option<bool> },
 }

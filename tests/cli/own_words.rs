@@ -435,7 +435,7 @@ fn one_answer_settles_a_class_and_the_next_one() {
     grade().exits(0).says("4 unchanged since the last run");
     assert_eq!(scores(), ["3", "3", "0", "3"]);
     assert_eq!(folder.read("out/wordings.toml"), answered);
-    assert!(folder.read("out/feedback/swapped.html").contains("your program said `ungerade`"));
+    assert!(folder.read("out/feedback/swapped.html").contains("your program said <code>ungerade</code>"));
 
     folder.write(
         "out/wordings.toml",

@@ -112,11 +112,12 @@ fn marks_and_comments_are_given_beside_the_source() {
 
     page.open(&server.link).press("\n").until(&is_open("a"));
     assert_eq!(page.get("texts('.source .comment, .source .keyword')"), json!(["# Doubles.", "if"]));
-    page.click(".source li:nth-child(2)")
+    page.press("\n1")
+        .click(".source li:nth-child(2)")
         .press("Always <true>.\n")
         .until("one('.source li:nth-child(2) .note')")
         .until(IDLE);
-    page.press("12").picture("review-marking").press("\n").until(&is_open("b"));
+    page.press("2").picture("review-marking").press("\n").until(&is_open("b"));
     page.press("p7\n").shows("not between 0 and 4").until(IDLE).get("one('.mark').elements.score.select()");
     page.press("2.5\n").shows("ready to upload").until(IDLE);
     assert_eq!(folder.scores(), ["a=8", "b=6.5"]);

@@ -17,10 +17,10 @@ use crate::run::{RunError, Runner};
 use crate::score::{CaseResult, Grade, Totals};
 use crate::submission::{Source, Wanted};
 
-type Run = fn(&Inspection<'_>) -> Result<CheckResult, AuthorError>;
+type CheckFunction = fn(&Inspection<'_>) -> Result<CheckResult, AuthorError>;
 
 /// Each check, under what it shows when it passes.
-pub const CHECKS: &[(&str, Run)] = &[
+pub const CHECKS: &[(&str, CheckFunction)] = &[
     ("every requirement has a case", |it| Ok(it.requirements())),
     ("the expected outputs are current", |it| it.expectations()),
     ("the reference earns full marks", |it| it.reference()),

@@ -17,7 +17,7 @@ const USUAL: usize = 5;
 /// One line of the file.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Entry {
+pub struct Adjustment {
     pub student: String,
     pub case: String,
     pub score: String,
@@ -29,7 +29,7 @@ pub struct Entry {
     pub days_late: String,
 }
 
-impl Entry {
+impl Adjustment {
     fn of(cells: [&str; TITLES.len()]) -> Self {
         let [student, case, score, add, comment, by, line, extension, days_late] =
             cells.map(|cell| without_guard(cell.trim()).trim().nfc().collect());
@@ -78,17 +78,17 @@ impl AdjustmentsFile {
         Ok(Self { sheet, columns })
     }
 
-    pub fn entry(&self, line: &Line) -> Result<Entry, String> {
+    pub fn entry(&self, line: &Line) -> Result<Adjustment, String> {
         let is_titled = |index| self.sheet.header.get(index).is_some_and(|title: &String| !title.is_empty());
         match line.cells.iter().enumerate().find(|&(index, cell)| !cell.is_empty() && !is_titled(index)) {
             Some((_, stray)) => Err(format!("`{stray}` is in no column: put quotes around a cell that holds a comma")),
-            None => Ok(Entry::of(self.columns.map(|column| line.cell(column)))),
+            None => Ok(Adjustment::of(self.columns.map(|column| line.cell(column)))),
         }
     }
 
     /// The file's new bytes. `None` if a line that is to be removed is no longer there.
-    pub fn changed(mut self, remove: &[Entry], add: &[Entry]) -> Option<Vec<u8>> {
-        let as_read = |entry: &Entry| Entry::of(entry.cells().each_ref().map(String::as_str));
+    pub fn changed(mut self, remove: &[Adjustment], add: &[Adjustment]) -> Option<Vec<u8>> {
+        let as_read = |entry: &Adjustment| Adjustment::of(entry.cells().each_ref().map(String::as_str));
         let mut wanted = HashMap::<_, usize>::new();
         remove.iter().for_each(|entry| *wanted.entry(as_read(entry)).or_default() += 1);
         let is_wanted = |line: &Line| {
@@ -104,7 +104,7 @@ impl AdjustmentsFile {
                 titles.push(TITLES[index]);
             }
         }
-        let row = |entry: &Entry| {
+        let row = |entry: &Adjustment| {
             let mut row = vec![String::new(); width + titles.len()];
             self.columns
                 .iter()

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use rust_decimal::Decimal;
 
 use self::directory::{Directory, cases_called};
-pub use self::file::{AdjustmentsFile, Entry, empty_file};
+pub use self::file::{Adjustment, AdjustmentsFile, empty_file};
 use super::sheet::points;
 use super::{ClassError, Student};
 use crate::common::safe_line;
@@ -28,7 +28,7 @@ pub struct Adjustments {
 pub struct Adjusted {
     pub decisions: Decisions,
     /// Each line of the file, with what the student reads of it.
-    pub entries: Vec<(Entry, String)>,
+    pub entries: Vec<(Adjustment, String)>,
     /// The index of each mark by hand, with an item of its rubric that is ticked.
     pub ticks: Vec<(usize, RubricItem)>,
     pub extension_days: Option<u32>,
@@ -36,7 +36,7 @@ pub struct Adjusted {
     pub days_late: Option<u32>,
 }
 
-impl Entry {
+impl Adjustment {
     /// The file and the line of source that its comment is on. The file may be left out.
     pub fn place(&self) -> Option<(&str, usize)> {
         let (file, number) = self.line.rsplit_once(':').unwrap_or(("", &self.line));
@@ -55,8 +55,9 @@ impl Adjustments {
         for line in file.sheet.lines() {
             let line = line?;
             let is_remark = line.cells[0].starts_with('#') && directory.find(&line.cells[0]).is_err();
-            let mut add =
-                |entry: Entry| by_label.entry(directory.find(&entry.student)?.into()).or_default().add(entry, rules);
+            let mut add = |entry: Adjustment| {
+                by_label.entry(directory.find(&entry.student)?.into()).or_default().add(entry, rules)
+            };
             if !is_remark {
                 file.entry(&line).and_then(&mut add).map_err(|problem| file.sheet.error(Some(&line), problem))?;
             }
@@ -71,8 +72,8 @@ impl Adjustments {
 }
 
 impl Adjusted {
-    fn add(&mut self, entry: Entry, rules: &Rules) -> Result<(), String> {
-        let Entry { student, case, score, add, comment, by, line, extension, days_late } = &entry;
+    fn add(&mut self, entry: Adjustment, rules: &Rules) -> Result<(), String> {
+        let Adjustment { student, case, score, add, comment, by, line, extension, days_late } = &entry;
         if [score, add, line, extension, days_late].iter().filter(|cell| !cell.is_empty()).count() > 1
             || !case.is_empty() && [add, line, extension, days_late].iter().any(|cell| !cell.is_empty())
         {

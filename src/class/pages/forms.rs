@@ -4,7 +4,7 @@ use askama::Template;
 use serde::Serialize;
 
 use super::filters;
-use crate::class::adjustments::{Adjusted, Entry, tick_name};
+use crate::class::adjustments::{Adjusted, Adjustment, tick_name};
 use crate::class::row::Row;
 use crate::exercise::ManualMark;
 use crate::judge::Status;
@@ -24,11 +24,11 @@ pub struct Forms<'a> {
 /// A mark by hand, with the lines that give it so far. Saving it anew replaces them.
 struct MarkForm<'a> {
     mark: &'a ManualMark,
-    entries: Vec<&'a Entry>,
+    entries: Vec<&'a Adjustment>,
 }
 
 impl MarkForm<'_> {
-    fn has(&self, case: &str) -> Option<&Entry> {
+    fn has(&self, case: &str) -> Option<&Adjustment> {
         self.entries.iter().copied().find(|entry| entry.case.to_lowercase() == case.to_lowercase())
     }
 }

@@ -5,11 +5,19 @@ const done = JSON.parse(sessionStorage.getItem(location.pathname) ?? "[]");
 const tasks = () => [...document.querySelectorAll(".task")];
 const address = (page, student) => `${page}?${new URLSearchParams({ name: student.label })}`;
 let isBusy = false;
+let typedMarks = [];
 
 details.feedback = (student) => address("feedback", student);
-details.html = (student) => ask(address("student", student)).catch((error) => (tell(error.message, true), ""));
+details.html = (student) => {
+  typedMarks = student.label === byId("name").textContent && dialog.open ? [...dialog.querySelectorAll(".mark")] : [];
+  return ask(address("student", student)).catch((error) => (tell(error.message, true), ""));
+};
 details.whenShown = () => {
-  document.querySelectorAll(".mark").forEach(showSum);
+  // A comment on a line must not wipe the ticks that are not saved yet.
+  dialog.querySelectorAll(".mark").forEach((form, at) => {
+    if (typedMarks[at]?.dataset.remove === form.dataset.remove) form.replaceWith(typedMarks[at]);
+    else showSum(form);
+  });
   dialog.append(byId("status"));
 };
 dialog.addEventListener("close", () => {
@@ -160,7 +168,8 @@ document.addEventListener("keydown", (event) => {
   const inDialog = {
     p: () => (mark?.elements.score ?? byId("decide").elements.number).focus(),
     c: () => (byId("comment")?.elements.line ?? byId("decide").elements.comment).focus(),
-    Enter: target.id === "details" && (() => mark?.requestSubmit()),
+    // One Enter too many must not give a 0.
+    Enter: target.id === "details" && mark?.elements.score.placeholder !== "0" && (() => mark?.requestSubmit()),
     [key.match(/^[1-9]$/)]: () => mark?.querySelectorAll("[name=tick]")[key - 1]?.click(),
   };
   const outside = {
