@@ -11,8 +11,8 @@ use rust_decimal::Decimal;
 
 use super::{AuthorError, about, generate, new::copy, write};
 use crate::exercise::format::{
-    CallTable, CaseTable, ChargeSetting, CompareTable, ExerciseFile, ExpectedFile, LimitsTable, Names, PartTable,
-    PerReading, ReadingTable, RequirementTable, SourceTable, Text, WordingTable,
+    CallTable, CaseTable, ChargeSetting, CompareTable, ExerciseFile, ExpectedFile, HANDOUT, LimitsTable, Names,
+    PartTable, PerReading, ReadingTable, RequirementTable, SourceTable, Text, WordingTable,
 };
 use crate::exercise::{
     AnswerTables, Case, Charge, Check, Compare, Content, Exercise, Expected, Input, Limits, MAIN_FILE, Part,
@@ -69,6 +69,7 @@ fn fill(runner: &Runner, exercise: &Exercise, seed: u64, folder: &Path) -> Resul
         StudentCopy { exercise, own, folder, copied: HashMap::new(), answers: Vec::new(), bundle: Bundle::default() };
     let file = if exercise.parts.is_empty() { copy.exercise_file()? } else { copy.assignment_file()? };
     fs::write(folder.join(MAIN_FILE), write::document(&file)).map_err(about(folder))?;
+    exercise.handout.iter().try_for_each(|text| copy.write(Path::new(HANDOUT), text.as_bytes()))?;
     Ok(copy.bundle)
 }
 

@@ -17,7 +17,8 @@ pub mod lms;
 mod merge;
 
 mod naming;
-mod pages;
+pub mod pages;
+mod practice;
 mod publish;
 mod record;
 mod review;
@@ -37,6 +38,7 @@ use std::path::{Path, PathBuf};
 
 pub use error::ClassError;
 pub use merge::merge;
+pub use practice::practice_report;
 pub use publish::{Outputs, Summary};
 pub use record::Student;
 pub use review::{Change, PendingPages, Review};

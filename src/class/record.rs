@@ -82,7 +82,7 @@ impl Record {
         }
     }
 
-    fn with_source(self, source: &Source) -> Self {
+    pub fn with_source(self, source: &Source) -> Self {
         Self { files: ShownFile::of_source(source.own_code()), choices: source.notes.clone(), ..self }
     }
 

@@ -28,6 +28,10 @@ impl Global {
 
     /// `secrets` are the files and folders that no student's program may read.
     pub fn runner(&self, secrets: Vec<PathBuf>) -> Result<Runner, RunError> {
-        Runner::new(RunnerOptions { no_sandbox: self.no_sandbox, cold: self.cold, secrets })
+        Runner::new(self.runner_options(secrets))
+    }
+
+    pub fn runner_options(&self, secrets: Vec<PathBuf>) -> RunnerOptions {
+        RunnerOptions { no_sandbox: self.no_sandbox, cold: self.cold, secrets, forgets_builds: false }
     }
 }

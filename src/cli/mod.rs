@@ -14,6 +14,7 @@ mod output;
 mod play;
 mod review;
 mod run;
+mod serve;
 
 use std::process::ExitCode;
 
@@ -42,6 +43,8 @@ enum Command {
     Merge(class::MergeArguments),
     /// Decide and mark a graded class in a browser
     Review(review::ReviewArguments),
+    /// Serve a page on which students check their programs
+    Serve(serve::ServeArguments),
     /// List the bundled exercises
     List,
     /// Run an exercise's reference solution in the terminal
@@ -78,6 +81,7 @@ impl Command {
             Self::Class(arguments) => class::execute(arguments, global),
             Self::Merge(arguments) => class::merge(arguments),
             Self::Review(arguments) => review::execute(arguments).map(success),
+            Self::Serve(arguments) => serve::execute(arguments, global).map(success),
             Self::List => about::list().map(success),
             Self::Play(arguments) => play::execute(arguments, global),
             Self::New(arguments) => new::execute(arguments).map(success),

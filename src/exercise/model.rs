@@ -19,6 +19,8 @@ pub struct Exercise {
     /// A bundled exercise's name, or else its folder's.
     pub name: String,
     pub title: String,
+    /// What students are asked to do, in Markdown.
+    pub handout: Option<String>,
     /// The seed of a grading that is given none.
     pub seed: u64,
     /// Its own folder, then the folders that it extends or joins. Its own programs may read them, and no student's may.

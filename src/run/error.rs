@@ -30,6 +30,8 @@ pub enum RunError {
     DiskFull,
     #[error("the code with which the grader starts this program crashed")]
     LauncherCrashed,
+    #[error("the grading was interrupted")]
+    Interrupted,
     #[error("the grader could not run the program: {0}")]
     Io(#[from] std::io::Error),
 }

@@ -5,6 +5,7 @@
 
 mod build;
 mod error;
+mod interrupt;
 mod launch;
 mod runner;
 mod sandbox;
@@ -18,6 +19,7 @@ mod warm;
 
 pub use self::build::Program;
 pub use self::error::RunError;
+pub use self::interrupt::{Moment, interruptible};
 pub use self::launch::{Draw, Launch, Steering};
 pub use self::runner::{Runner, RunnerOptions};
 pub use self::sandbox::Layers;

@@ -1,10 +1,11 @@
 //! The front of this folder: what the rest of the grader calls to build and run programs.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::build::{Build, Cache, Program, Toolchains};
+use super::interrupt::{self, Moment};
 use super::sandbox::{Job, Layers, Sandbox};
 use super::start::Starter;
 use super::terminal::{SILENCE, Session, script};
@@ -30,6 +31,8 @@ pub struct RunnerOptions {
     pub cold: bool,
     /// Files and folders that no student's program may read: the cases, and other submissions.
     pub secrets: Vec<PathBuf>,
+    /// Nothing of a program stays on the disk.
+    pub forgets_builds: bool,
 }
 
 /// One for the whole process, shared by all threads. Dropping it removes all that runs left.
@@ -42,7 +45,7 @@ pub struct Runner {
 
 impl Runner {
     pub fn new(options: RunnerOptions) -> Result<Self, RunError> {
-        let cache = Cache::new();
+        let cache = Cache::new(!options.forgets_builds);
         let own = std::env::current_exe().into_iter().chain(cache.folder.clone());
         let sandbox = Sandbox::new(!options.no_sandbox, options.secrets.into_iter().chain(own))?;
         let starter = Starter { runtimes: WarmRuntimes::new(options.cold), sandbox: sandbox.into() };
@@ -89,6 +92,16 @@ impl Runner {
     /// Says how many runs of the next program to be built will go at once. It only saves time.
     pub fn expect_at_once(&self, runs: usize) {
         self.starter.runtimes.expect_at_once(runs);
+    }
+
+    /// A folder that is removed however the grader ends.
+    pub fn scratch(&self) -> &Path {
+        &self.starter.sandbox.scratch.path
+    }
+
+    /// Removes what finished runs and builds have left.
+    pub fn forget_programs(&self) -> Result<(), RunError> {
+        Ok(self.starter.sandbox.cells.empty()?)
     }
 
     pub fn layers(&self) -> Layers {
@@ -169,6 +182,7 @@ impl Runner {
     }
 
     fn open(&self, program: &Program, launch: &Launch, raw_input: bool) -> Result<Session<'_>, RunError> {
+        interrupt::check(Moment::BeforeRun)?;
         let mut cell = self.starter.sandbox.take_cell(Some(program.id))?;
         cell.load(program.id, &program.source().files, &program.files, &launch.files)?;
         let (installation, support) = (&*program.installation, program.support.as_deref());
@@ -182,6 +196,9 @@ impl Runner {
             calling: launch.call.is_some(),
             raw_input,
         });
-        self.starter.start(Box::new(cell), &Job { installation, command: &command, support, launch })
+        let mut session =
+            self.starter.start(Box::new(cell), &Job { installation, command: &command, support, launch })?;
+        session.is_build = false;
+        Ok(session)
     }
 }

@@ -15,7 +15,7 @@ use crate::exercise::MAIN_FILE;
 use crate::language::{File, extension_of};
 
 /// The files of one submission, as they came.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Upload {
     files: BTreeMap<PathBuf, Vec<u8>>,
     bytes_read: u64,

@@ -31,7 +31,11 @@ pub struct Server {
 
 impl Server {
     pub fn start(folder: &Folder, args: &[&str]) -> Self {
-        let mut process = folder.command().args(args).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        Self::of(folder.command().args(args).env("XDG_STATE_HOME", folder.path().join("state")))
+    }
+
+    pub fn of(command: &mut Command) -> Self {
+        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut link = String::new();
         BufReader::new(process.stdout.take().unwrap()).read_line(&mut link).unwrap();
         Self { process, link: link.trim().into() }
@@ -174,6 +178,18 @@ impl Browser {
         self.until(&format!("one({})", json!(selector)))
             .get(&format!("one({0}).focus(); one({0}).click()", json!(selector)));
         self
+    }
+
+    /// Chooses these files of the folder in the page's form, and sends it.
+    pub fn upload(&mut self, folder: &Folder, names: &[&str]) -> &mut Self {
+        let input = self.call("Runtime.evaluate", json!({"expression": "document.querySelector('[type=file]')"}));
+        let files = Vec::from_iter(names.iter().map(|name| folder.path().join(name)));
+        self.call("DOM.setFileInputFiles", json!({"objectId": input["result"]["objectId"], "files": files}));
+        self.submit()
+    }
+
+    pub fn submit(&mut self) -> &mut Self {
+        self.load("Runtime.evaluate", json!({"expression": "document.querySelector('form button').click()"}))
     }
 
     /// Presses each key. A line break stands for Enter, and a tab for Tab.

@@ -37,6 +37,7 @@ mod ordinary_programs;
 mod own_words;
 mod packages;
 mod platforms;
+mod practice;
 mod prompts;
 mod provide;
 mod referees;

@@ -23,6 +23,7 @@ pub use own_words::{AnswerTable, WordingFile, WordingTable, YesOrNo};
 pub const VERSION: u32 = 2;
 /// The file that makes a folder an exercise.
 pub const MAIN_FILE: &str = "exercise.toml";
+pub const HANDOUT: &str = "HANDOUT.md";
 pub const MAX_CASES: usize = 100_000;
 
 /// An exercise's `exercise.toml`.

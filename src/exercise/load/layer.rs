@@ -7,7 +7,7 @@ use super::place::TomlPlace;
 use super::problem::choose_from;
 use super::{kattis, pairs, shape};
 use crate::exercise::decode_text;
-use crate::exercise::format::{CaseFile, CaseTable, ExerciseFile, MAIN_FILE, VERSION};
+use crate::exercise::format::{CaseFile, CaseTable, ExerciseFile, HANDOUT, MAIN_FILE, VERSION};
 
 const MAX_DEPTH: usize = 8;
 
@@ -81,6 +81,15 @@ pub fn find(base: &Path, name: &Path, asked_at: &TomlPlace, depth: usize) -> Vec
         asked_at.report("there is no such folder or bundled exercise", help);
     }
     Vec::new()
+}
+
+/// The one beside the file of this layer.
+pub fn handout(layer: &Layer) -> Option<String> {
+    let Some(folder) = &layer.place.folder else {
+        return decode_text(&Bundled::get(layer.place.document.path.with_file_name(HANDOUT).to_str()?)?.data);
+    };
+    let found = fs::read_dir(folder).ok()?.flatten().find(|entry| entry.file_name().eq_ignore_ascii_case(HANDOUT))?;
+    layer.place.read_text(&found.path())
 }
 
 fn of_bundled(name: &str, asked_at: &TomlPlace, depth: usize) -> Option<Vec<Layer>> {

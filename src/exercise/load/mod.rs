@@ -104,6 +104,10 @@ fn assemble(layers: &[Layer], whole: &TomlPlace, needs_cases: bool) -> Result<Ex
     let mut exercise = Exercise {
         title: title.map_or(&name, |(title, _)| title).clone(),
         name,
+        handout: layers
+            .chunk_by(|one, other| one.place.folder == other.place.folder)
+            .rev()
+            .find_map(|same| layer::handout(same.last()?)),
         seed: settings.last("seed", |file| &file.seed).map_or(1, |(seed, _)| *seed),
         folders: folders.into_iter().map(Path::to_owned).collect(),
         reference: settings.last("reference", |file| &file.reference).map(|(name, place)| place.program(name)),

@@ -18,12 +18,13 @@ const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
 pub struct Cache {
     pub folder: Option<PathBuf>,
+    pub keeps_builds: bool,
     pruned: Once,
     unpacked: Mutex<HashSet<String>>,
 }
 
 impl Cache {
-    pub fn new() -> Self {
+    pub fn new(keeps_builds: bool) -> Self {
         let variable = |name| std::env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
         let folder = variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")));
         let folder = folder.map(|folder| folder.join("grader")).filter(|folder| {
@@ -31,7 +32,7 @@ impl Cache {
             // Under `sudo` the home may be another user's, who must not choose what root runs.
             folder.metadata().is_ok_and(|found| found.uid() == rustix::process::geteuid().as_raw())
         });
-        Self { folder, pruned: Once::new(), unpacked: Mutex::default() }
+        Self { folder, keeps_builds, pruned: Once::new(), unpacked: Mutex::default() }
     }
 
     /// The folder of an entry, if it is there.

@@ -56,7 +56,7 @@ impl Program {
             None => source.language.build(&mut workspace)?,
         };
         let files = tree::read_all(&workspace.cell.work.join(OUTPUT_FOLDER))?;
-        if workspace.cpu > WORTH_KEEPING {
+        if workspace.cpu > WORTH_KEEPING && cache.keeps_builds {
             let bytes = serde_json::to_vec(&(&artifact, &workspace.support)).map_err(io::Error::other)?;
             cache.store(&key, files.iter().chain([&File { path: RECORD.into(), bytes }]));
         }

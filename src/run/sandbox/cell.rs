@@ -40,6 +40,7 @@ pub struct Cell {
     in_work: Option<u64>,
     in_built: Option<u64>,
     entries: Vec<PathBuf>,
+    is_empty: bool,
     /// How much of `work` we filled ourselves.
     given_bytes: u64,
     /// How long to leave a new program alone before the first look, going by the last one here.
@@ -143,6 +144,15 @@ pub struct CellInUse<'a> {
 }
 
 impl Cells {
+    /// Removes the programs that idle cells still hold.
+    pub fn empty(&self) -> io::Result<()> {
+        for cell in lock(&self.idle).iter_mut().filter(|cell| !cell.is_empty) {
+            cell.fill_built(&[]).and_then(|()| cell.fill_work(std::iter::empty()))?;
+            cell.is_empty = true;
+        }
+        Ok(())
+    }
+
     /// Prefers a cell that already holds `program`, and then the one used last.
     pub fn take(&self, scratch: &Path, layers: Layers, program: Option<u64>) -> io::Result<CellInUse<'_>> {
         let mut idle = lock(&self.idle);
@@ -150,7 +160,7 @@ impl Cells {
         let reused = holding.or(idle.len().checked_sub(1)).map(|index| idle.remove(index));
         drop(idle);
         let new = || Cell::new(scratch, self.made.fetch_add(1, Relaxed), layers);
-        Ok(CellInUse { cell: reused.map_or_else(new, Ok)?, cells: self })
+        Ok(CellInUse { cell: Cell { is_empty: false, ..reused.map_or_else(new, Ok)? }, cells: self })
     }
 }
 

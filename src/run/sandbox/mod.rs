@@ -43,7 +43,7 @@ use crate::language::{CommandLine, Toolchain};
 const PRELOAD: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libpreload.so"));
 
 pub struct Sandbox {
-    cells: Cells,
+    pub cells: Cells,
     pub scratch: Scratch,
     pub layers: Layers,
     pub filters: Filters,

@@ -20,6 +20,7 @@ use self::pty::InputMode;
 pub use self::pty::Terminal;
 use self::tracing::Stopped;
 use self::watch::{State, Watcher};
+use super::interrupt::{self, Moment};
 use super::sandbox::{HeldCell, Meter, Process, allowance, inspecting};
 use super::steer::SteeringFile;
 use super::{Draw, Ending, Launch, Limit, RunError, Transcript, Turn, Typed};
@@ -58,6 +59,7 @@ pub struct Session<'a> {
     seeks_obstacles: bool,
     types_after_silence: bool,
     was_polling: bool,
+    pub(super) is_build: bool,
     turns: Vec<Turn>,
     ending: Option<Ending>,
     // Last, so that the program is gone when the cell is given back.
@@ -87,6 +89,7 @@ impl<'a> Session<'a> {
             seeks_obstacles: launch.seeks_obstacles,
             types_after_silence: launch.types_after_silence,
             was_polling: launch.types_after_silence,
+            is_build: true,
             turns: vec![Turn::default()],
             ending: None,
             cell,
@@ -194,7 +197,8 @@ impl<'a> Session<'a> {
             return Ok(());
         }
         let mut timer = PollTimer::new(self.delay);
-        let (mut listening_since, mut silent_since) = (None, Instant::now());
+        let started = Instant::now();
+        let (mut listening_since, mut silent_since) = (None, started);
         let mut on_a_guess = self.watcher.is_guess && !keys.is_empty();
         self.watcher.stirred();
         loop {
@@ -215,6 +219,9 @@ impl<'a> Session<'a> {
             }
 
             let thorough = self.meter.is_due();
+            if thorough {
+                interrupt::check(if self.is_build { Moment::Building } else { Moment::Running(started.elapsed()) })?;
+            }
             // The input is checked first. Only a wait that is seen after all of it was taken is a new wait.
             let all_taken = keys.is_empty() && !self.terminal.has_unread_input();
             let mut look = || inspecting(self.cell.owner(), || self.watcher.look(thorough));
