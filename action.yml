@@ -10,7 +10,7 @@ inputs:
     required: false
     default: "."
   binary:
-    description: The path or https URL of a prebuilt grader. Without one, the action builds it from its own checkout.
+    description: The path or https URL of a prebuilt grader. Without one, it is that of this version's release.
     required: false
     default: ""
   sha256:
@@ -26,14 +26,18 @@ runs:
       env:
         BINARY: ${{ inputs.binary }}
         SHA256: ${{ inputs.sha256 }}
+        RELEASES: ${{ github.server_url }}/${{ github.action_repository }}/releases/download
       run: |
         folder="$RUNNER_TEMP/grader-bin"
         mkdir -p "$folder"
+        download() { curl --fail --silent --show-error --location --retry 3 "$@"; }
         case "$BINARY" in
           "")
-            cargo build --release --locked --manifest-path "$GITHUB_ACTION_PATH/Cargo.toml" --target-dir "$RUNNER_TEMP/grader-build"
-            cp "$RUNNER_TEMP/grader-build/release/grader" "$folder/grader" ;;
-          https://*) curl --fail --silent --show-error --location --retry 3 --output "$folder/grader" "$BINARY" ;;
+            version=$(sed -n 's/^version = "\(.*\)"/\1/p' "$GITHUB_ACTION_PATH/Cargo.toml")
+            released="$RELEASES/v$version/grader-$(uname -m)-linux"
+            download --output "$folder/grader" "$released"
+            SHA256=${SHA256:-$(download "$released.sha256" | cut -d ' ' -f 1)} ;;
+          https://*) download --output "$folder/grader" "$BINARY" ;;
           *) cp -- "$BINARY" "$folder/grader" ;;
         esac
         if [ -n "$SHA256" ]; then

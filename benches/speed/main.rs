@@ -10,6 +10,7 @@ mod code;
 mod commands;
 mod games;
 mod peers;
+mod web;
 mod workload;
 
 use bench::Bench;
@@ -17,12 +18,13 @@ use bench::Bench;
 type Part = (&'static str, usize, fn(&Bench));
 
 /// Each with its usual number of rounds.
-const PARTS: [Part; 5] = [
+const PARTS: [Part; 6] = [
     ("cases", 3, cases::run),
     ("code", 5, code::run),
     ("games", 5, games::run),
     ("class", 3, class::run),
     ("commands", 3, commands::run),
+    ("web", 9, web::run),
 ];
 
 fn main() {

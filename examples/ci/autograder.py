@@ -1,6 +1,6 @@
 """Classroom 50's entry point. Save it as CLASSROOM/autograders/ASSIGNMENT/autograder.py.
 
-Put a prebuilt `grader` beside it. All that lies beside it is public, so an exercise of your own
+Put a release's binary beside it, as `grader`. All that lies beside it is public, so an exercise of your own
 goes there only as `grader bundle` writes it.
 """
 

@@ -15,9 +15,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - uses: OWNER/grader@main
-        with:
-          binary: ${{ vars.GRADER_URL }}
+      - uses: OWNER/grader@v0.2.0
       # Status 3 means that some submissions need a person, whom the report lists.
       - run: grader class submissions --exercise mariokart --shard "$SHARD" --out shard || [ $? -eq 3 ]
         env:
@@ -33,9 +31,7 @@ jobs:
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     steps:
-      - uses: OWNER/grader@main
-        with:
-          binary: ${{ vars.GRADER_URL }}
+      - uses: OWNER/grader@v0.2.0
       - uses: actions/download-artifact@v4
         with:
           pattern: shard-*

@@ -11,8 +11,6 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - uses: OWNER/grader@main
+      - uses: OWNER/grader@v0.2.0
         with:
           exercise: mariokart
-          # The URL of a prebuilt grader. Without it, every run builds one first.
-          binary: ${{ vars.GRADER_URL }}

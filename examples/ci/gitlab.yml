@@ -1,5 +1,5 @@
 # Grades a student's repository at every push. Save it as .gitlab-ci.yml, and set the CI/CD variable
-# GRADER_URL to the address of a prebuilt grader.
+# GRADER_URL to the address of a release's grader-x86_64-linux.
 grade:
   image: python:3
   script:

@@ -256,6 +256,7 @@ fn gradescopes_setup_fails_on_an_image_that_cannot_grade() {
 
 #[test]
 fn the_actions_steps_install_and_grade() {
+    needs!("curl");
     let action = std::fs::read_to_string(repository().join("action.yml")).unwrap();
     let steps = yaml_rust2::YamlLoader::load_from_str(&action).unwrap()[0]["runs"]["steps"].clone();
     let step = |folder: &Folder, number: usize, variables: &[(&str, &str)]| {
@@ -265,6 +266,17 @@ fn the_actions_steps_install_and_grade() {
     };
     let folder = with_review();
     step(&folder, 0, &[("BINARY", GRADER), ("SHA256", &"0".repeat(64))]).exits(1).says("FAILED");
+    let release = format!("releases/v{}", env!("CARGO_PKG_VERSION"));
+    let publish = format!(
+        "mkdir -p {release}; cd {release}; b=grader-$(uname -m)-linux; cp {GRADER} $b; sha256sum $b > $b.sha256"
+    );
+    Run::of(&mut shell(&folder, &publish)).exits(0);
+    let releases = format!("file://{}/releases", folder.path().display());
+    let released =
+        [("BINARY", ""), ("SHA256", ""), ("RELEASES", &releases), ("GITHUB_ACTION_PATH", env!("CARGO_MANIFEST_DIR"))];
+    step(&folder, 0, &released).exits(0);
+    Run::of(&mut shell(&folder, &format!("echo >> {release}/grader-$(uname -m)-linux"))).exits(0);
+    step(&folder, 0, &released).exits(1).says("FAILED");
     step(&folder, 0, &[("BINARY", GRADER), ("SHA256", "")]).exits(0);
     Run::of(Command::new(format!("{}/grader", folder.read("path").trim())).arg("--version")).exits(0);
     for (program, status) in [(RIGHT, 0), (SQUARES, 1)] {
@@ -289,7 +301,7 @@ fn the_classroom_50_script_replaces_a_planted_result() {
 #[test]
 fn the_examples_pass_their_platforms_checkers() {
     needs!("actionlint", "check-jsonschema", "shellcheck");
-    let checks = "actionlint examples/ci/github*.yml
+    let checks = "actionlint examples/ci/github*.yml .github/workflows/*.yml
         check-jsonschema --builtin-schema vendor.github-actions action.yml
         check-jsonschema --builtin-schema vendor.gitlab-ci examples/ci/gitlab.yml
         shellcheck examples/slurm/* src/class/gradescope/{setup.sh,run_autograder}";
