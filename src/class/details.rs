@@ -161,7 +161,7 @@ impl Details<'_> {
         fs::create_dir(folder)?;
         for place in 0..self.rows.len() {
             let record = self.record(place)?;
-            for file in record.files.iter().filter(|_| !matches!(record.outcome, StudentResult::NoProgram(_))) {
+            for file in record.files.iter().filter(|file| !file.is_stray) {
                 let Some(inside) = archive_path(&file.path) else { continue };
                 let path = folder.join(file_stem(&record.student.label)).join(inside);
                 fs::create_dir_all(path.parent().unwrap_or(folder))?;

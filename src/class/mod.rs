@@ -114,9 +114,11 @@ impl Class<'_> {
         };
         let grader = SubmissionGrader::new(&runner, self.exercise, self.seed, 1, same_mistake);
         grader.check_references(jobs)?;
-        let wanted = Wanted::from(self.exercise);
+        let (wanted, has_run_before) = (Wanted::from(self.exercise), store.has(store::MANIFEST));
         // Gives the student's current record, its digest, and whether it was kept from an earlier run.
         let update = |entrant @ Entrant { student, .. }: &Entrant| {
+            let (saved_digest, bytes) = store.saved_record(&student.label).unzip();
+            let saved = bytes.as_deref().and_then(Record::parse);
             let record = match entrant.source(&wanted) {
                 Err(reason) => Record {
                     files: ShownFile::of_anything(&entrant.files(&wanted)),
@@ -124,13 +126,22 @@ impl Class<'_> {
                 },
                 Ok(source) => {
                     let basis = exercise.basis(&source, &runner);
-                    if let Some((digest, bytes)) = store.saved_record(&student.label).filter(|_| !self.regrade)
-                        && let Some(saved) = Record::parse(&bytes)
-                            .filter(|it| it.basis == basis && it.student == *student && !it.is_obstructed())
-                    {
-                        return Ok((saved, digest, true));
+                    match (saved, saved_digest) {
+                        (Some(saved), Some(digest))
+                            if !self.regrade
+                                && saved.basis == basis
+                                && saved.student == *student
+                                && !saved.is_obstructed() =>
+                        {
+                            return Ok((saved, digest, true));
+                        }
+                        // Nothing is known of what came before.
+                        (None, digest) if digest.is_some() || !has_run_before => {
+                            Record::graded(student.clone(), &source, basis, &grader)
+                        }
+                        (saved, _) => Record::graded(student.clone(), &source, basis, &grader)
+                            .after(saved, publisher.adjustments.of(&student.label)),
                     }
-                    Record::graded(student.clone(), &source, basis, &grader)
                 }
             };
             store.save_record(&record).map(|digest| (record, digest, false))

@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::Shard;
+use super::adjustments::{Adjusted, Adjustment};
 use super::lms::Platform;
 use super::shown::ShownFile;
 use crate::common::{digest, own_stamp};
 use crate::exercise::Rulings;
 use crate::grade::SubmissionGrader;
-use crate::judge::NoGrade;
+use crate::judge::{Fault, NoGrade, Verdict};
 use crate::language::by_extension;
 use crate::run::Runner;
 use crate::score::{Rules, Verdicts};
@@ -46,6 +47,16 @@ pub struct Record {
     /// Choices that were made among the student's files and attempts.
     pub choices: Vec<String>,
     pub files: Vec<ShownFile>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub handed_in_again: Option<HandedInAgain>,
+}
+
+/// The files came after a person had given points.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct HandedInAgain {
+    /// What had been decided by then. Any change to that shows that a person has looked again.
+    pub adjustments: Vec<Adjustment>,
+    pub had_no_program: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -62,7 +73,15 @@ pub enum StudentResult {
 
 impl Record {
     pub fn new(student: Student, outcome: StudentResult) -> Self {
-        Self { format: FORMAT, student, basis: String::new(), outcome, choices: Vec::new(), files: Vec::new() }
+        Self {
+            format: FORMAT,
+            student,
+            basis: String::new(),
+            outcome,
+            choices: Vec::new(),
+            files: Vec::new(),
+            handed_in_again: None,
+        }
     }
 
     /// `None` when it is damaged, or in another version of the format.
@@ -83,7 +102,28 @@ impl Record {
     }
 
     pub fn with_source(self, source: &Source) -> Self {
-        Self { files: ShownFile::of_source(source.own_code()), choices: source.notes.clone(), ..self }
+        let mut faults =
+            self.verdicts().into_iter().flat_map(|it| it.cases.iter().flatten()).filter_map(Verdict::fault);
+        let lacks_a_part = faults.any(|fault| matches!(fault, Fault::PartMissing(_) | Fault::PartUnreadable { .. }));
+        let strays = if lacks_a_part { ShownFile::of_anything(source.strays()) } else { Vec::new() };
+        Self {
+            files: [ShownFile::of_source(source.own_code()), strays].concat(),
+            choices: source.notes.clone(),
+            ..self
+        }
+    }
+
+    /// Takes the place of `earlier`, which is `None` for a student who was absent.
+    pub fn after(self, earlier: Option<Self>, adjusted: &Adjusted) -> Self {
+        let gave_points = adjusted.decisions.whole.is_some() || !adjusted.decisions.parts.is_empty();
+        let handed_in_again = match earlier {
+            Some(earlier) if earlier.files == self.files => earlier.handed_in_again,
+            earlier => gave_points.then(|| HandedInAgain {
+                adjustments: adjusted.entries.iter().map(|(entry, _)| entry.clone()).collect(),
+                had_no_program: earlier.is_none_or(|it| matches!(it.outcome, StudentResult::NoProgram(_))),
+            }),
+        };
+        Self { handed_in_again, ..self }
     }
 
     /// The obstacle may be gone, as when a package has been installed, and no digest would show that.

@@ -73,7 +73,13 @@ impl Row {
         let decisions = Decisions { late_penalty: late_penalty.unwrap_or_default(), ..adjusted.decisions.clone() };
         let none = Verdicts::default();
         let grade = score(rules, record.verdicts().unwrap_or(&none), &decisions);
+        let entries = || adjusted.entries.iter().map(|(entry, _)| entry);
+        let again = record.handed_in_again.as_ref().filter(|again| entries().eq(&again.adjustments));
         let (standing, reason) = match &record.outcome {
+            _ if adjusted.decisions.whole.is_some() && again.is_some_and(|it| it.had_no_program) => (
+                Standing::Review,
+                "A program came after the score was set. A person has to keep or remove that score.".into(),
+            ),
             _ if adjusted.decisions.whole.is_some() => (Standing::Graded, String::new()),
             StudentResult::Graded(_) => {
                 doubt(&grade).map_or((Standing::Graded, String::new()), |why| (Standing::Review, why))
@@ -91,10 +97,12 @@ impl Row {
             }
             _ => (standing, reason),
         };
-        let (totals, is_program) = (grade.totals(), record.verdicts().is_some());
+        let (totals, is_to_mark) = (grade.totals(), record.verdicts().is_some() && adjusted.decisions.whole.is_none());
         let unmarked =
-            grade.cases.iter().filter(|case| is_program && case.rule.manual.is_some() && case.status == Status::Review);
-        let words = adjusted.entries.iter().map(|(_, words)| words.clone());
+            grade.cases.iter().filter(|case| is_to_mark && case.rule.manual.is_some() && case.status == Status::Review);
+        let words = adjusted.entries.iter().map(|(_, words)| words.clone()).chain(adjusted.missed_items(rules));
+        let choices = record.choices.iter().filter(|_| !adjusted.has_looked(rules));
+        let is_new = again.is_some();
         let by_name: HashMap<_, _> = grade.by_requirement().into_iter().collect();
         let settled = |name: &String| Some(by_name.get(&Some(name.as_str())).filter(|totals| !totals.is_open)?.score);
         Self {
@@ -105,7 +113,10 @@ impl Row {
                 .then(|| (grade.adjusted_score, (totals.pending + rules.points(None) - totals.max_score).normalize())),
             requirements: rules.requirements.iter().map(settled).collect(),
             reason,
-            unchecked: if adjusted.entries.is_empty() { record.choices.clone() } else { Vec::new() },
+            unchecked: choices
+                .cloned()
+                .chain(is_new.then(|| "The files changed after a person gave points.".into()))
+                .collect(),
             is_late: why.is_some() || (policy.is_none() && record.student.late),
             adjustments: words.chain(why).collect(),
             behaviours: Behaviour::all_in(&grade),
@@ -123,14 +134,31 @@ impl Row {
 
     /// All that a reader of the score should know, on one line.
     pub fn remarks(&self) -> String {
-        let remarks = [&self.reason].into_iter().chain(&self.unchecked).chain(&self.adjustments).chain(&self.warning);
-        remarks.flat_map(|remark| remark.split_whitespace()).collect::<Vec<_>>().join(" ")
+        on_one_line([&self.reason].into_iter().chain(&self.unchecked).chain(&self.adjustments).chain(&self.warning))
     }
+
+    /// Why it needs a person.
+    pub fn needs(&self) -> String {
+        on_one_line([&self.reason].into_iter().chain(&self.unchecked).chain(&self.warning))
+    }
+}
+
+fn on_one_line<'a>(remarks: impl Iterator<Item = &'a String>) -> String {
+    remarks.filter(|remark| !remark.is_empty()).fold(String::new(), |line, remark| {
+        let gap = if line.is_empty() {
+            ""
+        } else if line.ends_with(char::is_alphanumeric) {
+            ". "
+        } else {
+            " "
+        };
+        line + gap + &Vec::from_iter(remark.split_whitespace()).join(" ")
+    })
 }
 
 /// The places of the rows that need a person, with those that need one for the same reason together.
 pub fn queue(rows: &[Row]) -> Vec<Vec<usize>> {
-    grouped((0..rows.len()).filter(|&place| rows[place].needs_a_person()), |&place| rows[place].remarks())
+    grouped((0..rows.len()).filter(|&place| rows[place].needs_a_person()), |&place| rows[place].needs())
 }
 
 fn doubt(grade: &Grade<'_>) -> Option<String> {

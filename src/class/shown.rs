@@ -16,11 +16,14 @@ const MOST_PICTURE_BYTES: usize = 4 << 20;
 const PICTURES: [(&[u8], &str); 3] =
     [(b"%PDF-", "application/pdf"), (b"\x89PNG", "image/png"), (b"\xff\xd8\xff", "image/jpeg")];
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ShownFile {
     pub path: String,
     pub text: String,
     pub is_cut: bool,
+    /// It is no source of a program.
+    #[serde(default)]
+    pub is_stray: bool,
     /// A picture or a PDF, as a `data:` address.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub picture: Option<String>,
@@ -32,8 +35,8 @@ impl ShownFile {
         files.take(MOST_FILES).map(|file| Self::of_text(file, &file.bytes, &mut room)).collect()
     }
 
-    /// Of a submission that holds no program, for a person to see what it holds instead.
-    pub fn of_anything(files: &[File]) -> Vec<Self> {
+    /// For a person to see what a submission holds in place of a program.
+    pub fn of_anything<'a>(files: impl IntoIterator<Item = &'a File>) -> Vec<Self> {
         let (mut room, mut picture_room) = (MOST_TEXT_BYTES, MOST_PICTURE_BYTES);
         let shown = |file: &File| {
             if let Some((_, kind)) = PICTURES.iter().find(|(start, _)| file.bytes.starts_with(start)) {
@@ -45,14 +48,20 @@ impl ShownFile {
                 word_text(&file.bytes).or_else(|| decode_text(&file.bytes)).filter(|text| !text.contains('\0'))?;
             Some(Self::of_text(file, text.as_bytes(), &mut room))
         };
-        files.iter().take(MOST_FILES).filter_map(shown).collect()
+        files.into_iter().take(MOST_FILES).filter_map(shown).map(|file| Self { is_stray: true, ..file }).collect()
     }
 
     fn of_text(file: &File, text: &[u8], room: &mut usize) -> Self {
         let length = text.len().min(*room);
         *room -= length;
         let shown = String::from_utf8_lossy(&text[..length]).replace("\r\n", "\n");
-        Self { path: file.path.display().to_string(), text: shown, is_cut: length < text.len(), picture: None }
+        Self {
+            path: file.path.display().to_string(),
+            text: shown,
+            is_cut: length < text.len(),
+            is_stray: false,
+            picture: None,
+        }
     }
 }
 

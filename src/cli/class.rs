@@ -95,7 +95,7 @@ fn conclude(summary: &Summary, outputs: &Outputs, is_whole: bool) -> Result<Exit
         lines.extend(first_few(queue.iter().map(|places| {
             let names: Vec<_> = places.iter().take(NAMED).map(|&place| &*rows[place].student.label).collect();
             let more = if places.len() > NAMED { format!(" and {} more", places.len() - NAMED) } else { String::new() };
-            format!("{}{more}: {}", names.join(", "), rows[places[0]].remarks())
+            format!("{}{more}: {}", names.join(", "), rows[places[0]].needs())
         })));
     }
     let questions = class::wordings(rows, Status::Review);

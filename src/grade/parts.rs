@@ -6,6 +6,7 @@ use rust_decimal::Decimal;
 
 use super::detect::by_behaviour;
 use super::grader::Grader;
+use crate::common::letters;
 use crate::exercise::{Check, Part};
 use crate::judge::{Fault, NoGrade, Verdict};
 use crate::language::File;
@@ -65,11 +66,16 @@ pub fn grade_parts(
 
     let (mut whole, mut guesses, mut languages) = (Verdicts::default(), Vec::new(), Vec::new());
     let unused = |file: &&File| chosen.iter().flatten().all(|it| it.file != file.path);
-    let has_unused = source.own_code().any(|file| unused(&file));
+    let has_unused = source.own_code().any(|file| unused(&file)) || source.strays().next().is_some();
     for (PartGrader { part: Part { name, exercise }, .. }, fitting) in parts.iter().zip(chosen) {
         let Some(Fitting { file, is_meant, share, verdicts, .. }) = fitting else {
-            whole.cases.extend(exercise.cases.iter().map(|_| Some(Verdict::fail(Fault::PartMissing(name.clone())))));
-            guesses.extend(has_unused.then(|| format!("No file was found for `{name}`.")));
+            let meant = source.strays().find(|file| letters(&file.path.to_string_lossy()).contains(&letters(name)));
+            let verdict = meant.map_or_else(
+                || Verdict::fail(Fault::PartMissing(name.clone())),
+                |file| Verdict::review(Fault::PartUnreadable { part: name.clone(), file: file.path.clone() }),
+            );
+            whole.cases.extend(vec![Some(verdict); exercise.cases.len()]);
+            guesses.extend((has_unused && meant.is_none()).then(|| format!("No file was found for `{name}`.")));
             continue;
         };
         let note = format!("`{}` was graded as `{name}`.", file.display());
@@ -95,12 +101,18 @@ fn fittings<'s>(runner: &Runner, parts: &[PartGrader<'_>], source: &'s Source) -
     let mut fittings: Vec<Fitting<'_>> = Vec::new();
     for is_meant in [true, false] {
         for (index, (part, starts)) in parts.iter().zip(&starts).enumerate() {
-            let is_settled = |file: &File| fittings.iter().any(|it| it.file == file.path && it.share == Decimal::ONE);
+            let does_well = |test: &dyn Fn(&Fitting<'_>) -> bool| fittings.iter().any(|it| it.share > HALF && test(it));
             let has_own = starts.iter().any(|start| start.1);
             let mut files: Vec<_> = starts.iter().filter(|start| start.1 == is_meant).map(|start| start.0).collect();
             // One file may hold every part.
             if !is_meant && (has_own || files.len() > 1) {
-                files.retain(|file| !is_spoken_for(file) && !is_settled(file));
+                // A name may mislead, so a part that has found nothing good also tries the files of the others.
+                let has_found = does_well(&|it| it.part == index);
+                let is_free = |file: &File| {
+                    let is_done = |it: &Fitting<'_>| it.file == file.path && (it.is_meant || it.share == Decimal::ONE);
+                    !(does_well(&is_done) || has_found && is_spoken_for(file))
+                };
+                files.retain(|file| is_free(file));
             }
             for file in files.into_iter().take(MAX_PROGRAMS + parts.len()) {
                 if fittings.iter().any(|it| it.part == index && it.share == Decimal::ONE) {

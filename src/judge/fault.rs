@@ -138,6 +138,11 @@ pub enum Fault {
     UnitTest(TestFault),
     /// The submission has no program for the assignment's part of this name.
     PartMissing(String),
+    /// A file is named for the part, and is no program.
+    PartUnreadable {
+        part: String,
+        file: PathBuf,
+    },
 
     /// The case passes. Its one fault is charged to the case of this name.
     ChargedTo(String),

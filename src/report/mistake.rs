@@ -49,7 +49,7 @@ impl Mistake {
         let kind = match &finding.fault {
             fault if fault.is_wrong_answer() => MistakeKind::WrongAnswer,
             Fault::DidNotCompile => MistakeKind::DidNotCompile,
-            Fault::PartMissing(_) => MistakeKind::PartMissing,
+            Fault::PartMissing(_) | Fault::PartUnreadable { .. } => MistakeKind::PartMissing,
             Fault::Obstructed(obstacle) => MistakeKind::Obstructed(obstacle.clone()),
             Fault::Differs(_, slip) => MistakeKind::Slip(slip.clone()),
             Fault::Crashed { .. } => MistakeKind::Crash(error_name(finding).map(String::from)),

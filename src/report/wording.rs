@@ -74,6 +74,7 @@ pub fn label(fault: &Fault) -> String {
         Fault::ReturnedNothing => "returned nothing",
         Fault::WrongType | Fault::NotCalled => "wrong type",
         Fault::PartMissing(_) => "part missing",
+        Fault::PartUnreadable { .. } => "part is no program",
         Fault::WrongPart { .. } => "wrong answer",
         Fault::WrongArgument(_) => "argument not changed rightly",
         Fault::WrongException { raised: None, .. } => "no exception",
@@ -174,8 +175,11 @@ pub fn message(fault: &Fault, it: &str, name: &str) -> String {
         Fault::ChargedTo(case) => format!("The answer is right but for one mistake, which is charged to \"{case}\"."),
         Fault::InHiddenCase => format!("{it} gets this wrong in a hidden case."),
         Fault::NothingToJudge => "This is judged on the other cases, and none that would show it has passed.".into(),
+        Fault::PartUnreadable { part, file } => {
+            format!("`{}` is no source file, so `{part}` could not be run.", file.display())
+        }
         Fault::PartMissing(part) => {
-            format!("No program was found for `{part}`. Hand it in with `{part}` in the file's name.")
+            format!("No program was found for `{part}`. Hand in its source file, with `{part}` in the name.")
         }
         Fault::FileMissing(path) => format!("{it} did not write the file `{}`.", path.display()),
         Fault::CannotCall { function, language } if function.is_empty() => {

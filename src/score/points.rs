@@ -50,7 +50,9 @@ fn results<'a>(
         settle(&mut results, cases, decision.points, decision);
     }
     if let Some((points, decision)) = for_the_rest {
-        let is_open = |index: &usize| results[*index].as_ref().is_some_and(|case| case.status == Status::Review);
+        let is_open = |index: &usize| {
+            results[*index].as_ref().is_some_and(|case| case.status == Status::Review && case.rule.manual.is_none())
+        };
         let open: Vec<_> = (0..results.len()).filter(is_open).collect();
         settle(&mut results, &open, points, decision);
     }

@@ -10,6 +10,12 @@ use crate::language::{
 };
 
 impl Source {
+    /// The files that are neither code nor named by any.
+    pub fn strays(&self) -> impl Iterator<Item = &File> {
+        let used = References::of(self.code());
+        self.files.iter().filter(move |file| self.code().all(|code| code.path != file.path) && !used.name(&file.path))
+    }
+
     /// The files in which the part called `name` could start, each with whether it is plainly meant for it.
     pub fn starts_for(&self, name: &str, wanted: &Wanted) -> Vec<(&File, bool)> {
         let names = [name, &wanted.exercise].map(letters);

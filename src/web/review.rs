@@ -54,8 +54,11 @@ pub fn review(
         .route("/change", post(change))
         .layer(DefaultBodyLimit::max(MAX_CHANGE_BYTES))
         .layer(from_fn(only_own_page));
-    serve(listener, secret, routes.with_state(Arc::new(ReviewSite { review: review.into(), pages, progress })))?;
-    writer.join().map_err(|_| io::Error::other("the pages could not be written"))
+    let site = Arc::new(ReviewSite { review: review.into(), pages, progress });
+    serve(listener, secret, routes.with_state(site.clone()))?;
+    let last_edits = site.queue(lock(&site.review).refresh(progress));
+    drop(site);
+    writer.join().map(|written| last_edits.and(written)).map_err(|_| io::Error::other("the pages could not be written"))
 }
 
 /// Another site that has learned the link still cannot post to it, nor read it by pointing its own name here.

@@ -113,3 +113,17 @@ fn the_example_joins_the_bundled_exercises() {
     let run = folder.grader(&["run", "work", "--exercise", repository().join("examples/week").to_str().unwrap()]);
     run.exits(1).says("No program was found for `middle-earth`").says("Score: 20 of 45, and 5 more pending");
 }
+
+#[test]
+fn a_misleading_name_costs_nothing_and_a_part_that_is_no_program_is_shown() {
+    needs!("python3");
+    let folder = two_parts("");
+    folder.write_all("class/prefixed", &[("negate_1.py", RIGHT), ("negate_2.py", NEGATES)]);
+    folder.write_all("class/swapped", &[("negate.py", RIGHT), ("double.py", NEGATES)]);
+    folder.write_all("class/text", &[("double.py", RIGHT), ("negate.txt", "print(minus it)")]);
+    folder.class("class", &[]).exits(3);
+    assert_eq!(folder.scores(), ["prefixed=10", "swapped=10", "text="]);
+    let page = folder.read("out/feedback/text.html");
+    assert!(page.contains("<code>negate.txt</code> is no source file") && page.contains("print(minus it)"), "{page}");
+    assert!(!folder.path().join("out/source/text/negate.txt").exists());
+}

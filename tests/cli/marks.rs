@@ -1,6 +1,6 @@
 //! Requirements that a person marks.
 
-use crate::classroom::{DOUBLING, RIGHT};
+use crate::classroom::{DOUBLING, PDF, RIGHT, doubling};
 use crate::support::{Folder, needs};
 
 pub const STYLE: &str = "[[requirement]]\nname = 'style'\npoints = 4\nmanual = true
@@ -61,7 +61,7 @@ fn the_student_reads_the_ticks_and_the_comments_on_their_lines() {
     let folder = class_with("a,style: Good names\na,,,,Never <used>,a.py:1");
     folder.class("class", &[]).exits(0);
     let page = folder.read("out/feedback/a.html");
-    assert!(page.contains("<code>style</code> +3: Good names"), "{page}");
+    assert!(page.contains("<code>style</code> +3: Good names") && page.contains("0 of 1: Tidy"), "{page}");
     assert!(page.contains("<li>n = 0\n<p class=\"note\">Never &#60;used&#62;</p></li>"), "{page}");
 }
 
@@ -70,4 +70,32 @@ fn the_total_includes_the_marks() {
     needs!("python3");
     let folder = Folder::with_cases(&format!("total_points = 10\n{STYLE}{DOUBLING}"));
     folder.report("main.py", RIGHT).says("Score: 6 of 10, and 4 more pending");
+}
+
+#[test]
+fn a_whole_score_invents_no_mark() {
+    needs!("python3");
+    let folder = class_with("a,,8");
+    folder.class("class", &[]).exits(0);
+    assert_eq!([&folder.row("a")["score"], &folder.row("a")["style"]], ["8", ""]);
+}
+
+#[test]
+fn points_that_were_given_for_other_files_are_looked_at_again() {
+    needs!("python3");
+    let folder = doubling();
+    folder.write_all("class", &[("a/work.pdf", PDF), ("b.py", "")]);
+    folder.write("class/b.py", "input()");
+    let decided = "student,case,score,add,comment\na,,0\nb,small,1\n";
+    folder.write("out/adjustments.csv", decided);
+    folder.class("class", &[]).exits(0);
+
+    folder.write_all("class", &[("a/work.py", RIGHT), ("b.py", RIGHT)]);
+    for options in [&[][..], &["--regrade"]] {
+        folder.class("class", options).exits(3).says("a: A program came after").says("b: The files changed after");
+        assert_eq!(folder.scores(), ["a=", "b=3"]);
+    }
+    folder.write("out/adjustments.csv", decided.replace("a,,0", "b,,,,Seen"));
+    folder.class("class", &[]).exits(0).never_says("For a person");
+    assert_eq!(folder.scores(), ["a=4", "b=3"]);
 }

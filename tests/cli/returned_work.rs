@@ -43,7 +43,7 @@ fn moodles_feedback_column_is_filled_with_text_and_never_overwritten() {
     let folder = doubling();
     folder
         .write_all("class", &[("A_1_assignsubmission_file_a.py", SQUARES), ("B_2_assignsubmission_file_b.py", RIGHT)]);
-    let lines = "Participant 1,A,Submitted,,4.00,Yes,-,-,\nParticipant 2,B,Submitted,,4.00,Yes,-,-,Mine\n";
+    let lines = "Participant 1,A,Submitted,,4.00,Yes,-,-,Score: 0 of 4\nParticipant 2,B,Submitted,,4.00,Yes,-,-,Mine\n";
     folder.write("sheet.csv", format!("{WORKSHEET}{lines}"));
     folder.write("out/adjustments.csv", "student,case,score,add,comment\nA,,,,\"Use <b>, \"\"twice\"\"\"");
     folder.class("class", &["--gradebook", "sheet.csv"]).exits(0);

@@ -61,7 +61,7 @@ fn a_decision_outlives_a_kill_and_spares_an_edit_by_hand() {
     assert_eq!(folder.read("out/adjustments.csv"), by_hand.replace("mine", "mine;by") + added);
     drop(server);
 
-    let server = Server::start(&folder, &["review", "out"]);
+    let mut server = Server::start(&folder, &["review", "out"]);
     eventually("the page is written", || folder.read("out/feedback/a.html").contains("by TA: =1+1;"));
     let (status, said) = post(&server, json!({"remove": [], "add": [{"student": "a", "score": "2"}]}));
     assert!(status == 409 && said.contains("already sets this score"), "{said}");
@@ -72,6 +72,12 @@ fn a_decision_outlives_a_kill_and_spares_an_edit_by_hand() {
     folder.write("class/c.py", RIGHT);
     folder.class("class", &[]).exits(0);
     assert!(server.request("GET", "student?name=c", "", "").1.contains("c.py"));
+
+    folder.write("out/adjustments.csv", "student,score\na,2");
+    rustix::process::kill_process(rustix::process::Pid::from_child(&server.process), rustix::process::Signal::INT)
+        .unwrap();
+    assert!(server.process.wait().unwrap().success());
+    assert!(folder.scores()[0] == "a=2" && folder.read("out/feedback/a.html").contains("Score set to 2"));
 }
 
 #[test]
@@ -125,6 +131,13 @@ fn marks_and_comments_are_given_beside_the_source() {
     page.press("u").until(&is_open("b")).press("k").until(&is_open("a")).press("2\n").until(&is_open("b"));
     assert_eq!(folder.scores(), ["a=7", "b="]);
     eventually("the page is written", || folder.read("out/feedback/a.html").contains("Always &#60;true&#62;."));
+
+    for points in ["3", "5"] {
+        page.get(&format!("one('#decide').elements.number.value = {points}; one('#decide').requestSubmit()"));
+        page.shows(&format!("Score set to {points}")).until(IDLE);
+    }
+    assert_eq!(folder.scores(), ["a=7", "b=5"]);
+    page.click("button[data-remove]").shows("No grade yet").until(IDLE);
 
     let mut phone = Browser::new(380);
     phone

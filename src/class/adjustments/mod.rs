@@ -11,7 +11,7 @@ use self::directory::{Directory, cases_called};
 pub use self::file::{Adjustment, AdjustmentsFile, empty_file};
 use super::sheet::points;
 use super::{ClassError, Student};
-use crate::common::safe_line;
+use crate::common::{grouped, safe_line};
 use crate::exercise::{ManualMark, RubricItem};
 use crate::score::{Decision, Decisions, Rules};
 
@@ -125,6 +125,8 @@ impl Adjusted {
             }
             self.ticks.push((index, item.clone()));
             format!("`{}` {:+}: {}", mark.name, item.points, item.comment.trim_end_matches('.'))
+        } else if rules.cases.iter().any(|it| it.manual.is_some() && case.starts_with(&format!("{}: ", it.name))) {
+            return Err(format!("the rubric has no item `{case}`: if you have reworded it, do so here too"));
         } else if comment.is_empty() || !case.is_empty() {
             return Err("the line gives no `score`".into());
         } else if !line.is_empty() {
@@ -137,6 +139,31 @@ impl Adjusted {
         let words = if comment.is_empty() { format!("{change}.") } else { format!("{change}: {comment}") };
         self.entries.push((entry, words));
         Ok(())
+    }
+
+    /// Whether a person has looked at the submission as a whole, and not only marked it or granted days.
+    pub fn has_looked(&self, rules: &Rules) -> bool {
+        let is_mark =
+            |name: &str| rules.cases.iter().any(|it| it.manual.is_some() && it.name.eq_ignore_ascii_case(name));
+        let is_routine = |it: &Adjustment| {
+            [&it.line, &it.extension, &it.days_late].iter().any(|cell| !cell.is_empty())
+                || (!it.case.is_empty() && (it.score.is_empty() || is_mark(&it.case)))
+        };
+        self.entries.iter().any(|(entry, _)| !is_routine(entry))
+    }
+
+    /// For each mark with ticks, the items that would have given more.
+    pub fn missed_items(&self, rules: &Rules) -> Vec<String> {
+        let ticked = grouped(&self.ticks, |(index, _)| *index);
+        let marks = ticked.iter().filter_map(|ticks| Some((rules.cases[ticks[0].0].manual.as_ref()?, ticks)));
+        let missed = marks.flat_map(|(mark, ticks)| {
+            let items = mark
+                .rubric
+                .iter()
+                .filter(|item| item.points > Decimal::ZERO && ticks.iter().all(|(_, it)| it != *item));
+            items.map(|item| format!("`{}` 0 of {}: {}", mark.name, item.points, item.comment))
+        });
+        missed.collect()
     }
 
     /// A score that is written out counts in place of the ticks' sum.

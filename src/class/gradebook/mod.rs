@@ -22,6 +22,9 @@ use super::{ClassError, Student, dates};
 use crate::common::{letters, safe_line};
 use crate::score::Rules;
 
+/// Starts the grader's own feedback.
+const SCORE: &str = "Score: ";
+
 pub struct Gradebook {
     sheet: Sheet,
     layout: Layout,
@@ -101,7 +104,9 @@ impl Gradebook {
                     handed_in: layout.handed_in.as_ref().and_then(dated).unwrap_or_default(),
                     deadlines,
                 });
-                let has_feedback = !line.cell(layout.feedback).is_empty();
+                // What an earlier upload left there is out of date.
+                let has_feedback = Some(line.cell(layout.feedback))
+                    .is_some_and(|it| !it.is_empty() && !it.trim_start_matches("<p>").starts_with(SCORE));
                 line.cells = Vec::new();
                 places.push(StudentLine { line, label: None, grade, out_of, has_feedback });
                 people.push(person);
@@ -216,7 +221,7 @@ impl StudentLine {
 
 /// Moodle reads this as HTML. It starts with a word, so that no spreadsheet takes it for a formula.
 fn feedback(row: &Row, max_score: Decimal, maxima: &[(&String, Decimal)]) -> String {
-    let total = row.score.map(|score| format!("Score: {score} of {max_score}"));
+    let total = row.score.map(|score| format!("{SCORE}{score} of {max_score}"));
     let parts = maxima
         .iter()
         .zip(&row.requirements)

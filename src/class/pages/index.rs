@@ -111,7 +111,7 @@ impl Page<'_> {
     }
 
     fn reason(&self, places: &[usize]) -> String {
-        self.rows[places[0]].remarks()
+        self.rows[places[0]].needs()
     }
 
     fn median(&self) -> Option<Decimal> {
@@ -182,8 +182,8 @@ impl Page<'_> {
             .collect()
     }
 
-    fn has_a_score(&self, places: &[usize]) -> bool {
-        self.rows[places[0]].score.is_some()
+    fn has_choices(&self, places: &[usize]) -> bool {
+        !self.rows[places[0]].unchecked.is_empty()
     }
 
     fn has_no_program(&self, places: &[usize]) -> bool {

@@ -5,17 +5,21 @@ const done = JSON.parse(sessionStorage.getItem(location.pathname) ?? "[]");
 const tasks = () => [...document.querySelectorAll(".task")];
 const address = (page, student) => `${page}?${new URLSearchParams({ name: student.label })}`;
 let isBusy = false;
-let typedMarks = [];
+let ignoredAt = -Infinity;
+/** By student, so that ticks which are not saved yet outlive a comment, or a look at someone else. */
+const typedMarks = new Map();
+/** Whose forms are on the screen. That lags behind `view` while another student loads. */
+const shown = () => byId("name").textContent;
 
 details.feedback = (student) => address("feedback", student);
 details.html = (student) => {
-  typedMarks = student.label === byId("name").textContent && dialog.open ? [...dialog.querySelectorAll(".mark")] : [];
+  typedMarks.set(shown(), [...dialog.querySelectorAll(".mark")]);
   return ask(address("student", student)).catch((error) => (tell(error.message, true), ""));
 };
 details.whenShown = () => {
-  // A comment on a line must not wipe the ticks that are not saved yet.
   dialog.querySelectorAll(".mark").forEach((form, at) => {
-    if (typedMarks[at]?.dataset.remove === form.dataset.remove) form.replaceWith(typedMarks[at]);
+    const typed = typedMarks.get(shown())?.[at];
+    if (typed?.dataset.remove === form.dataset.remove) form.replaceWith(typed);
     else showSum(form);
   });
   dialog.append(byId("status"));
@@ -37,19 +41,20 @@ function tell(text, isError = false) {
   const status = byId("status");
   Object.assign(status, { hidden: false, className: isError ? "failed" : "passed" });
   status.firstChild.textContent = text;
-  byId("undo").hidden = done.length === 0;
+  Object.assign(byId("undo"), { hidden: done.length === 0, textContent: text === "Undone." ? "Undo another" : "Undo" });
 }
 
 /** `whenSaved` may choose what to show next. */
 async function send(change, whenSaved) {
   if (isBusy) return;
   isBusy = true;
+  tell("Saving…");
   const place = Math.max(0, tasks().indexOf(document.activeElement.closest(".task")));
   try {
     await ask("change", { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(change) });
     whenSaved();
   } catch (error) {
-    tell(error.message, true);
+    tell(error.message.replace(/^.*, line \d+: /, "Not saved: "), true);
     // What was typed stays, to be put right, unless the files have changed under it.
     if (!error.message.includes("has changed since")) return void (isBusy = false);
   }
@@ -66,7 +71,7 @@ async function send(change, whenSaved) {
 
 function decide(change, then) {
   return send(change, () => {
-    done.push({ change, student: view.student });
+    done.push({ change, student: dialog.open ? shown() : null });
     tell("Saved.");
     then?.();
   });
@@ -79,6 +84,7 @@ function undo() {
   send(opposite, () => {
     done.pop();
     tell("Undone.");
+    typedMarks.delete(student);
     if (student !== null) openStudent({ label: student });
   });
 }
@@ -110,11 +116,13 @@ function markNext() {
 }
 
 function saveMark(form, fields) {
-  const [student, name, comment] = [view.student, form.dataset.case, fields.get("comment")];
+  const [student, name, comment] = [shown(), form.dataset.case, fields.get("comment")];
   const add = fields.getAll("tick").map((tick) => ({ student, case: tick }));
   if (fields.get("score") || comment || add.length === 0) {
     add.push({ student, case: name, score: fields.get("score") || form.elements.score.placeholder, comment });
   }
+  const typed = Object.fromEntries(new FormData(byId("comment")));
+  if (typed.comment) add.push({ student, ...typed });
   const isLast = [...document.querySelectorAll(".mark")].every((other) => other === form || other.dataset.remove !== "[]");
   return decide({ remove: JSON.parse(form.dataset.remove), add }, isLast ? markNext : undefined);
 }
@@ -125,7 +133,10 @@ document.addEventListener("submit", (event) => {
   if (form.matches(".mark")) return saveMark(form, fields);
   const { what, number, ...line } = Object.fromEntries(fields);
   if (what && what !== "comment") line[what] = number;
-  decide({ remove: [], add: [{ student: view.student, ...line }] });
+  if (what !== "score") delete line.case;
+  const decided = [...dialog.querySelectorAll("button[data-remove]")].flatMap((it) => JSON.parse(it.dataset.remove));
+  const isReplaced = (old) => !["add", "comment"].includes(what) && old[what] && old.case === (line.case ?? "");
+  decide({ remove: decided.filter(isReplaced), add: [{ student: shown(), ...line }] });
 });
 
 document.addEventListener("change", ({ target }) => {
@@ -167,7 +178,7 @@ document.addEventListener("keydown", (event) => {
   const mark = target.closest(".mark") ?? dialog.querySelector(".mark[data-remove='[]']") ?? dialog.querySelector(".mark");
   const inDialog = {
     p: () => (mark?.elements.score ?? byId("decide").elements.number).focus(),
-    c: () => (byId("comment")?.elements.line ?? byId("decide").elements.comment).focus(),
+    c: () => (byId("comment")?.elements.comment ?? byId("decide").elements.comment).focus(),
     // One Enter too many must not give a 0.
     Enter: target.id === "details" && mark?.elements.score.placeholder !== "0" && (() => mark?.requestSubmit()),
     [key.match(/^[1-9]$/)]: () => mark?.querySelectorAll("[name=tick]")[key - 1]?.click(),
@@ -181,8 +192,10 @@ document.addEventListener("keydown", (event) => {
   const action = { j: () => step(1), k: () => step(-1), u: undo, ...(dialog.open ? inDialog : outside) }[key];
   if (!action) return;
   event.preventDefault();
-  // A key that is held, or that comes before the last one has taken effect, must not decide the next task unseen.
-  if (!isBusy && !(event.repeat && !"jk".includes(key))) action();
+  // A key that is held, or typed ahead of the page, must not decide what was never seen. Nor may the rest of its burst.
+  const isEarly = isBusy || (dialog.open && shown() !== view.student) || event.timeStamp - ignoredAt < 500;
+  if (isEarly) ignoredAt = event.timeStamp;
+  else if (!event.repeat || "jk".includes(key)) action();
 });
 if (view.student === null) tasks()[0]?.focus({ preventScroll: true });
 if (done.length > 0) tell("Your decisions are saved.");
