@@ -8,7 +8,8 @@ use tree_sitter::{Node, Parser};
 use walkdir::WalkDir;
 
 /// Each may import only from those before it.
-const FOLDERS: &str = "common language exercise submission run judge reference score grade report author class cli";
+const FOLDERS: &str =
+    "common language exercise submission run judge play reference score grade report author class cli";
 
 /// A module's names from the crate's root down, such as `["run", "terminal"]`.
 type ModulePath = Vec<String>;

@@ -3,7 +3,8 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::opponent::{Counts, LEAST_AMOUNT, MOST_AMOUNT, Opponent, ROUNDS, all_ones, fewest_bills, fitted, total};
+use super::opponent::*;
+use crate::play::Asker;
 
 /// No two counts are alike, so bills that are mixed up change the total.
 const MIX: Counts = [1, 2, 3, 4, 5, 6];
@@ -70,8 +71,8 @@ impl Scenario {
         scenario.problem().map_or(Ok(scenario), |problem| Err(problem.into()))
     }
 
-    pub fn answers_for(&self, character: Opponent) -> usize {
-        [self.gollum.len(), self.gandalf.len(), self.smaug.len()][character as usize]
+    pub fn answers_for(&self, character: Asker) -> usize {
+        [self.gollum.len(), self.gandalf.len(), self.smaug.len()][character.index]
     }
 
     /// Only the first payment can choose what Smaug asks for.
@@ -80,7 +81,7 @@ impl Scenario {
     }
 
     fn problem(&self) -> Option<&'static str> {
-        let count = Opponent::ALL.iter().map(|&character| self.answers_for(character)).sum::<usize>();
+        let count = OPPONENTS.iter().map(|&character| self.answers_for(character)).sum::<usize>();
         if !(1..=ROUNDS).contains(&count) {
             Some("give from 1 to 10 answers in `gollum`, `gandalf` and `smaug`, or else a `check`")
         } else if self.between.is_some() && count < 2 {
@@ -94,12 +95,12 @@ impl Scenario {
 }
 
 impl Between {
-    pub fn holds(self, met: &[Opponent]) -> bool {
+    pub fn holds(self, met: &[Asker]) -> bool {
         match self {
             Self::Nobody => met.is_empty(),
-            Self::Gollum => met.contains(&Opponent::Gollum),
-            Self::Gandalf => met.contains(&Opponent::Gandalf),
-            Self::Smaug => met.contains(&Opponent::Smaug),
+            Self::Gollum => met.contains(&GOLLUM),
+            Self::Gandalf => met.contains(&GANDALF),
+            Self::Smaug => met.contains(&SMAUG),
         }
     }
 }

@@ -2,20 +2,19 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::end_text::EndText;
 use super::prelude::*;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Blame {
     /// It was won too soon, or ended for no reason that belongs to one character.
     Rounds,
-    Character(Opponent),
+    Character(Asker),
     /// It stopped at what may be this character's question.
-    Perhaps(Opponent),
+    Perhaps(Asker),
 }
 
 /// The games that were not won, each with what is to blame for that.
-pub fn blames<'a>(history: &'a History) -> Vec<(&'a PlayedGame, Blame)> {
+pub fn blames<'a>(history: &'a Journeys) -> Vec<(&'a PlayedGame, Blame)> {
     let endings = EndText::of_wins(history);
     let lines = endings.iter().flat_map(|it| &it.lines).filter(|line| line.is_time || line.could_announce_a_win());
     let winning = lines.map(|line| shape(line.text)).collect();
@@ -23,9 +22,9 @@ pub fn blames<'a>(history: &'a History) -> Vec<(&'a PlayedGame, Blame)> {
     unwon.filter_map(|game| Some((game, blame(history, game, &winning)?))).collect()
 }
 
-fn blame(history: &History, game: &PlayedGame, winning: &HashSet<u64>) -> Option<Blame> {
+fn blame(history: &Journeys, game: &PlayedGame, winning: &HashSet<u64>) -> Option<Blame> {
     let path = &game.path;
-    let suggested = Opponent::likeliest(path.screen());
+    let suggested = KnownAnswers::likeliest(path.screen());
     let looks_won = path.lines_since_answer().any(|line| winning.contains(&shape(line)));
     match game.finish {
         Finish::Abandoned | Finish::Endless => None,
@@ -36,8 +35,8 @@ fn blame(history: &History, game: &PlayedGame, winning: &HashSet<u64>) -> Option
             let (round, point) = (path.rounds.last()?, path.until(path.last_asked()));
             let (character, memory) = (round.character, &history.player.memory);
             let is_his = memory.by_signature(&point) == Some(&Wait::Question(character))
-                || Opponent::likeliest(point.screen()) == Some(character);
-            let needs_amount = character == Opponent::Smaug && history.player.is_proved(character);
+                || KnownAnswers::likeliest(point.screen()) == Some(character);
+            let needs_amount = character == SMAUG && history.player.is_proved(character);
             let knew_answer = !needs_amount || memory.amount(&point).is_some();
             Some(if is_his && knew_answer { Blame::Character(character) } else { Blame::Perhaps(character) })
         }
@@ -46,12 +45,12 @@ fn blame(history: &History, game: &PlayedGame, winning: &HashSet<u64>) -> Option
             // The next character may have been shown, and the game lost or crashed before he asked.
             let (mid_game, last) = (history.mid_game_lines(), path.characters().last());
             let lines = || path.lines_since_answer().filter(|line| !winning.contains(&shape(line)));
-            let is_shown = |it: &Opponent| {
+            let is_shown = |it: &Asker| {
                 lines().any(|line| it.has_task_in(line) || (last != Some(*it) && it.is_named_in(line)))
                     || (path.has_trouble() && history.missing().contains(it))
             };
             let has_loss = lines().any(|line| !mid_game.contains(&shape(line)));
-            let others = Opponent::ALL.into_iter().filter(|&it| Some(it) != last);
+            let others = OPPONENTS.into_iter().filter(|&it| Some(it) != last);
             let next = suggested.into_iter().chain(others).find(is_shown);
             if looks_won && !(has_loss && next.is_some()) {
                 return (!has_other_rounds(game)).then_some(Blame::Rounds);
@@ -68,8 +67,8 @@ fn has_other_rounds(game: &PlayedGame) -> bool {
 }
 
 /// Checks that no right answer to this character stopped a game.
-pub fn right_answers(history: &History, character: Opponent) -> Ruling {
-    if let Some(verdict) = unreadable_amount(history).filter(|_| character == Opponent::Smaug) {
+pub fn right_answers(history: &Journeys, character: Asker) -> Ruling {
+    if let Some(verdict) = unreadable_amount(history).filter(|_| character == SMAUG) {
         return verdict;
     }
     let blames = blames(history);
@@ -89,9 +88,9 @@ pub fn right_answers(history: &History, character: Opponent) -> Ruling {
 }
 
 /// A review, when Smaug says something new each time but no number in it changes.
-pub fn unreadable_amount(history: &History) -> Option<Ruling> {
-    let points: Vec<_> = history.meetings(Opponent::Smaug).map(|(path, round)| path.until(round.asked)).collect();
-    let point = points.first().filter(|_| !history.player.is_proved(Opponent::Smaug))?;
+pub fn unreadable_amount(history: &Journeys) -> Option<Ruling> {
+    let points: Vec<_> = history.meetings(SMAUG).map(|(path, round)| path.until(round.asked)).collect();
+    let point = points.first().filter(|_| !history.player.is_proved(SMAUG))?;
     let mut values: HashMap<u64, HashSet<u64>> = HashMap::new();
     for number in points.iter().flat_map(shown_numbers).filter(|number| number.value > ROUNDS as u64) {
         values.entry(number.place).or_default().insert(number.value);
@@ -104,7 +103,7 @@ pub fn unreadable_amount(history: &History) -> Option<Ruling> {
 }
 
 /// The verdict on a case that could not be tried: skipped if a failure explains that, and otherwise a review.
-pub fn blocked(history: &History) -> Ruling {
+pub fn blocked(history: &Journeys) -> Ruling {
     if let Some(verdict) = unreadable_amount(history) {
         return verdict;
     }

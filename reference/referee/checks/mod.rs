@@ -1,12 +1,10 @@
 //! Judges each case. A check charges only its own requirement: where another mistake gets in its way
 //! it plays round it, and if it cannot, the case is skipped.
 
-mod amount_draw;
 mod amounts;
-mod baseline;
+
 mod blame;
-mod end_text;
-mod endings;
+
 mod opening;
 mod outside;
 mod picks;
@@ -18,10 +16,10 @@ mod timer;
 use serde::Deserialize;
 use serde_json::Value;
 
-pub use self::blame::{blocked, unreadable_amount};
+use self::blame::{blocked, unreadable_amount};
 use self::prelude::*;
 
-type CheckFn = fn(&mut History) -> PlayResult<Ruling>;
+type CheckFn = fn(&mut Journeys) -> PlayResult<Ruling>;
 
 /// What `play = { check = NAME }` can name.
 const CHECKS: &[(&str, CheckFn)] = &[
@@ -35,11 +33,11 @@ const CHECKS: &[(&str, CheckFn)] = &[
     ("games-differ", |history| Ok(picks::games_differ(history))),
     ("fresh-picks", picks::fresh_picks),
     ("amounts", amounts::judge),
-    ("gollum-passable", |history| Ok(blame::right_answers(history, Opponent::Gollum))),
-    ("gandalf-passable", |history| Ok(blame::right_answers(history, Opponent::Gandalf))),
-    ("smaug-passable", |history| Ok(blame::right_answers(history, Opponent::Smaug))),
-    ("last-round", endings::last_round),
-    ("win", |history| endings::win(history)),
+    ("gollum-passable", |history| Ok(blame::right_answers(history, GOLLUM))),
+    ("gandalf-passable", |history| Ok(blame::right_answers(history, GANDALF))),
+    ("smaug-passable", |history| Ok(blame::right_answers(history, SMAUG))),
+    ("last-round", |history| Ok(endings::last_round(history)?.unwrap_or_else(|| blocked(history)))),
+    ("win", |history| Ok(endings::win(history)?.unwrap_or_else(|| blocked(history)))),
 ];
 
 #[derive(Deserialize)]
@@ -68,23 +66,28 @@ impl Task {
         found.ok_or_else(|| format!("unknown variant `{check}`, expected one of {names}"))
     }
 
-    pub fn judge(&self, history: &mut History) -> PlayResult<Ruling> {
-        match self {
+    pub fn judge(&self, history: &mut Journeys) -> PlayResult<Ruling> {
+        let blocker = (history.wins().count() < history.games.len() / 2).then(|| history.clone());
+        let ruling = match self {
             _ if history.rounds().next().is_none() => Ok(no_game(history)),
             Self::Check(judge) => judge(history),
             Self::Scenario(it) if history.missing().iter().any(|&who| it.answers_for(who) > 0) => Ok(blocked(history)),
             Self::Scenario(it) if !it.smaug.is_empty() && unreadable_amount(history).is_some() => Ok(blocked(history)),
             Self::Scenario(scenario) if history.repeats() => scenarios::judge(history, scenario),
             Self::Scenario(scenario) => outside::judge(history, scenario),
+        };
+        match (ruling, blocker) {
+            (Err(PlayError::KeptHanging(_)), Some(history)) => Ok(blocked(&history)),
+            (ruling, _) => ruling,
         }
     }
 }
 
 /// The verdict on every case, when not one round could be played.
-fn no_game(history: &History) -> Ruling {
+fn no_game(history: &Journeys) -> Ruling {
     let Some(game) = history.games.first() else { return blocked(history) };
     let mut screens = history.games.iter().flat_map(|game| game.path.screens_from(0));
-    let is_named = screens.any(|screen| Opponent::ALL.iter().any(|character| character.is_named_in(&screen.text)));
+    let is_named = screens.any(|screen| OPPONENTS.iter().any(|character| character.is_named_in(&screen.text)));
     let try_enter = game.finish == Finish::DeadEnd && history.repeats();
     let entered = if try_enter { history.player.driver.typed(&game.path, "").ok() } else { None };
     let path = entered.as_ref().unwrap_or(&game.path);

@@ -3,19 +3,18 @@
 use std::collections::HashSet;
 
 use super::blame::blocked;
-use super::end_text::PICTURE_LINES;
 use super::prelude::*;
 
 /// A line this long holds more than a request to press Enter.
 const WORDS_IN_A_PREMISE: usize = 16;
 
 /// Each game as far as its first question.
-fn openings(history: &History) -> Vec<(GamePath, Opponent)> {
+fn openings(history: &Journeys) -> Vec<(GamePath, Asker)> {
     let firsts = history.games.iter().filter_map(|game| Some((&game.path, game.path.rounds.first()?)));
     firsts.map(|(path, first)| (path.until(first.asked), first.character)).collect()
 }
 
-pub fn welcome(history: &History) -> Ruling {
+pub fn welcome(history: &Journeys) -> Ruling {
     let openings = openings(history);
     let Some((path, _)) = openings.first() else { return blocked(history) };
     let mid_game = history.mid_game_lines();
@@ -46,7 +45,7 @@ pub fn welcome(history: &History) -> Ruling {
     }
 }
 
-pub fn start(history: &History) -> PlayResult<Ruling> {
+pub fn start(history: &Journeys) -> PlayResult<Ruling> {
     let openings = openings(history);
     let Some((path, _)) = openings.first() else { return Ok(blocked(history)) };
     if path.here() == 0 || shows_first_round_at_once(history, &openings) {
@@ -63,7 +62,7 @@ pub fn start(history: &History) -> PlayResult<Ruling> {
         }
     }
     let mut keys = path.steps[1..].iter().map(|step| step.typed.as_str());
-    if keys.all(|key| key.chars().count() > 1 && !USUAL_KEYS.contains(&key)) {
+    if keys.all(|key| key.chars().count() > 1 && !waits::USUAL_KEYS.contains(&key)) {
         let message = "The game waits before it starts, but for one particular word. Is that as good as Enter?";
         return Ok(review("starts on a word only", message, Since(path, 0)));
     }
@@ -78,7 +77,7 @@ fn asks_for_enter_alone(prompt: &str) -> bool {
 }
 
 /// Whether the first wait is only a pause within a round that has begun.
-fn shows_first_round_at_once(history: &History, openings: &[(GamePath, Opponent)]) -> bool {
+fn shows_first_round_at_once(history: &Journeys, openings: &[(GamePath, Asker)]) -> bool {
     let mid_game = history.mid_game_lines();
     let is_everywhere = |line: &str| openings.iter().all(|(path, _)| path.steps[0].screen.lines().any(|it| it == line));
     openings.iter().all(|(path, character)| {

@@ -2,11 +2,10 @@
 //!
 //! With no right answer to compare it with, an answer counts as accepted when another question follows.
 
-use super::baseline::Reaction;
 use super::blame::blocked;
-use super::endings::{self, broke_down, has_broken_down, went_on};
 use super::prelude::*;
 use super::scenarios::{scripted_answer, scripted_rounds, verdict};
+use crate::play::rounds::endings::{broke_down, has_broken_down, went_on};
 
 const MOST_GAMES: usize = 400;
 /// If in so many games no other character follows an answer, the question is being asked again.
@@ -15,7 +14,7 @@ const GAMES_TO_BE_SURE: usize = 40;
 const GAMES_AT_AN_UNKNOWN_WAIT: usize = 5;
 const MOST_PAUSES: usize = 4;
 
-pub fn judge(history: &mut History, scenario: &Scenario) -> PlayResult<Ruling> {
+pub fn judge(history: &mut Journeys, scenario: &Scenario) -> PlayResult<Ruling> {
     let (mut unclear, mut unknown) = (0, 0);
     for game in 0..MOST_GAMES {
         let Some((reaction, ref path, from)) = attempt(history, scenario, game)? else { continue };
@@ -32,7 +31,7 @@ pub fn judge(history: &mut History, scenario: &Scenario) -> PlayResult<Ruling> {
                 review("could not be played", message, Since(path, from))
             }
             (Expect::End, Reaction::Refused) => endings::message(history, path),
-            (Expect::Lose, Reaction::Refused) if has_broken_down(path) => broke_down(path),
+            (Expect::Lose, Reaction::Refused) if has_broken_down(path) => broke_down::<KnownAnswers>(path),
             _ => verdict(history, scenario, reaction, path, from),
         });
     }
@@ -40,7 +39,11 @@ pub fn judge(history: &mut History, scenario: &Scenario) -> PlayResult<Ruling> {
 }
 
 /// The reaction to the last answer given, the game, and the step of the first answer. `None` if the game does not fit.
-fn attempt(history: &mut History, scenario: &Scenario, game: usize) -> PlayResult<Option<(Reaction, GamePath, usize)>> {
+fn attempt(
+    history: &mut Journeys,
+    scenario: &Scenario,
+    game: usize,
+) -> PlayResult<Option<(Reaction, GamePath, usize)>> {
     let mut path = history.player.driver.start(history.steering(game))?;
     let mut next = next_question(&mut history.player, &mut path)?;
     let met = |path: &GamePath, character| path.characters().filter(|&it| it == character).count();
@@ -56,8 +59,8 @@ fn attempt(history: &mut History, scenario: &Scenario, game: usize) -> PlayResul
         }
         let rounds = [&path.rounds[..], std::slice::from_ref(&question)].concat();
         let given = |it| met(&path, it) + usize::from(it == character);
-        let is_last = Opponent::ALL.into_iter().all(|it| given(it) >= scenario.answers_for(it));
-        let payment = scenario.smaug.get(nth).filter(|it| character == Opponent::Smaug && it.amount.is_none());
+        let is_last = OPPONENTS.into_iter().all(|it| given(it) >= scenario.answers_for(it));
+        let payment = scenario.smaug.get(nth).filter(|it| character == SMAUG && it.amount.is_none());
         // Past half of the games, any amount has to do.
         let is_suited = game > MOST_GAMES / 2 || payment.is_none_or(|it| it.suits(question.amount.unwrap_or(0)));
         if !is_suited || (is_last && scripted_rounds(scenario, &rounds, 0).is_none()) {
@@ -74,14 +77,14 @@ fn attempt(history: &mut History, scenario: &Scenario, game: usize) -> PlayResul
     Ok(None)
 }
 
-fn reaction(history: &History, path: &mut GamePath, character: Opponent) -> PlayResult<Reaction> {
+fn reaction(history: &Journeys, path: &mut GamePath, character: Asker) -> PlayResult<Reaction> {
     for _ in 0..MOST_PAUSES {
         let prompt = || history.player.memory.by_prompt(path).cloned();
         match history.player.recognise(path).or_else(prompt).filter(|_| path.is_waiting()) {
             Some(Wait::Pause(key)) => history.player.driver.type_line(path, &key)?,
             Some(Wait::Question(next)) if next == character => return Ok(Reaction::Unclear),
             Some(Wait::Question(_)) => return Ok(Reaction::Accepted),
-            _ if path.is_waiting() && Opponent::any_task_asked(path.screen()) => return Ok(Reaction::Unclear),
+            _ if path.is_waiting() && KnownAnswers::any_task_asked(path.screen()) => return Ok(Reaction::Unclear),
             _ => break,
         }
     }

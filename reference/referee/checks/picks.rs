@@ -1,16 +1,13 @@
 //! Checks that the characters are picked at random.
-//!
-//! Each test waits for something that fair picks soon show, and fails only after so many chances that
-//! a correct program misses one of them less than once in a billion gradings.
 
 use std::collections::HashMap;
 
 use super::blame::{blames, blocked};
 use super::prelude::*;
+use crate::play::chance::{Sightings, chances_needed};
 
-/// Each of 29 facts (9 `Follows`, 9 `Repeats`, 10 `Varies` and `Often`) shows at one chance in three or better.
-/// So fair picks miss one of them with a probability under 29 × (2/3)^70, which is 1.4e-11.
-const CHANCES: usize = 70;
+/// 9 `Follows`, 9 `Repeats`, 10 `Varies` and `Often`. Each shows at one chance in three or better.
+const FACTS: usize = 29;
 const MOST_GAMES: usize = 100;
 /// Two games in three have a character this often. A shuffled pack with four of each never does.
 const OFTEN: usize = 5;
@@ -18,7 +15,7 @@ const OFTEN: usize = 5;
 /// Something that fair picks show sooner or later.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum Fact {
-    Follows(Opponent, Opponent),
+    Follows(Asker, Asker),
     /// The character of this round comes again in the next.
     Repeats(usize),
     /// This round's character is not the one that the first game to reach it had.
@@ -31,34 +28,32 @@ fn orders<'a>(games: impl IntoIterator<Item = &'a PlayedGame>) -> Attachment<'a>
     Orders(games.into_iter().take(4).map(|game| names(game).join(", ") + "\n").collect())
 }
 
-pub fn all_appear(history: &History) -> Ruling {
+pub fn all_appear(history: &Journeys) -> Ruling {
     let Some(character) = history.missing().first().copied() else { return PASS };
     let rounds = history.rounds().count();
     let is_explained = !blames(history).is_empty() || history.games.iter().any(|game| game.finish == Finish::DeadEnd);
-    if is_explained || rounds < CHANCES {
+    if is_explained || rounds < chances_needed(OPPONENTS.len(), 1.0 / 3.0) {
         return blocked(history);
     }
     let message = format!("{character} did not appear once in {rounds} rounds of {} games.", history.games.len());
     fail("a character never appears", &message, orders(&history.games))
 }
 
-pub fn games_differ(history: &History) -> Ruling {
+pub fn games_differ(history: &Journeys) -> Ruling {
     let Some(game) = &history.fixed_order else { return PASS };
     let message = "Every game has the same characters in the same order, whenever it is started.";
     fail("every game is the same", message, orders([game]))
 }
 
-pub fn fresh_picks(history: &mut History) -> PlayResult<Ruling> {
+pub fn fresh_picks(history: &mut Journeys) -> PlayResult<Ruling> {
     if history.fixed_order.is_some() || !history.missing().is_empty() {
         return Ok(blocked(history));
     }
     loop {
-        let unseen = unseen(history);
-        let overdue = unseen.iter().filter(|&(_, &chances)| chances >= CHANCES).map(|(&fact, _)| fact).min();
-        let games = history.games.len();
-        let Some(overdue) = overdue else {
+        let (sightings, games) = (sightings(history), history.games.len());
+        let Some(&overdue) = sightings.overdue(chances_needed(FACTS, 1.0 / 3.0)) else {
             // A game that is cut short by another fault gives some facts too few chances.
-            if unseen.is_empty() || games >= MOST_GAMES || (games >= 30 && !blames(history).is_empty()) {
+            if sightings.has_all() || games >= MOST_GAMES || (games >= 30 && !blames(history).is_empty()) {
                 return Ok(PASS);
             }
             history.play_another()?;
@@ -75,13 +70,9 @@ pub fn fresh_picks(history: &mut History) -> PlayResult<Ruling> {
     }
 }
 
-/// The facts not yet seen, each with the number of chances that it has had.
-fn unseen(history: &History) -> HashMap<Fact, usize> {
-    let mut tally: HashMap<Fact, (usize, bool)> = HashMap::new();
-    let mut note = |fact, is_seen| {
-        let (chances, seen) = tally.entry(fact).or_default();
-        (*chances, *seen) = (*chances + 1, *seen || is_seen);
-    };
+fn sightings(history: &Journeys) -> Sightings<Fact> {
+    let mut sightings = Sightings::NONE;
+    let mut note = |fact, is_seen| sightings.note(fact, is_seen);
     let mut first_met = HashMap::new();
     for game in &history.games {
         let order: Vec<_> = game.path.characters().take(ROUNDS).collect();
@@ -89,13 +80,13 @@ fn unseen(history: &History) -> HashMap<Fact, usize> {
             note(Fact::Varies(round), *first_met.entry(round).or_insert(character) != character);
             if let Some(&next) = order.get(round + 1) {
                 note(Fact::Repeats(round), next == character);
-                Opponent::ALL.into_iter().for_each(|other| note(Fact::Follows(character, other), other == next));
+                OPPONENTS.into_iter().for_each(|other| note(Fact::Follows(character, other), other == next));
             }
         }
-        let is_often = Opponent::ALL.iter().any(|it| order.iter().filter(|other| *other == it).count() >= OFTEN);
+        let is_often = OPPONENTS.iter().any(|it| order.iter().filter(|other| *other == it).count() >= OFTEN);
         if is_often || order.len() == ROUNDS {
             note(Fact::Often, is_often);
         }
     }
-    tally.into_iter().filter(|(_, (_, seen))| !seen).map(|(fact, (chances, _))| (fact, chances)).collect()
+    sightings
 }

@@ -1,10 +1,9 @@
 //! Plays a scenario: finds a game that it fits, gives its answers there, and judges what came of them.
 
-use super::amount_draw::AmountDraw;
-use super::baseline::{Baseline, Reaction};
+use super::amounts::steering_for;
 use super::blame::blocked;
-use super::endings::{broke_down, described, has_broken_down, judge_loss, went_on};
 use super::prelude::*;
+use crate::play::rounds::endings::{broke_down, has_broken_down, judge_loss, went_on};
 
 const GAMES_TO_FIT: usize = 300;
 /// If a game fits, though not well, so many more are played in search of a better one.
@@ -13,11 +12,11 @@ const GAMES_TO_FIT_WELL: usize = 30;
 /// The index of a round that a scenario answers, and which of that character's answers it gets.
 pub type ScriptedRound = (usize, usize);
 
-pub fn judge(history: &mut History, scenario: &Scenario) -> PlayResult<Ruling> {
+pub fn judge(history: &mut Journeys, scenario: &Scenario) -> PlayResult<Ruling> {
     if let Some(amount) = scenario.chosen_amount()
-        && let Some(draw) = AmountDraw::find(history, 0)?.filter(|draw| draw.range.contains(&amount))
+        && let Some(steering) = steering_for(history, amount)?
     {
-        let game = history.play_new(draw.steering_for(amount))?;
+        let game = history.play_new(steering)?;
         history.games.push(game);
     }
     let Some((game, scripted)) = find_game(history, scenario)? else {
@@ -48,7 +47,7 @@ pub fn judge(history: &mut History, scenario: &Scenario) -> PlayResult<Ruling> {
             (Expect::Lose, Reaction::Refused) if has_broken_down(&path) => {
                 // When every wrong answer does that, it is the ending that is at fault.
                 let is_usual = baseline.follow(history, &point, history.player.answers.wrong(round))?.has_trouble();
-                Ok(if is_usual { PASS } else { broke_down(&path) })
+                Ok(if is_usual { PASS } else { broke_down::<KnownAnswers>(&path) })
             }
             _ => Ok(verdict(history, scenario, reaction, &path, from)),
         };
@@ -57,18 +56,18 @@ pub fn judge(history: &mut History, scenario: &Scenario) -> PlayResult<Ruling> {
 }
 
 /// The round, with the scenario's `nth` answer to its character.
-pub fn scripted_answer(history: &History, scenario: &Scenario, round: &Round, nth: usize) -> Round {
+pub fn scripted_answer(history: &Journeys, scenario: &Scenario, round: &Round, nth: usize) -> Round {
     round.with(match round.character {
-        Opponent::Gollum => vec![scenario.gollum[nth].clone()],
-        Opponent::Gandalf => vec![scenario.gandalf[nth].clone()],
-        Opponent::Smaug => history.player.answers.format.lines(scenario.smaug[nth].counts(round.amount.unwrap_or(0))),
+        GOLLUM => vec![scenario.gollum[nth].clone()],
+        GANDALF => vec![scenario.gandalf[nth].clone()],
+        _ => history.player.answers.format.lines(scenario.smaug[nth].counts(round.amount.unwrap_or(0))),
     })
 }
 
 /// `path` ends with the answer that the reaction is to, and is shown from the step `from`.
-pub fn verdict(history: &History, scenario: &Scenario, reaction: Reaction, path: &GamePath, from: usize) -> Ruling {
+pub fn verdict(history: &Journeys, scenario: &Scenario, reaction: Reaction, path: &GamePath, from: usize) -> Ruling {
     let Some(round) = path.rounds.last() else { return blocked(history) };
-    let (character, answer) = (round.character, described(path));
+    let (character, answer) = (round.character, KnownAnswers::describe(round));
     match (scenario.expect, reaction) {
         (Expect::Pass, Reaction::Refused) => {
             let message = format!("{answer} is a right answer to {character}, but the game did not move on.");
@@ -95,14 +94,14 @@ pub fn verdict(history: &History, scenario: &Scenario, reaction: Reaction, path:
 /// The rounds that a scenario answers, in order, if it skips so many meetings with each character.
 pub fn scripted_rounds(scenario: &Scenario, rounds: &[Round], skipped: usize) -> Option<Vec<ScriptedRound>> {
     let mut scripted = Vec::new();
-    for character in Opponent::ALL {
+    for character in OPPONENTS {
         let meetings = || rounds.iter().enumerate().filter(|(_, round)| round.character == character);
         let wanted = scenario.answers_for(character);
         scripted.extend(meetings().skip(skipped).map(|(index, _)| index).zip(0..wanted));
         // A vowel that was given earlier may be banned, and there are only five.
         let mut earlier = meetings().take(skipped).flat_map(|(_, round)| &round.answer).map(|it| it.to_lowercase());
         let is_reused = earlier.any(|vowel| scenario.gollum.iter().any(|it| it.to_lowercase().contains(&vowel)));
-        let clashes = character == Opponent::Gollum && wanted > 0 && (is_reused || skipped + wanted > 5.max(wanted));
+        let clashes = character == GOLLUM && wanted > 0 && (is_reused || skipped + wanted > 5.max(wanted));
         if clashes || meetings().skip(skipped).count() < wanted {
             return None;
         }
@@ -113,11 +112,11 @@ pub fn scripted_rounds(scenario: &Scenario, rounds: &[Round], skipped: usize) ->
 }
 
 /// What makes these rounds of a game a fair test of a scenario. The most important comes first.
-fn merits(history: &History, scenario: &Scenario, game: &PlayedGame, scripted: &[ScriptedRound]) -> [bool; 5] {
+fn merits(history: &Journeys, scenario: &Scenario, game: &PlayedGame, scripted: &[ScriptedRound]) -> [bool; 5] {
     let baseline = Baseline { game, index: scripted[scripted.len() - 1].0 };
     let character = baseline.round().character;
     let payments = scripted.iter().map(|&(index, nth)| (&game.path.rounds[index], nth));
-    let mut payments = payments.filter(|(round, _)| round.character == Opponent::Smaug);
+    let mut payments = payments.filter(|(round, _)| round.character == SMAUG);
     let is_suited = payments.all(|(round, nth)| scenario.smaug[nth].suits(round.amount.unwrap_or(0)));
     let has_chosen_amount = is_suited && scenario.smaug.iter().any(|payment| payment.amount.is_some());
     [
@@ -132,7 +131,7 @@ fn merits(history: &History, scenario: &Scenario, game: &PlayedGame, scripted: &
     ]
 }
 
-fn find_game(history: &mut History, scenario: &Scenario) -> PlayResult<Option<(PlayedGame, Vec<ScriptedRound>)>> {
+fn find_game(history: &mut Journeys, scenario: &Scenario) -> PlayResult<Option<(PlayedGame, Vec<ScriptedRound>)>> {
     let has_chosen_amount = scenario.smaug.iter().any(|payment| payment.amount.is_some());
     let (known, has_other_fault) = (history.games.len(), blocked(history).status == Status::Skipped);
     let mut best: Option<([bool; 5], usize, Vec<ScriptedRound>)> = None;

@@ -6,9 +6,8 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::{GamePath, GameStep};
-use crate::reference::referee::opponent::{BILLS, MOST_AMOUNT, Opponent};
-use crate::reference::referee::reading::{MONEY, ScreenText, hash, numbers, outline, shape};
+use crate::play::reading::{ScreenText, hash, numbers, outline, shape};
+use crate::play::{Asker, GamePath, GameStep};
 
 const SMALLEST_SIGNATURE: usize = 3;
 const MOST_EXAMPLES: usize = 200;
@@ -16,7 +15,7 @@ const MOST_NUMBERS: usize = 200;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Wait {
-    Question(Opponent),
+    Question(Asker),
     /// A wait before the first round, and the line that gets past it.
     Opening(String),
     /// A wait between rounds, and the line that gets past it.
@@ -27,13 +26,14 @@ pub enum Wait {
     DeadEnd,
 }
 
-/// A number on the screen that could be Smaug's amount.
-#[derive(Debug, Clone, Copy)]
+/// A number on the screen that could be a question's amount.
+#[derive(Debug, Clone)]
 pub struct ShownNumber {
     pub value: u64,
     /// Stands for the text around it, which is the same in every game.
     pub place: u64,
-    looks_like_money: bool,
+    /// The outlines of its line before it and after it.
+    pub sides: [String; 2],
 }
 
 #[derive(Debug, Clone, Default)]
@@ -42,7 +42,7 @@ pub struct Memory {
     examples: Vec<(Wait, Rc<GameStep>, Option<u64>)>,
     signatures: Vec<(Wait, Vec<u64>)>,
     amount_places: HashSet<u64>,
-    other_places: HashSet<u64>,
+    pub(super) other_places: HashSet<u64>,
 }
 
 impl Memory {
@@ -92,33 +92,14 @@ impl Memory {
         }
     }
 
-    fn holds_amount(&self, number: &ShownNumber) -> bool {
+    pub(super) fn holds_amount(&self, number: &ShownNumber) -> bool {
         self.amount_places.contains(&number.place) && !self.other_places.contains(&number.place)
     }
 
-    /// Smaug's amount, if it stands where it always has.
+    /// The amount, if it stands where it always has.
     pub fn amount(&self, path: &GamePath) -> Option<u64> {
         let mut values = shown_numbers(path).into_iter().filter(|number| self.holds_amount(number)).map(|it| it.value);
         values.next().filter(|&first| values.all(|value| value == first))
-    }
-
-    /// One number for each value on the screen, the likeliest amount first.
-    pub fn candidates(&self, path: &GamePath) -> Vec<ShownNumber> {
-        let previous = path.rounds.last().and_then(|round| round.amount);
-        let mut found = shown_numbers(path);
-        found.sort_by_key(|number| {
-            let doubts = [
-                (8, !self.holds_amount(number)),
-                (4, self.other_places.contains(&number.place)),
-                (3, BILLS.contains(&number.value) || number.value <= 10 || number.value >= MOST_AMOUNT),
-                (2, previous == Some(number.value)),
-                (1, !number.looks_like_money),
-            ];
-            doubts.iter().filter(|(_, applies)| *applies).map(|(weight, _)| weight).sum::<u32>()
-        });
-        let mut seen = HashSet::new();
-        found.retain(|number| seen.insert(number.value));
-        found
     }
 }
 
@@ -149,8 +130,7 @@ pub fn shown_numbers(path: &GamePath) -> Vec<ShownNumber> {
             hash((before.chars().rev().take(10).collect::<String>(), after.chars().take(4).collect::<String>()));
         let repeat = repeats.entry(around).or_default();
         *repeat += 1;
-        let looks_like_money = before.ends_with('$') || after.starts_with(['$', '€']) || MONEY.start(&after);
-        found.push(ShownNumber { value, place: hash((around, *repeat)), looks_like_money });
+        found.push(ShownNumber { value, place: hash((around, *repeat)), sides: [before, after] });
     }
     found
 }

@@ -4,9 +4,9 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
+use super::Asker;
+use super::reading::{ScreenText, WordSet, hash};
 use crate::judge::Finding;
-use crate::reference::referee::opponent::Opponent;
-use crate::reference::referee::reading::{ScreenText, WordSet, hash};
 use crate::run::{Draw, Ending, Steering};
 
 /// A line typed, and what came of it.
@@ -28,12 +28,12 @@ pub struct GameStep {
 /// A question and its answer, which may be still to be typed. The positions are indices of steps.
 #[derive(Debug, Clone)]
 pub struct Round {
-    pub character: Opponent,
-    /// What Smaug asked for.
+    pub character: Asker,
+    /// The number on the screen that the answer follows from.
     pub amount: Option<u64>,
     pub answer: Vec<String>,
     /// The answer was proved right at this very point.
-    pub(super) tested: bool,
+    pub tested: bool,
     /// The first screen after the round before.
     pub opened: usize,
     pub asked: usize,
@@ -119,7 +119,7 @@ impl GamePath {
         self.steps[round.opened..=round.asked].iter().map(|step| &step.screen)
     }
 
-    pub fn characters(&self) -> impl Iterator<Item = Opponent> + Clone {
+    pub fn characters(&self) -> impl Iterator<Item = Asker> + Clone {
         self.rounds.iter().map(|round| round.character)
     }
 

@@ -1,29 +1,10 @@
-//! The words that the referee knows. Mostly they suggest what to try first, or speak for a program.
+//! The words that are known in any game. Mostly they suggest what to try first, or speak for a program.
 //!
 //! A few also take part in failing one. "Where words count" in `docs/game.md` lists every such place.
 
 /// Terms separated by `|`, in lower case. Each starts a word; a `$` at its end makes it a whole one.
-#[derive(Debug, Clone, Copy)]
-pub struct Terms(&'static str);
-
-pub const GOLLUM: Terms =
-    Terms("gollum|golum|smeagol|sméagol|голлум|горлум|ґолум|ゴラム|ゴクリ|咕噜|咕嚕|골룸|غولوم|γκόλουμ|klonkku|glum$");
-pub const GANDALF: Terms =
-    Terms("gandalf|mithrandir|гэндальф|гендальф|гандальф|ґандальф|ガンダルフ|甘道夫|간달프|غاندالف|γκάνταλφ");
-pub const SMAUG: Terms = Terms("smaug|смауг|смог$|スマウグ|史矛革|스마우그|سموغ|νοσφιστής|σμάουγκ|šmak$");
-/// What they are called when they are not named.
-pub const CREATURE: Terms = Terms("precious|creature|🐟|🐸");
-pub const WIZARD: Terms = Terms("wizard|grey pilgrim|mago$|magicien|zauberer|🧙");
-pub const DRAGON: Terms = Terms("dragon|dragón|dragão|drago$|drache|draak|wyrm|🐉|🐲");
-
-pub const VOWEL: Terms = Terms(
-    "vowel|vocal|vokal|vokaal|voyelle|vogal|klinker|samogłosk|sesli|ünlü|гласн|голосн|母音|元音|모음|a, e, i|a/e/i|a,e,i|a e i|aeiou",
-);
-pub const PHRASE: Terms = Terms("shall not pass|phrase|frase|catchphrase");
-pub const BILLS: Terms = Terms(
-    "100$|100s|hundred|bills|banknote|billete|billets|schein|banconot|notas|cédula|biljet|купюр|紙幣|ドル札|钞票",
-);
-pub const MONEY: Terms = Terms("dollar|dólar|gold|coin|usd|доллар|ドル|美元");
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Terms(pub &'static str);
 
 pub const PAUSE: Terms = Terms(
     "press|hit$|push|tap$|enter to|return to|enter when|enter anything|type anything|[enter|<enter|(enter|pulsa|pulse|\

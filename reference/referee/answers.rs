@@ -1,7 +1,9 @@
 //! The right and wrong answers to each character, in the forms that this program has been seen to take.
 
-use super::{GamePath, Round, shown_numbers};
-use crate::reference::referee::opponent::{Counts, Opponent, PHRASE, all_ones, fewest_bills};
+use super::opponent::*;
+use crate::play::reading::Terms;
+use crate::play::rounds::{AnswerBook, Move, ShownNumber, shown_numbers};
+use crate::play::{Asker, GamePath, Round};
 
 /// The first two are not in Gandalf's phrase, so a Gandalf who takes any part of it does not pass for Gollum.
 const VOWELS: [char; 5] = ['i', 'e', 'u', 'o', 'a'];
@@ -10,10 +12,10 @@ pub const PHRASES: [&str; 3] = [PHRASE, "you shall not pass", "You Shall Not Pas
 pub const CONSONANT: &str = "z";
 pub const WRONG_PHRASE: &str = "YOU SHALL NOT PART";
 pub const NONSENSE: &str = "77";
+const MONEY: Terms = Terms("dollar|gold|coin");
 
-/// An answer that can be given in any game that shows a similar screen.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Move {
+pub enum Offer {
     /// Types this line.
     Line(String),
     /// Pays the number at this place on the screen, or nothing, plus `more`.
@@ -39,17 +41,19 @@ impl BillFormat {
     }
 }
 
-impl Move {
+impl Offer {
     pub fn line(line: impl ToString) -> Self {
         Self::Line(line.to_string())
     }
+}
 
-    pub fn amount(&self, path: &GamePath) -> Option<u64> {
+impl Move for Offer {
+    fn amount(&self, path: &GamePath) -> Option<u64> {
         let Self::Pay { place: Some(place), .. } = self else { return None };
         shown_numbers(path).iter().find(|number| number.place == *place).map(|number| number.value)
     }
 
-    pub fn lines(&self, path: &GamePath) -> Vec<String> {
+    fn lines(&self, path: &GamePath) -> Vec<String> {
         match self {
             Self::Line(line) => vec![line.clone()],
             Self::Pay { more, format, .. } => format.pay(self.amount(path).unwrap_or(0).saturating_add_signed(*more)),
@@ -60,18 +64,18 @@ impl Move {
 /// The answers that this program takes, so that it can be won even if it refuses some right ones.
 #[derive(Debug, Clone)]
 pub struct KnownAnswers {
-    vowels: Vec<char>,
+    pub(super) vowels: Vec<char>,
     pub capitals: bool,
     pub phrase: &'static str,
     pub format: BillFormat,
     /// For each character, an answer that it was seen to refuse.
-    refused: [Move; 3],
+    pub(super) refused: [Offer; 3],
 }
 
 impl Default for KnownAnswers {
     fn default() -> Self {
-        let overpaid = Move::Pay { place: None, more: 1, format: BillFormat::default() };
-        let refused = [Move::line(CONSONANT), Move::line(WRONG_PHRASE), overpaid];
+        let overpaid = Offer::Pay { place: None, more: 1, format: BillFormat::default() };
+        let refused = [Offer::line(CONSONANT), Offer::line(WRONG_PHRASE), overpaid];
         Self { vowels: VOWELS.to_vec(), capitals: false, phrase: PHRASE, format: BillFormat::default(), refused }
     }
 }
@@ -83,41 +87,56 @@ impl KnownAnswers {
         let oldest = self.vowels.iter().copied().min_by_key(|&vowel| last_use(path, vowel));
         if unused.is_empty() { Vec::from_iter(oldest) } else { unused }
     }
+}
+
+impl AnswerBook for KnownAnswers {
+    const ROUNDS: usize = ROUNDS;
+    const ASKERS: &[Asker] = &OPPONENTS;
+    const PROBES: &[&str] = &["i", PHRASE];
 
     /// Under the reading that bans every vowel used, the next Gollum cannot be beaten.
-    pub fn is_out_of_vowels(&self, path: &GamePath) -> bool {
+    fn has_run_out(&self, path: &GamePath) -> bool {
         self.vowels.iter().all(|&vowel| last_use(path, vowel).is_some())
     }
 
-    pub fn right(&self, character: Opponent, path: &GamePath, amount: Option<u64>) -> Vec<String> {
+    fn right(&self, character: Asker, path: &GamePath, amount: Option<u64>) -> Vec<String> {
         match character {
-            Opponent::Gollum => vec![spelled(self.vowels(path)[0], self.capitals)],
-            Opponent::Gandalf => vec![self.phrase.to_owned()],
-            Opponent::Smaug => self.format.pay(amount.unwrap_or(0)),
+            GOLLUM => vec![spelled(self.vowels(path)[0], self.capitals)],
+            GANDALF => vec![self.phrase.to_owned()],
+            _ => self.format.pay(amount.unwrap_or(0)),
         }
     }
 
-    pub fn wrong(&self, round: &Round) -> Round {
+    fn wrong(&self, round: &Round) -> Round {
         let amount = round.amount.unwrap_or(0);
-        round.with(match self.refused[round.character as usize] {
-            Move::Line(ref line) => vec![line.clone()],
-            Move::Pay { more, .. } => self.format.pay(amount.checked_add_signed(more).unwrap_or(amount + 1)),
+        round.with(match self.refused[round.character.index] {
+            Offer::Line(ref line) => vec![line.clone()],
+            Offer::Pay { more, .. } => self.format.pay(amount.checked_add_signed(more).unwrap_or(amount + 1)),
         })
     }
 
-    /// Takes up an answer that worked where those tried before it did not.
-    pub fn adopt(&mut self, character: Opponent, path: &GamePath, right: &Move, refused: Move) {
-        self.refused[character as usize] = refused;
-        match (character, right) {
-            (_, Move::Pay { format, .. }) => self.format = *format,
-            (Opponent::Gollum, Move::Line(vowel)) => {
-                self.capitals = vowel.starts_with(char::is_uppercase);
-                let first = self.vowels(path)[0];
-                if !vowel.eq_ignore_ascii_case(&first.to_string()) && self.vowels.len() > 2 {
-                    self.vowels.retain(|&vowel| vowel != first);
-                }
-            }
-            (_, Move::Line(phrase)) => self.phrase = PHRASES.into_iter().find(|it| it == phrase).unwrap_or(PHRASE),
+    fn carries_over(&self, point: &GamePath, other: &GamePath) -> bool {
+        !self.has_run_out(other) && self.vowels(other).contains(&self.vowels(point)[0])
+    }
+
+    /// The others may be a bill, a round's number or the most that Smaug asks for.
+    fn stands_out(value: u64) -> bool {
+        (BILLS[0] + 1..MOST_AMOUNT).contains(&value)
+    }
+
+    fn doubt(ShownNumber { value, sides: [before, after], .. }: &ShownNumber) -> u32 {
+        let is_money = before.ends_with('$') || after.starts_with(['$', '€']) || MONEY.start(after);
+        3 * u32::from(BILLS.contains(value) || !(11..MOST_AMOUNT).contains(value)) + u32::from(!is_money)
+    }
+
+    fn describe(round: &Round) -> String {
+        let counts: Vec<u64> =
+            round.answer.iter().flat_map(|line| line.split([' ', ','])).flat_map(str::parse).collect();
+        match (round.character, counts.try_into(), round.amount, round.answer.concat()) {
+            (SMAUG, Ok(counts), Some(amount), _) => format!("Paying ${} for ${amount}", total(counts)),
+            (SMAUG, Ok(counts), None, _) => format!("Paying ${}", total(counts)),
+            (.., line) if line.is_empty() => "An empty line".to_owned(),
+            (.., line) => format!("\"{line}\""),
         }
     }
 }
@@ -128,5 +147,5 @@ pub fn spelled(vowel: char, capitals: bool) -> String {
 
 fn last_use(path: &GamePath, vowel: char) -> Option<usize> {
     let is_vowel = |line: &String| line.len() == 1 && line.starts_with([vowel, vowel.to_ascii_uppercase()]);
-    path.rounds.iter().rposition(|round| round.character == Opponent::Gollum && round.answer.iter().any(is_vowel))
+    path.rounds.iter().rposition(|round| round.character == GOLLUM && round.answer.iter().any(is_vowel))
 }

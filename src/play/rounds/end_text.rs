@@ -2,7 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::prelude::*;
+use super::navigate::finish_ending;
+use super::{History, Rulebook};
+use crate::play::reading::{FAREWELL, LOST, SUCCEEDED, WON, duration, has_words, shape};
+use crate::play::{GamePath, PlayResult, Round};
 
 /// So many different lines without words are a picture, or large letters.
 pub const PICTURE_LINES: usize = 3;
@@ -41,7 +44,7 @@ impl<'a> EndText<'a> {
         Self { path, lines }
     }
 
-    pub fn of_wins(history: &'a History) -> Vec<Self> {
+    pub fn of_wins<R: Rulebook>(history: &'a History<R>) -> Vec<Self> {
         let mid_game = history.mid_game_lines();
         let mut endings: Vec<_> = history.wins().take(MOST_WINS).map(|game| Self::of(&game.path, &mid_game)).collect();
         // In any language, the time is in the line whose numbers change from game to game.
@@ -70,9 +73,9 @@ impl<'a> EndText<'a> {
 }
 
 /// The shapes of the lines that are shown after a wrong answer, whoever it is given to.
-pub fn losers_lines(history: &History) -> PlayResult<HashSet<u64>> {
+pub fn losers_lines<R: Rulebook>(history: &History<R>) -> PlayResult<HashSet<u64>> {
     let mut common: Option<HashSet<u64>> = None;
-    for character in Opponent::ALL.into_iter().filter(|&it| history.player.is_proved(it)) {
+    for character in R::ASKERS.iter().copied().filter(|&it| history.player.is_proved(it)) {
         // After a game's last round the lines of its ending would be mixed in.
         let is_followed = |(game, round): &(&GamePath, &Round)| round.asked < game.last_asked();
         let Some((game, round)) = history.meetings(character).find(is_followed) else { continue };

@@ -2,17 +2,21 @@
 
 use std::collections::HashSet;
 
-use super::baseline::Baseline;
-use super::blame::blocked;
-use super::end_text::{EndText, losers_lines};
-use super::prelude::*;
+use super::end_text::losers_lines;
+use super::experiment::identify;
+use super::{Baseline, EndText, History, Rulebook, Wait};
+use crate::play::reading::{AGAIN, LOST, differ, has_words, shape};
+use crate::play::ruling::{LastRound, PASS, Ruling, Status, fail, pass_noting, review};
+use crate::play::waits::asks_yes_or_no;
+use crate::play::{GamePath, PlayResult};
 
 const MOST_WAITS: usize = 4;
 
-pub fn win(history: &History) -> PlayResult<Ruling> {
+/// `None` if no game was won.
+pub fn win<R: Rulebook>(history: &History<R>) -> PlayResult<Option<Ruling>> {
     let losing = losers_lines(history)?;
     let endings = EndText::of_wins(history);
-    let mut verdict = if endings.is_empty() { blocked(history) } else { PASS };
+    let mut verdict = PASS;
     for ending in &endings {
         let own: Vec<_> = ending.lines.iter().filter(|line| !losing.contains(&shape(line.text))).collect();
         // When a loser is told of a win too, that is charged to the loss.
@@ -22,17 +26,17 @@ pub fn win(history: &History) -> PlayResult<Ruling> {
         }
         if !own.iter().any(|line| has_words(line.text) || line.is_time) {
             let message = "After the last round nothing tells the player that the game was won.";
-            return Ok(fail("no winning message", message, LastRound(ending.path)));
+            return Ok(Some(fail("no winning message", message, LastRound(ending.path))));
         } else if verdict.status == Status::Pass {
             let message = "A winner is shown only the time or a prompt. Does that say that the game was won?";
             verdict = review("winning message unclear", message, LastRound(ending.path));
         }
     }
-    Ok(verdict)
+    Ok((!endings.is_empty()).then_some(verdict))
 }
 
 /// `refused` ends with an answer that the program did not accept.
-pub fn judge_loss(history: &mut History, baseline: Baseline, refused: &GamePath) -> PlayResult<Ruling> {
+pub fn judge_loss<R: Rulebook>(history: &mut History<R>, baseline: Baseline, refused: &GamePath) -> PlayResult<Ruling> {
     let answered = refused.opened();
     let mut path = refused.until(answered);
     if asks_again(history, baseline, &path)? || offers_to_resume(history, &path)? {
@@ -53,7 +57,7 @@ pub fn judge_loss(history: &mut History, baseline: Baseline, refused: &GamePath)
             ending = path.clone();
         }
     }
-    Ok(if has_broken_down(&ending) { broke_down(&ending) } else { message(history, &ending) })
+    Ok(if has_broken_down(&ending) { broke_down::<R>(&ending) } else { message(history, &ending) })
 }
 
 /// A crash after the player was told of the loss is only an odd way to exit.
@@ -61,21 +65,10 @@ pub fn has_broken_down(path: &GamePath) -> bool {
     path.has_trouble() && !path.lines_since_answer().any(|line| LOST.within(line))
 }
 
-pub fn broke_down(path: &GamePath) -> Ruling {
-    let message = format!("{} is a wrong answer, so the game should say that the player lost.", described(path));
+pub fn broke_down<R: Rulebook>(path: &GamePath) -> Ruling {
+    let answer = path.rounds.last().map(R::describe).unwrap_or_default();
+    let message = format!("{answer} is a wrong answer, so the game should say that the player lost.");
     fail("broke down on a wrong answer", &message, LastRound(path))
-}
-
-/// The last answer, to start a sentence with.
-pub fn described(path: &GamePath) -> String {
-    let Some(round) = path.rounds.last() else { return String::new() };
-    let counts: Vec<u64> = round.answer.iter().flat_map(|line| line.split([' ', ','])).flat_map(str::parse).collect();
-    match (round.character, counts.try_into(), round.amount, round.answer.concat()) {
-        (Opponent::Smaug, Ok(counts), Some(amount), _) => format!("Paying ${} for ${amount}", total(counts)),
-        (Opponent::Smaug, Ok(counts), None, _) => format!("Paying ${}", total(counts)),
-        (.., line) if line.is_empty() => "An empty line".to_owned(),
-        (.., line) => format!("\"{line}\""),
-    }
 }
 
 pub fn went_on(path: &GamePath) -> Ruling {
@@ -84,7 +77,7 @@ pub fn went_on(path: &GamePath) -> Ruling {
 }
 
 /// Whether the right answer, given now, still gets the player through.
-fn asks_again(history: &History, baseline: Baseline, path: &GamePath) -> PlayResult<bool> {
+fn asks_again<R: Rulebook>(history: &History<R>, baseline: Baseline, path: &GamePath) -> PlayResult<bool> {
     if !path.is_waiting() || baseline.next().is_none() {
         return Ok(false);
     }
@@ -93,8 +86,8 @@ fn asks_again(history: &History, baseline: Baseline, path: &GamePath) -> PlayRes
 }
 
 /// Whether a yes leads to a win without a new game.
-fn offers_to_resume(history: &mut History, path: &GamePath) -> PlayResult<bool> {
-    if !path.is_waiting() || !path.screen().prompt().is_some_and(|prompt| prompt.contains("y/n")) {
+fn offers_to_resume<R: Rulebook>(history: &mut History<R>, path: &GamePath) -> PlayResult<bool> {
+    if !path.is_waiting() || !asks_yes_or_no(path.screen()) {
         return Ok(false);
     }
     let onward = history.player.driver.typed(path, "y")?;
@@ -102,7 +95,7 @@ fn offers_to_resume(history: &mut History, path: &GamePath) -> PlayResult<bool> 
     Ok(is_asked && history.play(onward).map(|rest| history.is_won(&rest))?)
 }
 
-fn is_question(history: &mut History, baseline: Baseline, path: &GamePath) -> PlayResult<bool> {
+fn is_question<R: Rulebook>(history: &mut History<R>, baseline: Baseline, path: &GamePath) -> PlayResult<bool> {
     let character = match (history.player.recognise(path), baseline.next()) {
         (Some(Wait::Question(character)), _) => character,
         (_, Some(next)) if baseline.has_moved_on(history, path) => next.character,
@@ -113,7 +106,7 @@ fn is_question(history: &mut History, baseline: Baseline, path: &GamePath) -> Pl
 }
 
 /// Whether a whole game follows, and not just the rest of the old one.
-fn is_new_game(history: &mut History, path: &GamePath) -> PlayResult<bool> {
+fn is_new_game<R: Rulebook>(history: &mut History<R>, path: &GamePath) -> PlayResult<bool> {
     let rest = history.play(path.as_new_game())?;
     let was_offered = || path.screens_from(path.opened()).any(|screen| screen.asks(AGAIN));
     Ok(rest.count() >= history.player.length
@@ -122,7 +115,7 @@ fn is_new_game(history: &mut History, path: &GamePath) -> PlayResult<bool> {
 }
 
 /// Judges the words that a lost game ends with.
-pub fn message(history: &History, path: &GamePath) -> Ruling {
+pub fn message<R: Rulebook>(history: &History<R>, path: &GamePath) -> Ruling {
     let fail = |label, message| fail(label, message, LastRound(path));
     let lost: HashSet<_> = path.lines_since_answer().map(shape).collect();
     let mut ordinary = history.mid_game_lines();
@@ -141,24 +134,25 @@ pub fn message(history: &History, path: &GamePath) -> Ruling {
 }
 
 /// A wrong answer to the last question loses like any other, though the game would end there anyway.
-pub fn last_round(history: &mut History) -> PlayResult<Ruling> {
+/// `None` if no game suits.
+pub fn last_round<R: Rulebook>(history: &mut History<R>) -> PlayResult<Option<Ruling>> {
     if !history.repeats() {
-        return Ok(pass_noting("The game cannot be made to repeat, so a loss was not tried in its last round."));
+        return Ok(Some(pass_noting("The game cannot be made to repeat, so a loss was not tried in its last round.")));
     }
     let is_testable = |path: &GamePath| path.characters().last().is_some_and(|it| history.player.is_proved(it));
-    let Some(game) = history.wins().find(|game| is_testable(&game.path)).cloned() else { return Ok(blocked(history)) };
+    let Some(game) = history.wins().find(|game| is_testable(&game.path)).cloned() else { return Ok(None) };
     let baseline = Baseline { game: &game, index: game.count() - 1 };
     let wrong = history.player.answers.wrong(baseline.round());
     let typed = [&wrong.answer[..], &baseline.round().answer].concat().join(" ").to_lowercase();
     let path = baseline.follow(history, &baseline.point(), wrong)?;
     if differ(&path.words_since_answer(), &game.path.words_since_answer(), &typed) {
-        return judge_loss(history, baseline, &path);
+        return judge_loss(history, baseline, &path).map(Some);
     }
     // A right and a wrong answer end alike. If that is the losing ending, the winning message is at fault.
     let (losing, ending) = (losers_lines(history)?, EndText::of(&path, &history.mid_game_lines()));
     if !losing.is_empty() && ending.lines.iter().all(|line| line.is_time || losing.contains(&shape(line.text))) {
-        return Ok(message(history, &path));
+        return Ok(Some(message(history, &path)));
     }
     let message = "A wrong answer in the last round should lose, but the game ends as it does after a right one.";
-    Ok(fail("a wrong last answer wins", message, LastRound(&path)))
+    Ok(Some(fail("a wrong last answer wins", message, LastRound(&path))))
 }

@@ -5,39 +5,21 @@
 
 use std::time::Duration;
 
-use super::{GamePath, PlayResult, Player, Round, Wait, asks_for_enter, classify, identify, is_plain_pause};
-use crate::reference::referee::opponent::{BILLS, MOST_AMOUNT, Opponent, ROUNDS};
-use crate::reference::referee::reading::shape;
+use super::experiment::identify;
+use super::navigate::{asks_for_enter, classify, is_plain_pause};
+use super::player::Player;
+use super::{Finish, Next, Rulebook, Wait};
+use crate::play::reading::shape;
+use crate::play::{Asker, GamePath, PlayResult, Round};
 
 const MOST_WAITS_BETWEEN_ROUNDS: usize = 16;
 /// After so many rounds that no answer could win, the next loss to that character is not looked into.
 const MOST_FAILED_RETESTS: usize = 3;
 const ENDED: Next = Next::Finished(Finish::Ended);
 
-#[derive(Debug, Clone)]
-pub enum Next {
-    Asked(Round),
-    Finished(Finish),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Finish {
-    /// It ended after a right answer.
-    Ended,
-    /// It ended after a right answer, and a wrong one at that point ends it in another way.
-    ProvedEnd,
-    /// No answer gets past the last round that was played.
-    Stuck,
-    /// It stands at a wait that is no known question, and that nothing gets past.
-    DeadEnd,
-    /// The vowels ran out, or the game could not be followed. This shows nothing about the program.
-    Abandoned,
-    Endless,
-}
-
 /// Answers a question, and goes as far as the next.
-pub fn play_round(player: &mut Player, path: &mut GamePath, question: Round) -> PlayResult<Next> {
-    let (point, character, repeatable) = (path.clone(), question.character, player.driver.repeatable);
+pub fn play_round<R: Rulebook>(player: &mut Player<R>, path: &mut GamePath, question: Round) -> PlayResult<Next> {
+    let (point, character, strategy) = (path.clone(), question.character, player.strategy);
     player.answer(path, question.clone())?;
     let is_over = match pass_waits(player, path, question.tested)? {
         Some(Next::Finished(Finish::Ended)) => true,
@@ -45,33 +27,24 @@ pub fn play_round(player: &mut Player, path: &mut GamePath, question: Round) -> 
         Some(next) => return Ok(next),
     };
     let count = path.rounds.len();
-    let lines: Vec<_> = path.lines_since_answer().map(|line| (count, shape(line))).collect();
-    if is_over && !lines.is_empty() && lines.iter().all(|line| player.endings.contains(line)) {
+    let is_known = |line| player.endings.contains(&(count, shape(line)));
+    if is_over && path.lines_since_answer().next().is_some() && path.lines_since_answer().all(is_known) {
         return Ok(Next::Finished(Finish::ProvedEnd));
     }
-    let was_unwinnable = character == Opponent::Gollum && player.answers.is_out_of_vowels(&point);
-    if was_unwinnable || (player.answers.is_out_of_vowels(path) && count < player.length.min(ROUNDS)) {
+    let was_unwinnable = character.can_run_out && player.answers.has_run_out(&point);
+    if was_unwinnable || (player.answers.has_run_out(path) && count < player.length.min(R::ROUNDS)) {
         return Ok(Next::Finished(Finish::Abandoned));
     }
     let is_full = is_over && count >= player.length;
-    if question.tested && repeatable {
-        player.endings.extend(lines);
-        return Ok(Next::Finished(Finish::ProvedEnd));
-    }
-    if !repeatable && (is_full || !is_over) {
-        return if is_full { Ok(ENDED) } else { next_question(player, path) };
+    if let Some(next) = strategy.without_retest(player, path, is_over)? {
+        return Ok(next);
     }
 
     let is_hopeless =
-        player.assumed.contains(&character) || player.failed_retests[character as usize] >= MOST_FAILED_RETESTS;
+        player.assumed.contains(&character) || player.failed_retests[character.index] >= MOST_FAILED_RETESTS;
     match if is_hopeless { None } else { identify(player, &point, Some(character))? } {
-        Some(proved) if repeatable => {
-            *path = point;
-            return play_round(player, path, proved);
-        }
-        Some(proved) if proved.answer == question.answer => return Ok(ENDED),
-        Some(_) => return Ok(Next::Finished(Finish::Abandoned)),
-        None => player.failed_retests[character as usize] += 1,
+        Some(proved) => return strategy.after_retest(player, path, point, proved),
+        None => player.failed_retests[character.index] += 1,
     }
     if is_full {
         return Ok(ENDED);
@@ -90,13 +63,17 @@ pub fn play_round(player: &mut Player, path: &mut GamePath, question: Round) -> 
 }
 
 /// Goes as far as the next question, learning any wait on the way.
-pub fn next_question(player: &mut Player, path: &mut GamePath) -> PlayResult<Next> {
+pub fn next_question<R: Rulebook>(player: &mut Player<R>, path: &mut GamePath) -> PlayResult<Next> {
     Ok(pass_waits(player, path, true)?.unwrap_or(Next::Finished(Finish::DeadEnd)))
 }
 
 /// Goes through pauses to the next question. If the last answer is not known to be right, a new wait that
 /// is no question may be what follows a loss, and gives `None`.
-fn pass_waits(player: &mut Player, path: &mut GamePath, answer_was_right: bool) -> PlayResult<Option<Next>> {
+fn pass_waits<R: Rulebook>(
+    player: &mut Player<R>,
+    path: &mut GamePath,
+    answer_was_right: bool,
+) -> PlayResult<Option<Next>> {
     let is_late = path.rounds.len() >= player.length;
     for _ in 0..MOST_WAITS_BETWEEN_ROUNDS {
         if !path.is_waiting() {
@@ -106,7 +83,7 @@ fn pass_waits(player: &mut Player, path: &mut GamePath, answer_was_right: bool) 
         let wait = match player.recognise(path).filter(|wait| !is_doubted(wait)) {
             Some(Wait::Question(character)) => return recall(player, path, character).map(Some),
             Some(wait) => wait,
-            None if is_late && !player.careful && player.is_safe_to_guess() && task_asked(path).is_none() => break,
+            None if is_late && !player.careful && player.is_safe_to_guess() && task_asked::<R>(path).is_none() => break,
             None => {
                 let is_pause = !is_late && is_plain_pause(player, path)?;
                 // While a character is missing, what looks like a pause may be his question.
@@ -120,7 +97,7 @@ fn pass_waits(player: &mut Player, path: &mut GamePath, answer_was_right: bool) 
                     _ if !answer_was_right => return Ok(None),
                     true if path.rounds.is_empty() => Wait::Opening(String::new()),
                     true => Wait::Pause(String::new()),
-                    false if player.answers.is_out_of_vowels(path) => {
+                    false if player.answers.has_run_out(path) => {
                         return Ok(Some(Next::Finished(Finish::Abandoned)));
                     }
                     false => classify(player, path)?,
@@ -142,50 +119,50 @@ fn pass_waits(player: &mut Player, path: &mut GamePath, answer_was_right: bool) 
     Ok(Some(if is_late { ENDED } else { Next::Finished(Finish::DeadEnd) }))
 }
 
-fn can_test(player: &Player, path: &GamePath, character: Opponent) -> bool {
-    !player.assumed.contains(&character) && (character != Opponent::Gollum || !player.answers.is_out_of_vowels(path))
+fn can_test<R: Rulebook>(player: &Player<R>, path: &GamePath, character: Asker) -> bool {
+    !player.assumed.contains(&character) && (!character.can_run_out || !player.answers.has_run_out(path))
 }
 
 /// The question on a screen that looks like a character's, unless it is the ending after all.
-fn recall(player: &mut Player, path: &GamePath, character: Opponent) -> PlayResult<Next> {
-    let is_one_too_many = path.rounds.len() == player.length && player.driver.repeatable;
+fn recall<R: Rulebook>(player: &mut Player<R>, path: &GamePath, character: Asker) -> PlayResult<Next> {
+    let is_one_too_many = path.rounds.len() == player.length && player.strategy.repeats();
     let needs_proof = is_one_too_many && can_test(player, path, character);
     if let Some(question) = player.remembered(path, character).filter(|_| !needs_proof) {
         return Ok(Next::Asked(question));
     }
-    let is_question = !is_one_too_many || task_asked(path) == Some(character);
+    let is_question = !is_one_too_many || task_asked::<R>(path) == Some(character);
     let proved = identify(player, path, Some(character))?;
     Ok(proved.or_else(|| is_question.then(|| player.guess(path, character))).map_or(ENDED, Next::Asked))
 }
 
 /// The question on a screen that is new.
-fn discover(player: &mut Player, path: &GamePath) -> PlayResult<Option<Round>> {
-    let is_in_time = path.rounds.len() < player.length || task_asked(path).is_some();
-    let could_be_question = is_in_time && path.here() > 0 && !asks_for_enter(path.screen());
+fn discover<R: Rulebook>(player: &mut Player<R>, path: &GamePath) -> PlayResult<Option<Round>> {
+    let is_in_time = path.rounds.len() < player.length || task_asked::<R>(path).is_some();
+    let could_be_question = is_in_time && path.here() > 0 && !asks_for_enter::<R>(path.screen());
     let proved = identify(player, path, None)?;
     if proved.is_some() || !could_be_question {
         return Ok(proved);
     }
-    let character = match task_asked(path) {
+    let character = match task_asked::<R>(path) {
         // A known character who takes no answer here is still that character.
         Some(known) if player.is_proved(known) && classify(player, path)? == Wait::DeadEnd => Some(known),
-        _ => Opponent::suggested_by(path.screen()).into_iter().find(|it| player.assumed.contains(it)),
+        _ => Asker::suggested(R::ASKERS, path.screen()).into_iter().find(|it| player.assumed.contains(it)),
     };
     Ok(character.map(|character| assume(player, path, character)))
 }
 
 /// Takes a wait for a character's question, without proof.
-fn assume(player: &mut Player, path: &GamePath, character: Opponent) -> Round {
+fn assume<R: Rulebook>(player: &mut Player<R>, path: &GamePath, character: Asker) -> Round {
     player.memory.learn(path, Wait::Question(character));
     let question = player.guess(path, character);
-    // Only an amount that cannot be a bill or a round's number shows where amounts stand on the screen.
-    if let Some(amount) = question.amount.filter(|amount| (BILLS[0] + 1..MOST_AMOUNT).contains(amount)) {
+
+    if let Some(amount) = question.amount.filter(|amount| R::stands_out(*amount)) {
         player.memory.learn_amount(path, amount);
     }
     question
 }
 
 /// The character whose task the last lines of the screen speak of.
-fn task_asked(path: &GamePath) -> Option<Opponent> {
-    Opponent::likeliest(path.screen()).filter(|it| path.screen().lines().rev().take(3).any(|line| it.has_task_in(line)))
+fn task_asked<R: Rulebook>(path: &GamePath) -> Option<Asker> {
+    R::likeliest(path.screen()).filter(|it| path.screen().lines().rev().take(3).any(|line| it.has_task_in(line)))
 }

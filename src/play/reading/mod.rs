@@ -3,8 +3,8 @@
 pub mod duration;
 mod numbers;
 mod screen;
-pub mod vocabulary;
+mod vocabulary;
 
 pub use numbers::numbers;
 pub use screen::{ScreenText, WordSet, differ, has_words, hash, outline, shape, words};
-pub use vocabulary::{AGAIN, FAREWELL, LOST, MONEY, PAUSE, START, SUCCEEDED, WELCOME, WON};
+pub use vocabulary::{AGAIN, FAREWELL, LOST, PAUSE, START, SUCCEEDED, Terms, WELCOME, WON};

@@ -2,21 +2,20 @@
 //! so that none depends on which others are run.
 
 use std::collections::HashSet;
-use std::rc::Rc;
 
 use rand::Rng;
 
-use super::{
-    Driver, Finish, GamePath, Next, PlayError, PlayResult, Player, Round, finish_ending, next_question, play_round,
-};
-use crate::reference::referee::opponent::{Opponent, ROUNDS};
-use crate::reference::referee::reading::shape;
+use super::navigate::finish_ending;
+use super::player::Player;
+use super::{Finish, Next, Rulebook, next_question, play_round};
+use crate::play::reading::shape;
+use crate::play::{Asker, GamePath, PlayError, PlayResult, Round};
 use crate::run::Steering;
 
 const USUAL_GAMES: usize = 8;
 /// Played before a character is taken to be missing or broken.
 const GAMES_TO_MEET_ALL: usize = 20;
-/// One game in 58 lacks a given character, so among these one can nearly always be won without him.
+/// Of ten rounds and three characters, one game in 58 lacks a given one. So one of these can be won without him.
 const GAMES_TO_WIN: usize = 500;
 /// So many rounds that match the first game's prove that the order is fixed.
 const MATCHING_ROUNDS: usize = 35;
@@ -41,8 +40,8 @@ impl PlayedGame {
 }
 
 #[derive(Clone)]
-pub struct History<'a> {
-    pub player: Player<'a>,
+pub struct History<'a, R: 'static> {
+    pub player: Player<'a, R>,
     pub games: Vec<PlayedGame>,
     /// The game that every seed gave, if all had the same characters in the same order.
     pub fixed_order: Option<PlayedGame>,
@@ -50,15 +49,15 @@ pub struct History<'a> {
     overridden_bounds: Vec<u64>,
 }
 
-impl<'a> History<'a> {
-    pub fn of(driver: &Rc<Driver<'a>>) -> PlayResult<Self> {
-        let player = Player::new(driver.clone(), ROUNDS, Vec::new());
+impl<'a, R: Rulebook> History<'a, R> {
+    pub fn of(player: Player<'a, R>) -> PlayResult<Self> {
+        let driver = player.driver.clone();
         let mut history = Self { player, games: Vec::new(), fixed_order: None, overridden_bounds: Vec::new() };
         driver.hangs_left.set(HANGS);
         history.meet_all()?;
         if history.has_fixed_order() {
             let first = history.games[0].clone();
-            let draws = if driver.repeatable { driver.draws(&first.path)? } else { Vec::new() };
+            let draws = driver.draws(&first.path)?;
             history.overridden_bounds = draws.iter().map(|draw| draw.bound.max(1)).collect();
             history.fixed_order = Some(first);
             history.games.clear();
@@ -68,7 +67,7 @@ impl<'a> History<'a> {
         if let Some(length) = history.common_length(|game| game.finish == Finish::DeadEnd) {
             history.start_over(length, Vec::new())?;
         }
-        let unproved = Opponent::ALL.into_iter().filter(|&it| !history.player.is_proved(it)).collect();
+        let unproved = R::ASKERS.iter().copied().filter(|&it| !history.player.is_proved(it)).collect();
         if !Vec::is_empty(&unproved) {
             history.start_over(history.player.length, unproved)?;
         }
@@ -81,8 +80,8 @@ impl<'a> History<'a> {
         }
     }
 
-    fn start_over(&mut self, length: usize, assumed: Vec<Opponent>) -> PlayResult<()> {
-        self.player = Player::new(self.player.driver.clone(), length, assumed);
+    fn start_over(&mut self, length: usize, assumed: Vec<Asker>) -> PlayResult<()> {
+        self.player = Player { length, assumed, ..Player::new(self.player.driver.clone(), self.player.strategy) };
         self.games.clear();
         self.player.driver.hangs_left.set(HANGS);
         self.meet_all()
@@ -112,7 +111,7 @@ impl<'a> History<'a> {
     }
 
     pub fn repeats(&self) -> bool {
-        self.player.driver.repeatable
+        self.player.strategy.repeats()
     }
 
     /// Whether another game can have other characters.
@@ -170,21 +169,21 @@ impl<'a> History<'a> {
         self.games.iter().flat_map(|game| game.path.rounds.iter().map(move |round| (&game.path, round)))
     }
 
-    pub fn meetings(&self, character: Opponent) -> impl Iterator<Item = (&GamePath, &Round)> {
+    pub fn meetings(&self, character: Asker) -> impl Iterator<Item = (&GamePath, &Round)> {
         self.rounds().filter(move |(_, round)| round.character == character)
     }
 
-    pub fn missing(&self) -> Vec<Opponent> {
-        Opponent::ALL.into_iter().filter(|&it| self.meetings(it).next().is_none()).collect()
+    pub fn missing(&self) -> Vec<Asker> {
+        R::ASKERS.iter().copied().filter(|&it| self.meetings(it).next().is_none()).collect()
     }
 
     /// Whether any character was seen to tell a right answer from a wrong one.
     pub fn checks_answers(&self) -> bool {
-        Opponent::ALL.iter().any(|&character| self.player.is_proved(character))
+        R::ASKERS.iter().any(|&character| self.player.is_proved(character))
     }
 
     pub fn is_won(&self, game: &PlayedGame) -> bool {
-        let is_full = |game: &PlayedGame| game.count() == self.player.length || game.count() == ROUNDS;
+        let is_full = |game: &PlayedGame| game.count() == self.player.length || game.count() == R::ROUNDS;
         let is_proved = |game: &PlayedGame| game.finish == Finish::ProvedEnd && is_full(game);
         let last = game.path.characters().last();
         let is_stuck_there = |it: &PlayedGame| it.finish == Finish::Stuck && it.path.characters().last() == last;

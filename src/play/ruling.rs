@@ -1,8 +1,8 @@
-//! Makes the referee's verdicts. No other file of the referee knows what a verdict holds.
+//! Makes a referee's verdicts, each with the part of a game that shows it.
 
 pub use Attachment::{LastRound, Nothing, Orders, Since, StartAndLastRound};
 
-use super::playing::GamePath;
+use super::GamePath;
 pub use crate::judge::Status;
 use crate::judge::{Exchange, Fault, Finding, Stretch, Verdict};
 
@@ -27,7 +27,7 @@ pub enum Attachment<'a> {
     LastRound(&'a GamePath),
     /// The same, after the wait that started the game.
     StartAndLastRound(&'a GamePath),
-    /// The order of the characters in some games, a line for each game.
+    /// What came up in some games, a line for each game.
     Orders(String),
 }
 

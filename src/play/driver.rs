@@ -8,12 +8,14 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use rand::SeedableRng;
+use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::reading::ScreenText;
 use super::{Delays, GamePath, GameStep};
+use crate::judge::NoGrade;
 use crate::judge::referee::{Game, Games};
-use crate::reference::referee::reading::ScreenText;
+
 use crate::run::{Draw, Ending, Limit, RunError, Steering};
 
 const MOST_GAMES_KEPT: usize = 500;
@@ -28,7 +30,7 @@ pub type PlayResult<T> = Result<T, PlayError>;
 
 #[derive(Debug)]
 pub enum PlayError {
-    Run(RunError),
+    NoGrade(NoGrade),
     /// The same steering and the same lines gave another game.
     Diverged,
     /// The shortened limits stopped a game that was only slow.
@@ -39,10 +41,16 @@ pub enum PlayError {
     Unplayable(&'static str),
 }
 
+impl From<RunError> for PlayError {
+    fn from(error: RunError) -> Self {
+        Self::NoGrade(error.into())
+    }
+}
+
 pub struct Driver<'a> {
     games: Games<'a>,
     /// When it is not, a path can go on only from its newest step, and only once.
-    pub repeatable: bool,
+    repeatable: bool,
     may_shorten_limits: bool,
     /// A game that the shortened limits stopped, and that is not known to hang under the full ones.
     pub cut_short: Cell<Option<GamePath>>,
@@ -81,10 +89,16 @@ impl<'a> Driver<'a> {
         rng
     }
 
+    /// The steering of the game of this number.
+    pub fn steering(&self, game: usize) -> Steering {
+        Steering { seed: self.rng(game).next_u64(), forced: Vec::new() }
+    }
+
     pub fn start(&self, steering: Steering) -> PlayResult<GamePath> {
         let steering = Rc::new(steering);
         let known = self.first_steps.borrow().get(&steering).cloned();
-        let step = known.map_or_else(|| Ok(self.record(self.launch(&steering)?, Duration::ZERO, "")), Ok)?;
+        let step =
+            known.map_or_else(|| self.launch(&steering).map(|game| self.record(game, Duration::ZERO, "")), Ok)?;
         if self.repeatable && self.first_steps.borrow().len() < MOST_GAMES_KEPT {
             self.first_steps.borrow_mut().insert(steering.clone(), step.clone());
         }
@@ -124,9 +138,11 @@ impl<'a> Driver<'a> {
         self.count_hang(path)
     }
 
-    /// The single draws made up to the end of a path.
+    /// The single draws made up to the end of a path. None are known of a game that does not repeat.
     pub fn draws(&self, path: &GamePath) -> PlayResult<Vec<Draw>> {
-        if let Some(draws) = path.last().draws.get() {
+        if !self.repeatable {
+            return Ok(Vec::new());
+        } else if let Some(draws) = path.last().draws.get() {
             return Ok(draws.clone());
         }
         let game = self.game_at(path)?;
@@ -145,7 +161,7 @@ impl<'a> Driver<'a> {
         if !self.proved_hangs.borrow().is_empty() {
             (games.limits.cpu, games.limits.idle) = (games.limits.cpu / 4, games.limits.idle / 8);
         }
-        games.start(steering.clone()).map_err(PlayError::Run)
+        games.start(steering.clone()).map_err(PlayError::from)
     }
 
     /// A running game that stands at the end of a path.
@@ -227,7 +243,7 @@ impl<'a> Driver<'a> {
         let is_proved = || is_timeout(path.last().ending) && self.proved_hangs.borrow().contains(&path.situation());
         let may_retry = may_retry && self.repeatable && self.proved_hangs.borrow().len() < MOST_PROVED_HANGS;
         if is_timeout(path.last().ending) && !is_proved() && may_retry {
-            self.replay(self.games.start(Steering::clone(&path.steering)).map_err(PlayError::Run)?, path, 0)?;
+            self.replay(self.games.start(Steering::clone(&path.steering))?, path, 0)?;
             self.proved_hangs.borrow_mut().push(path.situation());
         }
         Ok(is_proved())
@@ -242,5 +258,5 @@ fn wait_and_type(game: &mut Game<'_>, idle: Duration, line: &str) -> PlayResult<
     if !idle.is_zero() {
         game.pass_time(idle);
     }
-    game.session.type_line(line.as_bytes()).map_err(PlayError::Run)
+    game.session.type_line(line.as_bytes()).map_err(PlayError::from)
 }

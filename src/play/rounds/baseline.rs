@@ -1,7 +1,9 @@
 //! Tells whether an answer was accepted, by comparing what follows it with what followed a right
 //! answer at the same point of the same game, and if need be with what follows a wrong one.
 
-use super::prelude::*;
+use super::{History, PlayedGame, Rulebook, Wait};
+use crate::play::reading::{LOST, differ, shape, words};
+use crate::play::{GamePath, PlayResult, Round};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Reaction {
@@ -40,7 +42,7 @@ impl<'a> Baseline<'a> {
     }
 
     /// Gives an answer, and then types what got through the pauses after the right one.
-    pub fn follow(self, history: &History, point: &GamePath, answer: Round) -> PlayResult<GamePath> {
+    pub fn follow<R: Rulebook>(self, history: &History<R>, point: &GamePath, answer: Round) -> PlayResult<GamePath> {
         let mut path = point.clone();
         history.player.answer(&mut path, answer)?;
         for step in &self.right().steps[self.round().answered + 1..] {
@@ -50,7 +52,7 @@ impl<'a> Baseline<'a> {
     }
 
     /// Whether the path stands at the question of a later round.
-    pub fn has_moved_on(self, history: &History, path: &GamePath) -> bool {
+    pub fn has_moved_on<R: Rulebook>(self, history: &History<R>, path: &GamePath) -> bool {
         let Some(next) = self.next().filter(|_| path.is_waiting()) else { return false };
         let prompt = |step: usize| self.game.path.steps[step].screen.prompt_shape();
         let is_next_prompt = path.screen().prompt_shape() == prompt(next.asked);
@@ -67,7 +69,12 @@ impl<'a> Baseline<'a> {
     }
 
     /// What became of the answer that `tried` ends with. `point` is where it was given.
-    pub fn reaction(self, history: &mut History, point: &GamePath, tried: &GamePath) -> PlayResult<Reaction> {
+    pub fn reaction<R: Rulebook>(
+        self,
+        history: &mut History<R>,
+        point: &GamePath,
+        tried: &GamePath,
+    ) -> PlayResult<Reaction> {
         let (character, right) = (self.round().character, self.right());
         if self.next().is_none() && !history.is_won(self.game) {
             let goes_on = tried.is_waiting() && matches!(history.player.recognise(tried), Some(Wait::Question(_)));
@@ -100,7 +107,7 @@ impl<'a> Baseline<'a> {
     }
 
     /// Some games say nothing of a wrong answer until their last round is over.
-    fn look_for_a_late_loss(self, history: &mut History, tried: &GamePath) -> PlayResult<Reaction> {
+    fn look_for_a_late_loss<R: Rulebook>(self, history: &mut History<R>, tried: &GamePath) -> PlayResult<Reaction> {
         let can_be_late = self.next().is_some() && !history.player.refuses_at_once(self.round().character);
         if !can_be_late || !history.is_won(self.game) {
             return Ok(Reaction::Accepted);

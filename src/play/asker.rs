@@ -1,0 +1,50 @@
+//! The kinds of question in a game of rounds, and the words that suggest each.
+
+use std::fmt;
+
+use super::reading::{ScreenText, Terms};
+
+/// One kind of question, named after whoever asks it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Asker {
+    /// Its place among the game's askers.
+    pub index: usize,
+    pub name: &'static str,
+    pub names: Terms,
+    pub nicknames: Terms,
+    /// Words for what he asks.
+    pub task: Terms,
+    /// The right answer follows from a number on the screen.
+    pub shows_amount: bool,
+    /// His right answers can be used up.
+    pub can_run_out: bool,
+}
+
+impl fmt::Display for Asker {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name)
+    }
+}
+
+impl Asker {
+    pub fn is_named_in(self, text: &str) -> bool {
+        self.names.spelled_within(text) || self.nicknames.within(text)
+    }
+
+    pub fn has_task_in(self, text: &str) -> bool {
+        self.task.within(text)
+    }
+
+    /// Those whom a screen's words suggest, likeliest first. Lines near the prompt count most, since
+    /// the top of a screen is often about the round before.
+    pub fn suggested(askers: &[Self], screen: &ScreenText) -> Vec<Self> {
+        let score = |asker: Self| {
+            let lines = screen.lines().rev().take(24).zip(1u32..);
+            let worth = |line| 3 * u32::from(asker.has_task_in(line)) + 2 * u32::from(asker.is_named_in(line));
+            lines.map(|(line, distance)| worth(line) * 1000 / distance).max().unwrap_or(0)
+        };
+        let mut scores: Vec<_> = askers.iter().map(|&asker| (score(asker), asker)).collect();
+        scores.sort_by_key(|&(score, _)| std::cmp::Reverse(score));
+        scores.into_iter().filter(|&(score, _)| score > 0).map(|(_, asker)| asker).collect()
+    }
+}
