@@ -11,6 +11,7 @@ use toml_edit::TableLike;
 use super::edit::{Edits, set};
 use super::{AuthorError, write};
 use crate::common::in_parallel;
+use crate::exercise::format::VERSION;
 use crate::exercise::{Case, Check, Content, Exercise, ExitStatus, Expected, Trial};
 use crate::grade::{OwnPrograms, Reference};
 use crate::judge::{Fault, Finding, NoGrade, RecordedOutput};
@@ -30,6 +31,20 @@ pub struct Update<'a> {
     /// Settings that the case needs for the way in which the reference ends.
     pub settings: Vec<(&'static str, Value)>,
     pub recording: RecordedOutput,
+}
+
+/// The exercise in the newest format, unless it has a call whose values are already those of version 1.
+pub fn upgraded(mut exercise: Exercise) -> Exercise {
+    let mut calls = exercise.cases.iter().filter_map(Case::trial).filter(|trial| trial.input.call.is_some());
+    if calls.all(|trial| trial.generator.is_none() && trial.expected.iter().all(Expected::is_incomplete)) {
+        exercise.format = VERSION;
+        for case in &mut exercise.cases {
+            if let Check::Run(trial) = &mut case.check {
+                trial.is_version_1 = false;
+            }
+        }
+    }
+    exercise
 }
 
 /// Runs the reference on every case that has a fixed input. Changes no file.
@@ -140,6 +155,7 @@ impl Update<'_> {
         if !is_own(&origin.file) {
             return refuse("belongs to an exercise that this one extends: change it there");
         }
+        edits.state_format(exercise, self.case)?;
         let mut files = Vec::new();
         let table = edits.case(origin, &self.case.name)?;
         self.settings.iter().for_each(|(key, setting)| set(table, key, setting));
@@ -165,9 +181,10 @@ impl Update<'_> {
                 put(listed, &key, &|expected| expected.file(Path::new(key.trim_start_matches("./"))))?;
             }
         }
-        if self.trial.expected.iter().zip(&self.expected).any(|(old, new)| old.returns != new.returns) {
-            let values = self.expected.iter().map(|expected| expected.returns.as_ref().map(write::escaped));
-            set_per_reading(table, "returns", exercise, values.collect());
+        for ((key, old), (_, new)) in values_by_key(&self.trial.expected).zip(values_by_key(&self.expected)) {
+            if old != new {
+                set_per_reading(table, key, exercise, new);
+            }
         }
         files.into_iter().for_each(|(path, bytes)| edits.replace(path, bytes));
         Ok(())
@@ -191,6 +208,14 @@ impl Update<'_> {
         edits.replace(path, answer.read()?.into_owned());
         Ok(())
     }
+}
+
+/// Each of a case's keys that hold a value, with that value under each reading.
+pub(super) fn values_by_key(expected: &[Expected]) -> impl Iterator<Item = (&'static str, Vec<Option<Value>>)> {
+    let keys = Expected::default().values().into_iter().enumerate();
+    keys.map(|(at, (key, _))| {
+        (key, expected.iter().map(|one| one.values()[at].1.as_ref().map(write::escaped)).collect())
+    })
 }
 
 fn is_uniform<T: PartialEq>(items: &[T]) -> bool {
@@ -220,9 +245,9 @@ fn set_per_reading(table: &mut dyn TableLike, key: &str, exercise: &Exercise, va
     // When the exercise is held to one named reading, only that entry changes: the other readings keep theirs.
     let pinned = exercise.readings.first().and_then(|reading| reading.name.as_deref()).filter(|_| values.len() == 1);
     let by_reading = table.get_mut(key).and_then(|item| item.as_table_like_mut());
-    let by_reading = by_reading
-        .zip(pinned)
-        .filter(|(entries, name)| entries.contains_key(name) || key != "returns" && !entries.contains_key("file"));
+    let by_reading = by_reading.zip(pinned).filter(|(entries, name)| {
+        entries.contains_key(name) || !["returns", "args_after"].contains(&key) && !entries.contains_key("file")
+    });
     match (per_reading(exercise, values), by_reading) {
         (Some(value), Some((entries, name))) => set(entries, name, &value),
         (Some(value), None) => set(table, key, &value),

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::Global;
 use super::output::{Error, say};
-use crate::author::generate::{Update, apply, survey};
+use crate::author::generate::{Update, apply, survey, upgraded};
 use crate::author::learn;
 use crate::common::grouped;
 use crate::exercise::{Exercise, MAIN_FILE};
@@ -34,7 +34,7 @@ pub struct GenerateArguments {
 }
 
 pub fn execute(arguments: GenerateArguments, global: &Global) -> Result<ExitCode, Error> {
-    let exercise = Exercise::open_draft(&arguments.exercise, None)?;
+    let exercise = upgraded(Exercise::open_draft(&arguments.exercise, None)?);
     let runner = global.runner(Vec::new())?;
     let updates = survey(&OwnPrograms::new(&runner, &exercise, exercise.seed), global.jobs())?;
     let (missing, differing): (Vec<_>, Vec<_>) = updates.iter().partition(|update| update.conflict.is_none());
@@ -113,7 +113,10 @@ fn shown(update: &Update<'_>) -> Result<String, Error> {
     }
     let mut text = format!("NEW  {name}\n");
     for expected in update.expected.iter().take(1) {
-        text.extend(expected.returns.iter().map(|value| block("Returns", &head(&value.to_string()))));
+        for (heading, (_, value)) in ["Returns", "Leaves its arguments as", "Raises"].into_iter().zip(expected.values())
+        {
+            text.extend(value.map(|value| block(heading, &head(&value.to_string()))));
+        }
         let files = expected.files.iter().map(|(path, content)| (format!("Writes {}", path.display()), content));
         for (heading, content) in [("Prints".to_owned(), &expected.stdout)].into_iter().chain(files) {
             let Some(content) = content else { continue };
