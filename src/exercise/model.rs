@@ -88,6 +88,8 @@ pub struct Reading {
 pub struct Requirement {
     pub name: String,
     pub description: Option<String>,
+    /// The share of their points that its other cases lose when one fails.
+    pub failure_costs: rust_decimal::Decimal,
 }
 
 /// A submission kept with the exercise, and the grade that it should get.

@@ -344,6 +344,13 @@ pub fn blocker(blocker: &Blocker, group: &str) -> (String, String) {
             format!("waits for {}", all.join(" and ")),
             format!("This case passed, and counts once a person has accepted \"{}\".", all.join("\" and \"")),
         ),
+        Blocker::Broken(requirement, share) => (
+            format!("{requirement} is broken"),
+            format!(
+                "`{requirement}` is not met, so its cases that pass lose {}% of their points.",
+                (share * rust_decimal::Decimal::ONE_HUNDRED).normalize()
+            ),
+        ),
         Blocker::Group(other) => (
             format!("group {group}"),
             format!("The cases of `{group}` earn points only if all pass, and \"{other}\" fell short."),

@@ -36,6 +36,8 @@ pub enum Blocker {
     Awaits(Vec<String>),
     /// This case of its group was lost.
     Group(String),
+    /// It passed, but this requirement of its is broken, which costs it this share of its points.
+    Broken(String, Decimal),
 }
 
 /// What a person's decision made of a case.

@@ -1,6 +1,6 @@
 //! The three things that a grade is made from.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
@@ -18,7 +18,7 @@ pub struct Rules {
     pub cases: Vec<CaseRule>,
 }
 
-/// Each field is the [`Case`]'s of the same name.
+/// Each field is the [`Case`]'s of the same name, or its requirement's.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct CaseRule {
@@ -29,10 +29,13 @@ pub struct CaseRule {
     pub hint: Option<String>,
     pub group: Option<String>,
     pub depends_on: Vec<usize>,
+    #[serde(skip_serializing_if = "Decimal::is_zero")]
+    pub failure_costs: Decimal,
 }
 
 impl Rules {
     pub fn of(exercise: &Exercise) -> Self {
+        let costs: HashMap<_, _> = exercise.requirements.iter().map(|it| (&it.name, it.failure_costs)).collect();
         let rule = |case: &Case| CaseRule {
             name: case.name.clone(),
             requirement: case.requirement.clone(),
@@ -41,6 +44,7 @@ impl Rules {
             hint: case.hint.clone(),
             group: case.group.clone(),
             depends_on: case.depends_on.clone(),
+            failure_costs: case.requirement.as_ref().and_then(|name| costs.get(name)).copied().unwrap_or_default(),
         };
         let tried: HashSet<_> = exercise.cases.iter().filter_map(|case| case.requirement.as_ref()).collect();
         let names = exercise.requirements.iter().map(|requirement| &requirement.name);

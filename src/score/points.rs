@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use rust_decimal::Decimal;
 
 use super::{Blocker, CaseResult, Decision, Decisions, Grade, Rules, Settlement, Totals, Verdicts};
+use crate::common::grouped;
 use crate::exercise::share;
 use crate::judge::{Status, Verdict};
 
@@ -60,6 +61,7 @@ fn results<'a>(
     }
     apply_dependencies(&mut results);
     apply_groups(&mut results);
+    apply_failure_costs(&mut results);
     results.into_iter().flatten().collect()
 }
 
@@ -132,5 +134,23 @@ fn apply_groups(results: &mut Results<'_>) {
             _ => (Status::Pass, Some(Blocker::Group(other.into()))),
         };
         case.score = Decimal::ZERO;
+    }
+}
+
+/// Where a requirement says so, one case that fails takes a share of the others' points.
+fn apply_failure_costs(results: &mut Results<'_>) {
+    let costly = results.iter_mut().flatten().filter(|case| !case.rule.failure_costs.is_zero());
+    for mut cases in grouped(costly, |case| case.rule.requirement.clone()) {
+        if cases.iter().all(|case| case.counts_as() != Status::Fail) {
+            continue;
+        }
+        cases.retain(|case| case.status == Status::Pass && case.blocker.is_none() && case.settlement.is_none());
+        let Some(rule) = cases.first().map(|case| case.rule) else { continue };
+        let points: Vec<_> = cases.iter().map(|case| case.score).collect();
+        let left = (points.iter().sum::<Decimal>() * (Decimal::ONE - rule.failure_costs)).trunc_with_scale(2);
+        for (case, score) in cases.into_iter().zip(share(left, &points)) {
+            let requirement = rule.requirement.clone().unwrap_or_default();
+            (case.score, case.blocker) = (score, Some(Blocker::Broken(requirement, rule.failure_costs)));
+        }
     }
 }

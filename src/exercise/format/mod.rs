@@ -115,6 +115,8 @@ pub struct RequirementTable {
     pub points: Option<f64>,
     /// Its cases earn their points only if all of them pass.
     pub all_or_nothing: Option<bool>,
+    /// When one of its cases fails, the others lose this share of their points: from 0 to 1.
+    pub failure_costs: Option<f64>,
 }
 
 /// A folder of input files and answer files, each pair of which is a case.

@@ -33,9 +33,14 @@ pub fn apply(settings: &ExerciseSettings<'_>, cases: &mut [Case], needs_cases: b
             }
             joined.description = joined.description.or(earlier.description);
             joined.points = joined.points.or(earlier.points);
+            joined.failure_costs = joined.failure_costs.or(earlier.failure_costs);
             joined.all_or_nothing = joined.all_or_nothing.or(earlier.all_or_nothing);
         } else {
-            requirements.push(Requirement { name: table.name.clone(), description: None });
+            requirements.push(Requirement {
+                name: table.name.clone(),
+                description: None,
+                failure_costs: Decimal::ZERO,
+            });
         }
         tables.insert(&table.name, (joined, place));
     }
@@ -44,7 +49,7 @@ pub fn apply(settings: &ExerciseSettings<'_>, cases: &mut [Case], needs_cases: b
     for case in cases.iter_mut() {
         let Some(name) = case.requirement.clone() else { continue };
         if !tables.contains_key(name.as_str()) && !members.contains_key(&name) {
-            requirements.push(Requirement { name: name.clone(), description: None });
+            requirements.push(Requirement { name: name.clone(), description: None, failure_costs: Decimal::ZERO });
         }
         members.entry(name).or_default().push(case);
     }
@@ -52,6 +57,8 @@ pub fn apply(settings: &ExerciseSettings<'_>, cases: &mut [Case], needs_cases: b
     for requirement in &mut requirements {
         let Some((table, place)) = tables.remove(requirement.name.as_str()) else { continue };
         requirement.description = table.description;
+        let costs = table.failure_costs.filter(|&share| place.within("failure_costs", share, 0.0..=1.0));
+        requirement.failure_costs = points(costs, &place, "failure_costs").unwrap_or_default();
         let mut own = members.remove(&table.name).unwrap_or_default();
         if table.all_or_nothing == Some(true) {
             own.iter_mut().for_each(|case| case.group = Some(table.name.clone()));
