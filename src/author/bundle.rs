@@ -119,6 +119,8 @@ impl StudentCopy<'_> {
         let specification = (!self.answers.is_empty()).then(|| own.specification(1)).transpose()?;
         let AnswerTables { values, outcomes } =
             specification.map(|it| it.tables_for(&self.answers)).unwrap_or_default();
+        // A referee may ask for any of them.
+        let outcomes = if referee.is_some() { exercise.answers.outcomes.clone() } else { outcomes };
         let is_used = |wording: &WordingTable| {
             values.iter().chain(&outcomes).any(|it| wording.means.contains(&it.name.to_lowercase()))
         };

@@ -90,7 +90,7 @@ impl Exchange {
     }
 
     /// The last `count` turns of a run.
-    pub(super) fn last_of(turns: &[Turn], count: usize) -> Vec<Self> {
+    pub fn last_of(turns: &[Turn], count: usize) -> Vec<Self> {
         let exchange = |turn: &Turn| Self::of(&screen(&turn.stdout), &turn.stderr, turn.typed.as_ref());
         turns[turns.len().saturating_sub(count)..].iter().map(exchange).collect()
     }

@@ -178,6 +178,10 @@ impl Meanings {
         guesses.into_iter().find(|guess| !guess.is_empty()).filter(|guess| guess.len() == 1)?.pop_first()
     }
 
+    pub fn is_familiar(&self, word: &Word) -> bool {
+        self.familiar.contains_key(self.stem_of(word))
+    }
+
     /// Its own, or that of the exercise's one word which it misspells, shortens or gives another ending.
     pub fn stem_of<'a>(&'a self, word: &'a Word) -> &'a str {
         if self.familiar.contains_key(&word.stem) {

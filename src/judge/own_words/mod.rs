@@ -5,6 +5,7 @@
 //! for. What it cannot place becomes a question about a wording, and never a failure.
 
 mod columns;
+mod game;
 mod labels;
 mod learn;
 mod line;
@@ -12,6 +13,7 @@ mod meanings;
 mod missing;
 mod number;
 mod outcomes;
+mod phrasebook;
 #[cfg(test)]
 mod properties;
 mod questions;
@@ -24,7 +26,9 @@ mod tally;
 mod values;
 mod words;
 
+pub use game::{GameReply, judge_replies};
 pub use learn::{ModelAnswer, learn};
+pub use phrasebook::Phrasebook;
 pub use reply::Reply;
 pub use specification::Specification;
 pub use survey::Survey;
