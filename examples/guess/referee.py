@@ -1,47 +1,36 @@
-"""Plays "guess the number". It never knows the secret: replies only have to agree with each other."""
+"""Plays "guess the number"."""
 
-import json
-from typing import Any
+from grader_referee import Game, check_range, games, run
 
-GAMES = 12
-REPLIES = ("higher", "lower", "correct")
-
-
-class Foul(Exception):
-    """The program broke a rule."""
+LOW, HIGH = 1, 20
+TRIES = 0  # 0 for no limit
+SETUP = ()  # lines to type first, if the grader cannot find its own way to the game
 
 
-def ask(op: str, **fields: Any) -> Any:
-    print(json.dumps({"op": op, **fields}))
-    return json.loads(input())
+def miss(game: Game, guess: int, secret: int) -> Game:
+    game = game.type(guess).means("too low" if guess < secret else "too high")
+    assert not game.is_over, "The game ended while the player still had a try."
+    return game
 
 
-def find_secret(seed: int, guesses: list[int]) -> int:
-    """Plays one game, and gives the guess that won it."""
-    ask("start", seed=seed)
-    possible = set(guesses)
-    for turn, guess in enumerate(guesses, start=1):
-        game = ask("type", line=str(guess))
-        said = [reply for reply in REPLIES if reply in game["printed"].lower()]
-        if len(said) != 1 or game["trouble"] or game["waiting"] == (said == ["correct"]):
-            raise Foul(game["trouble"] or f"Guess {turn} needs one reply, and only a correct one ends the game.")
-        possible = {n for n in possible if said[0] == ("higher" if n > guess else "lower" if n < guess else "correct")}
-        if not possible:
-            raise Foul(f'No secret from 1 to 20 fits "{said[0]}" for guess {turn} and the replies before it.')
-        if said == ["correct"]:
-            return guess
-    raise Foul("No guess was correct.")
+def replies() -> None:
+    for start in games(10):
+        secret, game = start.secret(LOW, HIGH), start
+        wrong = sorted(set(range(LOW, HIGH + 1)) - {secret}, key=lambda guess: abs(guess - secret))
+        for guess in {LOW, HIGH} - {secret} if TRIES != 1 else ():
+            miss(start, guess, secret)
+        for guess in wrong[: (TRIES or 16) - 1]:
+            game = miss(game, guess, secret)
+        for point in (start, game):
+            assert point.type(secret).means("a win").is_over, "The game went on after the right guess."
+        if 0 < TRIES <= len(wrong):
+            lost = game.type(wrong[-1])
+            assert lost.is_over, f"The game should be over after {TRIES} wrong guesses."
+            assert not lost.says("a win"), "The player ran out of tries, and was told of a win."
 
 
-opening = json.loads(input())
-for case in opening["cases"]:
-    guesses = sorted(range(1, 21), reverse=case["play"]["order"] == "down")
-    try:
-        secrets = {find_secret(opening["seed"] ^ game, guesses) for game in range(GAMES)}
-    except Foul as foul:
-        ask("verdict", case=case["name"], status="skipped" if "vary" in case["play"] else "fail", message=str(foul))
-        continue
-    if "vary" in case["play"] and len(secrets) == 1:
-        ask("verdict", case=case["name"], status="fail", message=f"All {GAMES} games had one secret.", show=0)
-    else:
-        ask("verdict", case=case["name"], status="pass")
+def secrets() -> None:
+    check_range("The secrets", lambda game: game.secret(LOW, HIGH), LOW, HIGH)
+
+
+run(answers=range(LOW, HIGH + 1), setup=SETUP)

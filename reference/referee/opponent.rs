@@ -15,9 +15,9 @@ pub type Counts = [u64; 6];
 pub const GOLLUM: Asker = Asker {
     index: 0,
     name: "Gollum",
-    names: Terms("gollum|smeagol|sméagol"),
-    nicknames: Terms("precious|creature"),
-    task: Terms("vowel|a, e, i|a/e/i|aeiou"),
+    names: Terms("gollum"),
+    nicknames: Terms("precious"),
+    task: Terms("vowel|a, e, i|aeiou"),
     shows_amount: false,
     can_run_out: true,
 };

@@ -3,6 +3,9 @@
 
 use std::collections::BTreeMap;
 
+use super::PlayResult;
+use super::ruling::{Nothing, PASS, Ruling, fail};
+
 /// How often a correct program may fail one test by bad luck.
 pub const ERROR: f64 = 1e-9;
 
@@ -32,9 +35,41 @@ impl<F: Ord> Sightings<F> {
     }
 }
 
+/// What came up in the game with this index.
+pub type Observer<'a> = &'a mut dyn FnMut(usize) -> PlayResult<String>;
+
+/// Checks that every choice comes up. Each is allowed half of an even share. `name` says what they are.
+pub fn check_choices(observe: Observer<'_>, name: &str, choices: &[String]) -> PlayResult<Ruling> {
+    let (mut sightings, needed) = (Sightings::NONE, chances_needed(choices.len(), 0.5 / choices.len() as f64));
+    for game in 0.. {
+        let seen = observe(game)?;
+        choices.iter().for_each(|choice| sightings.note(choice, *choice == seen));
+        if let Some(missing) = sightings.overdue(needed) {
+            let message = format!("{name} should be picked at random, but in {needed} games it was never {missing}.");
+            return Ok(fail(&format!("{name} lacks a choice"), &message, Nothing));
+        } else if sightings.has_all() {
+            break;
+        }
+    }
+    Ok(PASS)
+}
+
+/// Checks that games differ. It is enough if one in four does.
+pub fn check_differ(observe: Observer<'_>, name: &str) -> PlayResult<Ruling> {
+    let (first, games) = (observe(0)?, 1 + chances_needed(1, 0.25));
+    for game in 1..games {
+        if observe(game)? != first {
+            return Ok(PASS);
+        }
+    }
+    let message = format!("{name} should change from game to game, but in all of {games} games it was {first}.");
+    Ok(fail("every game is the same", &message, Nothing))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::judge::Status::{Fail, Pass};
 
     #[test]
     fn the_chances_needed_are_the_fewest_that_keep_the_error() {
@@ -44,6 +79,16 @@ mod tests {
             assert!(error(needed) <= ERROR && error(needed - 1) > ERROR);
         }
         assert_eq!(chances_needed(1, 1.0), 1);
+    }
+
+    #[test]
+    fn a_choice_that_never_comes_fails_and_so_do_games_that_are_all_alike() {
+        let choices = ["0", "1", "2"].map(String::from);
+        let statuses = |sides: usize| {
+            let observe = &mut |game: usize| Ok((game % sides).to_string());
+            [check_choices(observe, "It", &choices), check_differ(observe, "It")].map(|it| it.unwrap().status)
+        };
+        assert_eq!([1, 2, 3].map(statuses), [[Fail, Fail], [Fail, Pass], [Pass, Pass]]);
     }
 
     #[test]

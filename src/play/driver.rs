@@ -12,6 +12,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::reading::ScreenText;
+use super::ruling::{LastLines, Nothing, Ruling, fail, review};
 use super::{Delays, GamePath, GameStep};
 use crate::judge::NoGrade;
 use crate::judge::referee::{Game, Games};
@@ -24,6 +25,7 @@ const LONGEST_FROM_OUTSIDE: Duration = Duration::from_secs(90);
 /// How many different hangs may use up the full limits. The last of them is kept for a case that fails.
 const MOST_PROVED_HANGS: usize = 3;
 const TOO_SLOW: &str = "The game cannot be made to repeat or to skip its pauses, and took too long to play.";
+const TOO_MANY: &str = "This case was still open after thousands of games.";
 const LOST_TRACK: &str = "The game cannot be made to repeat, and could not be followed from the outside.";
 
 pub type PlayResult<T> = Result<T, PlayError>;
@@ -37,8 +39,34 @@ pub enum PlayError {
     NeedsFullLimits,
     /// The program ran into its limits too often, last on this path.
     KeptHanging(Box<GamePath>),
-    /// Why a game that does not repeat could not be played, for the report.
-    Unplayable(&'static str),
+    /// The case can go no further.
+    Ruled(Box<Ruling>),
+    /// A referee has given its verdict in the middle of an operation.
+    Stopped,
+    /// What is wrong with the operation that a referee asked for.
+    Misuse(String),
+}
+
+impl From<NoGrade> for PlayError {
+    fn from(error: NoGrade) -> Self {
+        Self::NoGrade(error)
+    }
+}
+
+impl From<Ruling> for PlayError {
+    fn from(ruling: Ruling) -> Self {
+        Self::Ruled(ruling.into())
+    }
+}
+
+impl GamePath {
+    /// Fails the case if the game has crashed or run into a limit.
+    pub fn unless_broken(self) -> PlayResult<Self> {
+        if self.has_trouble() {
+            return Err(fail("the game broke down", "This game did not get to its end.", LastLines(&self, 4)).into());
+        }
+        Ok(self)
+    }
 }
 
 impl From<RunError> for PlayError {
@@ -58,6 +86,8 @@ pub struct Driver<'a> {
     proved_hangs: RefCell<Vec<u64>>,
     /// How many more times the program may run into a limit.
     pub hangs_left: Cell<usize>,
+    /// How many more times it may be started.
+    pub starts_left: Cell<usize>,
     /// Once the cases begin, a hang no longer shortens the limits, so that no case changes the terms of another.
     pub is_learning: Cell<bool>,
     first_steps: RefCell<HashMap<Rc<Steering>, Rc<GameStep>>>,
@@ -75,6 +105,7 @@ impl<'a> Driver<'a> {
             cut_short: Cell::new(None),
             proved_hangs: RefCell::default(),
             hangs_left: Cell::new(0),
+            starts_left: Cell::new(usize::MAX),
             is_learning: Cell::new(true),
             first_steps: RefCell::default(),
             running: RefCell::default(),
@@ -152,6 +183,7 @@ impl<'a> Driver<'a> {
     }
 
     fn launch(&self, steering: &Steering) -> PlayResult<Game<'a>> {
+        self.starts_left.set(self.starts_left.get().checked_sub(1).ok_or_else(|| unplayable(TOO_MANY))?);
         let mut running = self.running.borrow_mut();
         running.retain(|(step, _)| Rc::strong_count(step) > 1);
         // The game that an experiment interrupts is kept. So are more of those that cannot be played again.
@@ -167,7 +199,7 @@ impl<'a> Driver<'a> {
     /// A running game that stands at the end of a path.
     fn game_at(&self, path: &GamePath) -> PlayResult<Game<'a>> {
         if !self.repeatable && self.began.elapsed() > LONGEST_FROM_OUTSIDE {
-            return Err(PlayError::Unplayable(TOO_SLOW));
+            return Err(unplayable(TOO_SLOW));
         }
         let on_path = |(index, (step, _)): (usize, &(Rc<GameStep>, _))| {
             Some((path.steps.iter().rposition(|own| Rc::ptr_eq(own, step))?, index))
@@ -176,7 +208,7 @@ impl<'a> Driver<'a> {
         match furthest {
             Some((reached, index)) => self.replay(self.running.borrow_mut().remove(index).1, path, reached + 1),
             None if self.repeatable => self.replay(self.launch(&path.steering)?, path, 0),
-            None => Err(PlayError::Unplayable(LOST_TRACK)),
+            None => Err(unplayable(LOST_TRACK)),
         }
     }
 
@@ -248,6 +280,10 @@ impl<'a> Driver<'a> {
         }
         Ok(is_proved())
     }
+}
+
+fn unplayable(reason: &str) -> PlayError {
+    review("could not be played", reason, Nothing).into()
 }
 
 fn is_timeout(ending: Option<Ending>) -> bool {

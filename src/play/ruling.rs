@@ -1,6 +1,6 @@
 //! Makes a referee's verdicts, each with the part of a game that shows it.
 
-pub use Attachment::{LastRound, Nothing, Orders, Since, StartAndLastRound};
+pub use Attachment::{LastLines, LastRound, Nothing, Orders, Since, StartAndLastRound};
 
 use super::GamePath;
 pub use crate::judge::Status;
@@ -9,9 +9,10 @@ use crate::judge::{Exchange, Fault, Finding, Stretch, Verdict};
 pub const PASS: Ruling = Ruling { status: Status::Pass, finding: None, shown: None };
 
 /// A verdict that is not yet final, with the game that it shows.
+#[derive(Debug)]
 pub struct Ruling {
     pub status: Status,
-    finding: Option<Finding>,
+    pub finding: Option<Finding>,
     pub shown: Option<GamePath>,
 }
 
@@ -23,6 +24,8 @@ pub enum Attachment<'a> {
     Nothing,
     /// The dialogue from this step on.
     Since(&'a GamePath, usize),
+    /// So many of the last exchanges.
+    LastLines(&'a GamePath, usize),
     /// The dialogue from the last question that was answered.
     LastRound(&'a GamePath),
     /// The same, after the wait that started the game.
@@ -64,6 +67,7 @@ pub fn with_status(status: Status, label: &str, message: &str, attachment: Attac
     let (path, start, from) = match attachment {
         Nothing | Orders(_) => return Ruling { status, finding: Some(finding), shown: None },
         Since(path, step) => (path, None, step),
+        LastLines(path, count) => (path, None, path.steps.len().saturating_sub(count)),
         LastRound(path) => (path, None, path.last_asked()),
         StartAndLastRound(path) => (path, path.opening_waits().checked_sub(1), path.last_asked()),
     };
@@ -79,7 +83,7 @@ pub fn into_verdict(ruling: Ruling) -> Verdict {
     Verdict { status: ruling.status, finding: ruling.finding.map(Box::new), ..Verdict::PASS }
 }
 
-fn dialogue(path: &GamePath, steps: impl Iterator<Item = usize>) -> Vec<Exchange> {
+pub fn dialogue(path: &GamePath, steps: impl Iterator<Item = usize>) -> Vec<Exchange> {
     let typed = |at: usize| path.steps.get(at + 1).map(|next| next.typed.as_str());
     let mut exchanges: Vec<_> = steps.map(|at| Exchange::new(&path.steps[at].screen.shown, typed(at))).collect();
     if exchanges.len() > KEPT.0 + KEPT.1 + 1 {

@@ -34,6 +34,7 @@ mod packages;
 mod platforms;
 mod prompts;
 mod provide;
+mod referee_module;
 mod referees;
 mod runtimes;
 mod scoring;

@@ -1,21 +1,9 @@
 //! An exercise's own referee, which speaks JSON lines.
 
-use std::fs;
-
-use crate::support::{Folder, Run, needs, repository};
+use crate::support::{Folder, Run, needs};
 
 const PRELUDE: &str = "import json\nopening = json.loads(input())\ndef ask(op, **fields):\n    \
                        print(json.dumps({'op': op, **fields}))\n    return json.loads(input())\n";
-
-fn guess(program: &str) -> Run {
-    let folder = Folder::new();
-    folder.write("guess.py", program);
-    folder.grader(&["run", "guess.py", "--exercise", repository().join("examples/guess").to_str().unwrap()])
-}
-
-fn sample(name: &str) -> String {
-    fs::read_to_string(repository().join("examples/guess/submissions").join(name)).unwrap()
-}
 
 fn refereed(script: &str, program: &str) -> Run {
     let cases = "referee = 'referee.py'\n[referee_settings]\nword = 'oak'\n[limits]\ncpu_seconds = 0.2\n\
@@ -23,21 +11,6 @@ fn refereed(script: &str, program: &str) -> Run {
     let folder = Folder::with_cases(cases);
     folder.write("exercise/referee.py", format!("{PRELUDE}{script}"));
     folder.report("main.py", program)
-}
-
-#[test]
-fn replies_are_judged_by_their_consistency_however_the_secret_is_drawn() {
-    needs!("python3");
-    for draw in ["random.randint(1, 20)", "random.choice(range(1, 21))", "1 + __import__('secrets').randbelow(20)"] {
-        guess(&sample("right.py").replace("random.randint(1, 20)", draw)).exits(0);
-    }
-    guess(&sample("constant.py")).exits(1).says("All 12 games had one secret.");
-}
-
-#[test]
-fn a_bad_reply_is_reported_and_not_the_crash_that_would_follow() {
-    needs!("python3");
-    guess(&sample("swapped.py")).exits(1).says("fits \"lower\" for guess 1").never_says("EOFError").never_says("crash");
 }
 
 #[test]
@@ -68,6 +41,7 @@ fn a_referee_that_breaks_down_is_no_grade() {
         ("input()", "no verdict on the case \"one\""),
         ("ask('type', line='1')", "no game has been started"),
         ("ask('start', seed=1)\nask('pass_time', seconds=-1)", "`seconds` must be from 0"),
+        ("ask('measured', value=1)", "nothing was to be measured"),
         ("ask('verdict', case='two', status='pass')", "has that name"),
         ("ask('verdict', case='one', status='fail')", "needs a `message`"),
     ];

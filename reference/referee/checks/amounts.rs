@@ -5,6 +5,8 @@ use super::prelude::*;
 use crate::play::draws::{DrawBehind, DrawnNumber, Sampler};
 use crate::run::{Draw, Steering};
 
+const GAMES_FOR_A_ROUND_SUM: usize = 60;
+
 struct Amounts<'a, 'game>(&'a mut Journeys<'game>);
 
 fn asked_in(path: &GamePath, round: &Round) -> Option<DrawnNumber> {
@@ -59,4 +61,28 @@ pub fn judge(history: &mut Journeys) -> PlayResult<Ruling> {
     let status = if history.repeats() { Status::Skipped } else { Status::Review };
     let cause = "no payment shows which number is Smaug's amount";
     Ok(if is_proved || verdict.status == Status::Pass { verdict } else { not_tried(status, cause) })
+}
+
+/// The assignment has him ask for every bill. A Smaug who stops once he is paid is left to a person.
+pub fn every_bill(history: &mut Journeys) -> PlayResult<Ruling> {
+    if !history.repeats() || !history.player.is_proved(SMAUG) || history.player.answers.format.separator.is_some() {
+        return Ok(PASS);
+    }
+    // Before another Smaug, stopping would look like going on.
+    let suits = |pair: &&[Round]| pair[0].amount.is_some_and(|it| it % 5 == 0) && pair[1].character != SMAUG;
+    for game in 0..GAMES_FOR_A_ROUND_SUM {
+        let game = history.games.get(game).cloned().map_or_else(|| history.play_new(history.steering(game)), Ok)?;
+        let Some([round, _]) = game.path.rounds.windows(2).find(suits) else { continue };
+        let mut path = game.path.until(round.asked);
+        for count in &fewest_bills(round.amount.unwrap_or(0))[..5] {
+            history.player.driver.type_line(&mut path, &count.to_string())?;
+            let is_usual = path.screen().prompt_shape() == game.path.steps[path.here()].screen.prompt_shape();
+            if path.is_waiting() && !is_usual && !path.screen().asks(SMAUG.task) {
+                let message = "Smaug stops asking for bills once he is paid. Does that meet the assignment?";
+                return Ok(review("Smaug stops asking", message, Since(&path, round.asked)));
+            }
+        }
+        break;
+    }
+    Ok(PASS)
 }

@@ -4,6 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::prelude::*;
 
+const CRASHES_FOR_A_PATTERN: usize = 5;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Blame {
     /// It was won too soon, or ended for no reason that belongs to one character.
@@ -28,6 +30,7 @@ fn blame(history: &Journeys, game: &PlayedGame, winning: &HashSet<u64>) -> Optio
     let looks_won = path.lines_since_answer().any(|line| winning.contains(&shape(line)));
     match game.finish {
         Finish::Abandoned | Finish::Endless => None,
+        _ if history.crashes().any(|it| std::ptr::eq(it, game)) => Some(blame_for_crash(history, path)),
         Finish::DeadEnd if looks_won => Some(Blame::Rounds),
         // A wait that is none of the three's is a fourth character's, which is not graded.
         Finish::DeadEnd => suggested.filter(|it| it.has_task_in(&path.screen().text)).map(Blame::Perhaps),
@@ -42,13 +45,11 @@ fn blame(history: &Journeys, game: &PlayedGame, winning: &HashSet<u64>) -> Optio
         }
         Finish::Ended | Finish::ProvedEnd if game.count() >= history.player.length => None,
         Finish::Ended | Finish::ProvedEnd => {
-            // The next character may have been shown, and the game lost or crashed before he asked.
+            // The next character may have been shown, and the game lost before he asked.
             let (mid_game, last) = (history.mid_game_lines(), path.characters().last());
             let lines = || path.lines_since_answer().filter(|line| !winning.contains(&shape(line)));
-            let is_shown = |it: &Asker| {
-                lines().any(|line| it.has_task_in(line) || (last != Some(*it) && it.is_named_in(line)))
-                    || (path.has_trouble() && history.missing().contains(it))
-            };
+            let is_shown =
+                |it: &Asker| lines().any(|line| it.has_task_in(line) || (last != Some(*it) && it.is_named_in(line)));
             let has_loss = lines().any(|line| !mid_game.contains(&shape(line)));
             let others = OPPONENTS.into_iter().filter(|&it| Some(it) != last);
             let next = suggested.into_iter().chain(others).find(is_shown);
@@ -58,6 +59,21 @@ fn blame(history: &Journeys, game: &PlayedGame, winning: &HashSet<u64>) -> Optio
             Some(next.or(last).map_or(Blame::Rounds, Blame::Character))
         }
     }
+}
+
+/// A crash is charged to whoever was about to appear, or to the character whom every crash follows.
+fn blame_for_crash(history: &Journeys, path: &GamePath) -> Blame {
+    let last = path.characters().last();
+    let lasts: Vec<_> = history.crashes().map(|game| game.path.characters().last()).collect();
+    let shared = last.filter(|_| lasts.len() >= CRASHES_FOR_A_PATTERN && lasts.iter().all(|it| *it == last));
+    // The opening may name all three, and a reply the character who was just passed.
+    let appears = |it: &Asker, path: &GamePath| {
+        KnownAnswers::likeliest(path.screen()) == Some(*it) && path.characters().last().is_some_and(|last| last != *it)
+    };
+    let shown =
+        KnownAnswers::likeliest(path.screen()).filter(|it| history.crashes().any(|game| appears(it, &game.path)));
+    let missing = Some(history.missing()).filter(|all| all.len() == 1).map(|all| all[0]);
+    missing.or(shared).or(shown).map_or(Blame::Rounds, Blame::Character)
 }
 
 /// Whether its pauses make up the missing rounds, as a fourth character's would.
@@ -74,7 +90,15 @@ pub fn right_answers(history: &Journeys, character: Asker) -> Ruling {
     let blames = blames(history);
     let shortest = |blame| blames.iter().filter(|it| it.1 == blame).map(|it| &it.0.path).min_by_key(|path| path.here());
     if let Some(path) = shortest(Blame::Character(character)) {
-        let message = format!("Every answer in this game was right, but it did not get past {character}.");
+        let is_first = |path: &GamePath| path.characters().filter(|it| *it == character).count() < 2;
+        let mut stopped = blames.iter().filter(|it| it.1 == Blame::Character(character)).map(|it| &it.0.path);
+        let is_later_only = character == SMAUG && !stopped.any(|path| is_first(path) || path.has_trouble());
+        let advice = if is_later_only {
+            " He can be paid the first time, so start the total from 0 at each meeting."
+        } else {
+            ""
+        };
+        let message = format!("Every answer in this game was right, but it did not get past {character}.{advice}");
         fail(&format!("{character} refused a right answer"), &message, LastRound(path))
     } else if let Some(path) = shortest(Blame::Perhaps(character)) {
         let message =

@@ -36,6 +36,7 @@ const CHECKS: &[(&str, CheckFn)] = &[
     ("gollum-passable", |history| Ok(blame::right_answers(history, GOLLUM))),
     ("gandalf-passable", |history| Ok(blame::right_answers(history, GANDALF))),
     ("smaug-passable", |history| Ok(blame::right_answers(history, SMAUG))),
+    ("every-bill", amounts::every_bill),
     ("last-round", |history| Ok(endings::last_round(history)?.unwrap_or_else(|| blocked(history)))),
     ("win", |history| Ok(endings::win(history)?.unwrap_or_else(|| blocked(history)))),
 ];

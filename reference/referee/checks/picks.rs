@@ -41,8 +41,13 @@ pub fn all_appear(history: &Journeys) -> Ruling {
 
 pub fn games_differ(history: &Journeys) -> Ruling {
     let Some(game) = &history.fixed_order else { return PASS };
-    let message = "Every game has the same characters in the same order, whenever it is started.";
-    fail("every game is the same", message, orders([game]))
+    let advice = if history.can_vary() {
+        " Seed the generator once, from something that changes, such as the time."
+    } else {
+        ""
+    };
+    let message = format!("Every game has the same characters in the same order, whenever it is started.{advice}");
+    fail("every game is the same", &message, orders([game]))
 }
 
 pub fn fresh_picks(history: &mut Journeys) -> PlayResult<Ruling> {

@@ -28,6 +28,10 @@ pub fn ten_rounds(history: &mut Journeys) -> PlayResult<Ruling> {
 
 fn miscounted(status: Status, game: &PlayedGame) -> Ruling {
     let count = game.count();
+    if count < ROUNDS && game.path.has_trouble() {
+        let message = format!("With every answer right, the game broke down after {count} of its ten rounds.");
+        return with_status(status, "broke down between rounds", &message, LastRound(&game.path));
+    }
     let (label, what) = match game.finish {
         _ if count < ROUNDS => ("too few rounds", format!("it ended after {count}")),
         Finish::Ended | Finish::ProvedEnd => ("too many rounds", format!("it had {count}")),

@@ -70,12 +70,17 @@ pub fn verdict(history: &Journeys, scenario: &Scenario, reaction: Reaction, path
     let (character, answer) = (round.character, KnownAnswers::describe(round));
     match (scenario.expect, reaction) {
         (Expect::Pass, Reaction::Refused) => {
-            let message = format!("{answer} is a right answer to {character}, but the game did not move on.");
+            let mut message = format!("{answer} is a right answer to {character}, but the game did not move on.");
+            let taken = history.player.answers.phrase;
+            if character == GANDALF && history.player.is_proved(GANDALF) && round.answer != [taken] {
+                message += &format!(" He takes \"{taken}\", so change the answer to one case before you compare it.");
+            }
             fail(&format!("{character} refused a right answer"), &message, Since(path, from))
         }
         (Expect::Lose, Reaction::Accepted) if !history.checks_answers() => blocked(history),
         (Expect::Lose, Reaction::Accepted) => {
-            let message = format!("{answer} is a wrong answer here, but {character} let the player pass.");
+            let message =
+                format!("{answer} is a wrong answer here{}, but {character} let the player pass.", why_wrong(path));
             fail(&format!("{character} accepted a wrong answer"), &message, Since(path, from))
         }
         (Expect::End, Reaction::Accepted) if !history.checks_answers() => went_on(path),
@@ -88,6 +93,19 @@ pub fn verdict(history: &Journeys, scenario: &Scenario, reaction: Reaction, path
             )),
             _ => PASS,
         },
+    }
+}
+
+/// Why the last answer is wrong, if it is Gollum's.
+fn why_wrong(path: &GamePath) -> String {
+    let mut answers = path.rounds.iter().rev().filter(|it| it.character == GOLLUM).map(|it| it.answer.concat());
+    let Some(answer) = answers.next().filter(|_| path.characters().last() == Some(GOLLUM)) else {
+        return String::new();
+    };
+    match answers.find(|earlier| earlier.eq_ignore_ascii_case(&answer)) {
+        _ if answer.chars().count() != 1 => ", as it is not one letter".into(),
+        _ if !"aeiouAEIOU".contains(&answer) => ", as it is not a vowel".into(),
+        earlier => earlier.map(|it| format!(", as he has already been given \"{it}\"")).unwrap_or_default(),
     }
 }
 

@@ -39,7 +39,9 @@ impl Timed {
     fn message(&self, problem: &str) -> String {
         let seconds = time_answering(self.path()).round() as u64;
         let (minutes, rest) = (seconds / 60, seconds % 60);
-        format!("On the grader's clock this game took about {seconds} seconds ({minutes}:{rest:02}). {problem}")
+        format!(
+            "The grader simulates the clock, and on it this game took about {seconds} seconds ({minutes}:{rest:02}). {problem}"
+        )
     }
 }
 
@@ -69,6 +71,11 @@ fn win_at(history: &mut Journeys, delays: Delays) -> PlayResult<Option<(GamePath
 
 pub fn time(history: &mut Journeys) -> PlayResult<Ruling> {
     let Some(timed) = Timed::play(history, 0)? else { return Ok(blocked(history)) };
+    let mistake = match duration::rate(&timed.truths(0)) {
+        Some(..0.01) => "The time shown is next to nothing. Read the time of day, since processor time stands still while a program waits.".into(),
+        Some(rate) if !(0.7..1.5).contains(&rate) => format!("The time shown is about {} times that.", rounded(rate)),
+        _ => "The ending does not show that time in any unit.".into(),
+    };
     let unsure = |problem| (Status::Review, "reported time unclear", problem);
     let (status, label, problem) = match duration::agreed(&timed.truths(0)) {
         Some(reading) if !reading.mislabelled => return Ok(PASS),
@@ -79,9 +86,14 @@ pub fn time(history: &mut Journeys) -> PlayResult<Ruling> {
         None if !history.repeats() => {
             unsure("The ending does not show that, but the program may not use the grader's clock.")
         }
-        None => (Status::Fail, "wrong time or none", "The ending does not show that time in any unit."),
+        None => (Status::Fail, "wrong time or none", mistake.as_str()),
     };
     Ok(with_status(status, label, &timed.message(problem), LastRound(timed.path())))
+}
+
+/// To one digit.
+fn rounded(number: f64) -> f64 {
+    format!("{number:.0e}").parse().unwrap_or(number)
 }
 
 pub fn time_from_start(history: &mut Journeys) -> PlayResult<Ruling> {

@@ -2,6 +2,7 @@
 
 mod inputs;
 mod programs;
+mod referee;
 mod reference;
 mod specification;
 

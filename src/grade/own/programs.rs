@@ -8,7 +8,7 @@ use crate::common::lock;
 use crate::exercise::{Case, Check, Drawn, Exercise, Limits, ProgramRef, Trial};
 use crate::grade::driver::build_with_cases;
 use crate::judge::own_words::Specification;
-use crate::judge::referee::{GameLog, Games, Play, external};
+use crate::judge::referee::{GameLog, Games, Play};
 use crate::judge::{Answers, BuiltChecker, NoGrade, OwnProgram, Verdict, unbuilt};
 use crate::language::Language;
 use crate::language::driver::needs_driver;
@@ -151,7 +151,7 @@ impl<'a> OwnPrograms<'a> {
         let builtin = if let ProgramRef::Builtin(name) = &referee.program { reference::referee(name) } else { None };
         let mut verdicts = match builtin {
             Some(judge) => judge(&games, &plays)?,
-            None => external::judge(&self.built("referee", &referee.program)?, &games, &plays)?,
+            None => super::referee::judge(&self.built("referee", &referee.program)?, self.exercise, &games, &plays)?,
         };
         if let Some(finding) = log.obstructed.get() {
             verdicts.iter_mut().filter(|it| !it.passed()).for_each(|it| *it = Verdict::review(finding.clone()));

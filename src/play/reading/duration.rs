@@ -30,7 +30,7 @@ pub struct TimeReading {
 fn readings(text: &str) -> Vec<TimeReading> {
     let numbers = numbers(text);
     let mut readings = Vec::new();
-    for (index, number) in numbers.iter().enumerate().filter(|(_, number)| !is_negative(text, number)) {
+    for (index, number) in numbers.iter().enumerate().filter(|(_, number)| !number.is_negative(text)) {
         for (format, units) in FORMATS.iter().chain(&RARE_FORMATS).enumerate() {
             let Some([larger @ .., last]) = numbers.get(index..index + units.len()) else { continue };
             let parts = larger.iter().zip(*units).map(|(part, unit)| Some(part.whole()? as f64 * unit));
@@ -67,10 +67,6 @@ fn has_unit(text: &str, number: &Number) -> bool {
     SECONDS.start(label) || MINUTES.start(label)
 }
 
-fn is_negative(text: &str, number: &Number) -> bool {
-    text[..number.span.start].strip_suffix('-').is_some_and(|before| before.is_empty() || before.ends_with([' ', '\n']))
-}
-
 /// Minutes that come with seconds are right only if the seconds are.
 fn gives_seconds(text: &str, minutes: &Number, next: &Number) -> bool {
     let between = &text[minutes.span.end..next.span.start];
@@ -95,12 +91,21 @@ pub fn agreed(games: &[(&str, RangeInclusive<f64>)]) -> Option<TimeReading> {
 /// Whether some number grows in step with the time, in an unknown unit that is not called seconds or minutes.
 pub fn in_unknown_unit(games: &[(&str, RangeInclusive<f64>); 2]) -> bool {
     let rates = |(text, truth): &(&str, RangeInclusive<f64>)| -> Vec<f64> {
-        let is_unnamed = |number: &Number| !is_negative(text, number) && !has_unit(text, number);
+        let is_unnamed = |number: &Number| !number.is_negative(text) && !has_unit(text, number);
         let values = numbers(text).into_iter().filter(is_unnamed).flat_map(|number| number.values);
         values.map(|value| value.size / truth.end()).filter(|rate| (rate - 1.0).abs() > 0.5).collect()
     };
     let (one, other) = (rates(&games[0]), rates(&games[1]));
     one.iter().any(|one| other.iter().any(|other| (one / other - 1.0).abs() < 0.01))
+}
+
+/// The time shown as a share of the true one, if a number that is called seconds has about the same share in both games.
+pub fn rate(games: &[(&str, RangeInclusive<f64>); 2]) -> Option<f64> {
+    let [one, other] = games.each_ref().map(|(text, truth)| {
+        let is_seconds = |it: &Number| !it.is_negative(text) && SECONDS.start(text[it.span.end..].trim_start());
+        Some(numbers(text).into_iter().find(is_seconds)?.values.last()?.size / truth.end())
+    });
+    one.zip(other).filter(|(one, other)| (one - other).abs() < 0.01 + 0.05 * one).map(|(one, _)| one)
 }
 
 #[cfg(test)]

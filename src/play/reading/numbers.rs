@@ -23,9 +23,26 @@ pub struct Value {
 }
 
 impl Number {
+    pub fn is_negative(&self, text: &str) -> bool {
+        text[..self.span.start]
+            .strip_suffix('-')
+            .is_some_and(|before| before.is_empty() || before.ends_with([' ', '\n', '(']))
+    }
+
     pub fn whole(&self) -> Option<u64> {
         self.values.iter().find(|value| value.size.fract() == 0.0 && value.size < 1e5).map(|value| value.size as u64)
     }
+}
+
+/// The likeliest value of each number in a text, with its sign. Words count only where there are no digits.
+pub fn values(text: &str) -> Vec<f64> {
+    let (text, mut values) = (text.to_lowercase(), Vec::new());
+    let has_digits = |text: &str| text.chars().any(|it| digit(it).is_some());
+    for number in numbers(&text).iter().filter(|it| has_digits(&text[it.span.clone()]) || !has_digits(&text)) {
+        let value = if text[number.span.clone()].contains('.') { number.values.last() } else { number.values.first() };
+        values.extend(value.map(|value| if number.is_negative(&text) { -value.size } else { value.size }));
+    }
+    values
 }
 
 /// `line` is in lower case.
@@ -158,6 +175,12 @@ mod tests {
         for (line, amounts) in samples {
             assert_eq!(numbers(line).iter().filter_map(Number::whole).collect::<Vec<_>>(), amounts, "{line}");
         }
+    }
+
+    #[test]
+    fn values_have_their_signs_and_decimals() {
+        assert_eq!(values("Player one: 9-4, then -3 and 3.142 of 1,000"), [9.0, 4.0, -3.0, 3.142, 1000.0]);
+        assert_eq!(values("You rolled a Six."), [6.0]);
     }
 
     proptest! {

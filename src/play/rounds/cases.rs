@@ -7,7 +7,7 @@ use super::strategies::{FromOutside, Replaying};
 use super::{History, Rulebook};
 use crate::judge::referee::Games;
 use crate::judge::{NoGrade, Verdict};
-use crate::play::ruling::{LastRound, Nothing, Ruling, Status, hung, into_verdict, review};
+use crate::play::ruling::{LastRound, Ruling, Status, hung, into_verdict, review};
 use crate::play::{Driver, GamePath, PlayError, PlayResult};
 
 const HANGS_IN_A_CASE: usize = 8;
@@ -39,7 +39,7 @@ fn judge_all<R: Rulebook, T>(
     let driver = &player.driver.clone();
     let give_up = |error| match error {
         PlayError::KeptHanging(path) => Ok(hung(&path)),
-        PlayError::Unplayable(reason) => Ok(review("could not be played", reason, Nothing)),
+        PlayError::Ruled(ruling) => Ok(*ruling),
         error => Err(error),
     };
     let history = match History::of(player) {

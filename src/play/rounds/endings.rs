@@ -72,7 +72,7 @@ pub fn broke_down<R: Rulebook>(path: &GamePath) -> Ruling {
 }
 
 pub fn went_on(path: &GamePath) -> Ruling {
-    let message = "A wrong answer should end the game at once, but the game went on.";
+    let message = "A wrong answer should end the game at once, but the game went on. Leave the game loop after the losing message.";
     fail("went on after a wrong answer", message, LastRound(path))
 }
 
@@ -121,7 +121,10 @@ pub fn message<R: Rulebook>(history: &History<R>, path: &GamePath) -> Ruling {
     let mut ordinary = history.mid_game_lines();
     for ending in EndText::of_wins(history) {
         if ending.shares_its_message(&lost) {
-            return fail("a loser is told of a win", "After a wrong answer the game also shows its winning message.");
+            return fail(
+                "a loser is told of a win",
+                "After a wrong answer the game also shows its winning message. Skip that after a loss.",
+            );
         }
         ordinary.extend(ending.lines.iter().map(|line| shape(line.text)));
     }

@@ -10,7 +10,7 @@ use super::player::Player;
 use super::{Finish, Next, Rulebook, next_question, play_round};
 use crate::play::reading::shape;
 use crate::play::{Asker, GamePath, PlayError, PlayResult, Round};
-use crate::run::Steering;
+use crate::run::{Ending, Steering};
 
 const USUAL_GAMES: usize = 8;
 /// Played before a character is taken to be missing or broken.
@@ -19,6 +19,9 @@ const GAMES_TO_MEET_ALL: usize = 20;
 const GAMES_TO_WIN: usize = 500;
 /// So many rounds that match the first game's prove that the order is fixed.
 const MATCHING_ROUNDS: usize = 35;
+/// So many crashes show whether they all follow one character.
+const CRASHES_COMPARED: usize = 8;
+const GAMES_TO_CRASH: usize = 60;
 const HANGS: usize = 30;
 const MOST_ROUNDS: usize = 32;
 const OVERRIDDEN_DRAWS: usize = 64;
@@ -74,7 +77,7 @@ impl<'a, R: Rulebook> History<'a, R> {
         if let Some(length) = history.common_length(PlayedGame::has_ended) {
             history.player.length = length;
         }
-        match history.find_a_win() {
+        match history.find_a_win().and_then(|()| history.gather_crashes()) {
             Ok(()) | Err(PlayError::KeptHanging(_)) => Ok(history),
             Err(error) => Err(error),
         }
@@ -108,6 +111,20 @@ impl<'a, R: Rulebook> History<'a, R> {
             self.player.length = longest.unwrap_or(self.player.length);
         }
         Ok(())
+    }
+
+    fn gather_crashes(&mut self) -> PlayResult<()> {
+        while (1..CRASHES_COMPARED).contains(&self.crashes().count()) && self.games.len() < GAMES_TO_CRASH {
+            self.play_another()?;
+        }
+        Ok(())
+    }
+
+    /// The games that crashed before their last round, with every answer right.
+    pub fn crashes(&self) -> impl Iterator<Item = &PlayedGame> {
+        let has_hung = |game: &PlayedGame| matches!(game.path.last().ending, Some(Ending::Exceeded(_)));
+        let is_early = |game: &&PlayedGame| game.count() < self.player.length && game.finish != Finish::Abandoned;
+        self.games.iter().filter(is_early).filter(move |game| game.path.has_trouble() && !has_hung(game))
     }
 
     pub fn repeats(&self) -> bool {

@@ -1,5 +1,6 @@
 //! The Middle-earth game, graded by the bundled referee.
 
+mod blame;
 mod faults;
 mod languages;
 mod limits;

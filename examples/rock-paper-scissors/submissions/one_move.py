@@ -1,0 +1,10 @@
+import random
+
+MOVES = ["rock", "paper", "scissors"]
+theirs = random.randrange(3)
+while True:
+    mine = MOVES.index(input("rock, paper or scissors? "))
+    print("I play", MOVES[theirs])
+    print(["It's a draw.", "You win!", "I win!"][(mine - theirs) % 3])
+    if input("Another round? (y/n) ") != "y":
+        break
