@@ -95,18 +95,22 @@ fn place(
     outcomes: usize,
 ) -> (Status, Vec<usize>) {
     let those = |test: &dyn Fn(&LineUse) -> bool| Vec::from_iter((0..lines.len()).filter(|&at| test(lines[at].1)));
-    let is_plain = |line: &LineUse| line.mentions.iter().any(|it| it.is_plain);
+    let is_plain = |line: &LineUse| line.mentions.iter().any(Mention::is_plain);
     // A prompt or a scoreboard may have an outcome's words too, but it is printed whatever happened.
     let tiers = [
         (true, those(&|line| is_plain(line) && line.always < outcomes.max(2))),
         (false, those(&|line| !line.mentions.is_empty() && line.always < 2)),
     ];
     if let Some((are_plain, chosen)) = tiers.into_iter().find(|(_, chosen)| !chosen.is_empty()) {
-        let mentions = chosen.iter().flat_map(|&at| &lines[at].1.mentions).filter(|it| it.is_plain == are_plain);
+        let mentions = chosen.iter().flat_map(|&at| &lines[at].1.mentions).filter(|it| it.is_plain() == are_plain);
         let stated = BTreeSet::from_iter(mentions.map(|it| it.outcome));
         // The program itself shows what a text means, if it also uses it for that.
         let is_borne_out = chosen.iter().all(|&at| stated.is_subset(&lines[at].1.ever)) && stated.len() == 1;
+        // `A new high score` does not make a win any less the program's own wording.
+        let is_aside =
+            |line: &LineUse| line.ever.len() == 1 && line.mentions.iter().all(|it| !it.is_whole && !it.is_definite);
         let status = match stated.contains(&outcome) {
+            _ if book.allows(outcome, ANY_WORDING) && chosen.iter().all(|&at| is_aside(lines[at].1)) => Status::Pass,
             true if stated.len() == 1 => Status::Pass,
             false if are_plain || (is_borne_out && lines.iter().all(|(_, line)| line.ever.len() > 1)) => Status::Fail,
             _ => Status::Review,
@@ -160,7 +164,7 @@ mod tests {
     #[test]
     fn anything_else_is_a_question() {
         let unclear = [("Gagné", "Perdu"), ("You never win", "You lose"), ("You win. You lose.", "I win"), ("1", "0")];
-        for (won, lost) in unclear.into_iter().chain([("You win", "Congratulations")]) {
+        for (won, lost) in unclear.into_iter().chain([("You win", "Congratulations"), ("Computer 1 wins", "I win")]) {
             assert_eq!(status(won, lost), Status::Review, "{won}");
         }
     }

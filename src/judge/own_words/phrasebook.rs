@@ -16,9 +16,10 @@ use crate::exercise::{AnswerTables, Rulings};
 pub(super) const ANY_WORDING: &str = "*";
 pub(super) const SILENCE: &str = "";
 const GAP: &str = "...";
+const NUMBER: &str = "#";
 
 /// One line of an outcome.
-struct Pattern {
+struct PhrasePattern {
     outcome: usize,
     /// The choices for each word, and whether other words may come before it.
     words: Vec<(Vec<String>, bool)>,
@@ -32,27 +33,41 @@ pub(super) struct Mention {
     pub outcome: usize,
     /// Its clause has no other words that matter.
     pub is_whole: bool,
-    /// The phrase is definite too, so the clause cannot mean anything else.
-    pub is_plain: bool,
+    /// The phrase that states it is too definite to be meant in another way.
+    pub is_definite: bool,
+}
+
+impl Mention {
+    /// Whether its clause cannot mean anything else.
+    pub fn is_plain(&self) -> bool {
+        self.is_whole && self.is_definite
+    }
 }
 
 pub struct Phrasebook<'a> {
     pub(super) outcomes: &'a [AnswerTable],
     pub(super) rulings: &'a Rulings,
-    patterns: Vec<Pattern>,
+    patterns: Vec<PhrasePattern>,
     meanings: Meanings,
 }
 
+/// Without accents, and with [`NUMBER`] for each number, so that `player 2 wins` is not `player wins`.
 fn words_of(text: &str) -> Vec<Word> {
-    TextLine::template(text).0.words.into_iter().map(|(_, word)| Word { text: letters(&word.text), ..word }).collect()
+    let line = TextLine::template(text).0;
+    let mut words = Vec::from_iter(line.words.into_iter().map(|(_, word)| Word { text: letters(&word.text), ..word }));
+    for at in line.places.iter().rev().map(|place| place.words_before) {
+        let is_negated = words[..at].last().is_some_and(|word| word.is_negated);
+        words.insert(at, Word { text: NUMBER.into(), stem: NUMBER.into(), has_meaning: false, is_negated });
+    }
+    words
 }
 
-impl Pattern {
+impl PhrasePattern {
     fn new(outcome: usize, line: &str, name: &str) -> Self {
         let (mut words, mut after_gap) = (Vec::new(), false);
         for piece in line.split_whitespace() {
             let choices = match piece.contains('|') {
-                true => vec![piece.split('|').map(letters).collect()],
+                true => vec![piece.split('|').flat_map(words_of).map(|word| word.text).collect()],
                 false => words_of(piece).into_iter().map(|word| vec![word.text]).collect(),
             };
             words.extend(choices.into_iter().map(|choices| (choices, std::mem::take(&mut after_gap))));
@@ -77,7 +92,7 @@ impl<'a> Phrasebook<'a> {
     pub fn new(outcomes: &'a [AnswerTable], rulings: &'a Rulings) -> Self {
         let lines = |table: &AnswerTable| [table.line.as_slice(), std::slice::from_ref(&table.name)].concat();
         let patterns = |(index, table): (usize, &AnswerTable)| {
-            Vec::from_iter(lines(table).iter().map(|line| Pattern::new(index, line, &table.name)))
+            Vec::from_iter(lines(table).iter().map(|line| PhrasePattern::new(index, line, &table.name)))
         };
         let is_prose = |line: &String| line.contains(char::is_alphabetic) && !line.contains('|') && !line.contains(GAP);
         let prose =
@@ -113,15 +128,15 @@ impl<'a> Phrasebook<'a> {
         let starts = self.patterns.iter().flat_map(|pattern| (0..clause.len()).map(move |at| (pattern, at)));
         let found: Vec<_> =
             starts.filter_map(|(pattern, at)| Some((pattern, at..pattern.end(0, clause, at)?))).collect();
-        let rank = |(pattern, span): &(&Pattern, Range<usize>)| (pattern.words.len(), usize::MAX - span.len());
-        let is_beaten = |own: &&(&Pattern, Range<usize>)| {
+        let rank = |(pattern, span): &(&PhrasePattern, Range<usize>)| (pattern.words.len(), usize::MAX - span.len());
+        let is_beaten = |own: &&(&PhrasePattern, Range<usize>)| {
             found.iter().any(|other| rank(other) > rank(own) && other.1.start < own.1.end && own.1.start < other.1.end)
         };
-        let mention = |(pattern, _): &(&Pattern, _)| {
+        let mention = |(pattern, _): &(&PhrasePattern, _)| {
             let own = self.patterns.iter().filter(|other| other.outcome == pattern.outcome);
             let is_familiar = |word: &Word| own.clone().flat_map(|it| &it.words).any(|(it, _)| it.contains(&word.text));
             let is_whole = clause.iter().all(|word| !word.has_meaning || is_familiar(word));
-            Mention { outcome: pattern.outcome, is_whole, is_plain: is_whole && pattern.is_definite }
+            Mention { outcome: pattern.outcome, is_whole, is_definite: pattern.is_definite }
         };
         found.iter().filter(|it| !is_beaten(it)).map(mention).collect()
     }
