@@ -14,19 +14,21 @@ def miss(game: Game, guess: int, secret: int) -> Game:
 
 
 def replies() -> None:
+    went_on: list[str] = []
     for start in games(10):
         secret, game = start.secret(LOW, HIGH), start
         wrong = sorted(set(range(LOW, HIGH + 1)) - {secret}, key=lambda guess: abs(guess - secret))
-        for guess in {LOW, HIGH} - {secret} if TRIES != 1 else ():
+        for guess in {LOW, HIGH, *wrong[:2]} - {secret} if TRIES != 1 else ():
             miss(start, guess, secret)
-        for guess in wrong[: (TRIES or 16) - 1]:
+        for guess in reversed(wrong[1 : TRIES or 16]):
             game = miss(game, guess, secret)
-        for point in (start, game):
-            assert point.type(secret).means("a win").is_over, "The game went on after the right guess."
+        ends = {"the right guess": start.type(secret).means("a win"), "a late win": game.type(secret).means("a win")}
         if 0 < TRIES <= len(wrong):
-            lost = game.type(wrong[-1])
-            assert lost.is_over, f"The game should be over after {TRIES} wrong guesses."
+            lost = ends[f"{TRIES} wrong guesses"] = game.type(wrong[0])
             assert not lost.says("a win"), "The player ran out of tries, and was told of a win."
+        for event, end in ends.items():  # a new game may start unasked, but it seldom has the same secret
+            went_on += [event] if not end.is_over and end.secret(LOW, HIGH) == secret else []
+            assert went_on.count(event) < 9, f"The game went on after {event}."
 
 
 def secrets() -> None:

@@ -1,5 +1,3 @@
-"""Takes an arithmetic quiz."""
-
 import re
 
 from grader_referee import Game, check_range, games, review, run
@@ -18,22 +16,25 @@ def read(game: Game) -> "tuple[int, str, int]":
 
 
 def marking() -> None:
-    for game in games(8):
-        for asked in range(1, (QUESTIONS or 3) + 1):
-            one, sign, other = read(game)
+    signs: set[str] = set()
+    for game in games(15):
+        asked: list[object] = []
+        while not game.is_over and len(asked) < (QUESTIONS or 5):
+            one, sign, other = question = read(game)
             answer = {"+": one + other, "-": one - other, "*": one * other, "/": one / (other or 1)}[sign]
-            if answer == int(answer):
-                game.type(int(answer) + (-1) ** asked if answer else 1).means("wrong")
-                game.type(int(answer)).means("right")
-            game = game.type(int(answer) if answer == int(answer) else answer)
-            if game.is_over:
-                break
-        assert not QUESTIONS or (game.is_over and asked == QUESTIONS), f"There should be {QUESTIONS} questions."
+            if answer % 1:
+                break  # a quotient may be rounded in several ways
+            game.type(int(answer) + (-1 if answer > 1 and len(asked) % 2 else 1)).means("wrong")
+            game, asked, signs = game.type(int(answer)).means("right"), [*asked, question], signs | {sign}
+        else:
+            assert not QUESTIONS or (game.is_over and len(asked) == QUESTIONS), f"Ask exactly {QUESTIONS} questions."
+            assert len(asked) < 5 or len(set(asked)) > 1, "All the questions of a quiz are the same."
+    assert signs >= set(OPERATORS) - {"/"} or len(asked) < 3 or review(f"Only {' '.join(sorted(signs))} came up.")
 
 
 def operands() -> None:
-    plain = set(OPERATORS) & set("+*") or set(OPERATORS)  # a difference or a quotient is often made to come out even
-    check_range("The numbers", lambda game: read(game)[::2] if read(game)[1] in plain else None, LOW, HIGH)
+    plain = set(OPERATORS) & set("+*") or set("-")  # a difference or a quotient is often made to come out even
+    check_range("The numbers", lambda it: read(it)[::2] if read(it)[1] in plain else None, LOW, HIGH)
 
 
 run(shows=SUM, setup=SETUP)

@@ -25,8 +25,8 @@ def results() -> None:
         move = theirs(game)
         for ahead, outcome in enumerate(("a tie", "a win", "a loss")):
             game.type(KEYS[(move + ahead) % 3]).means(outcome)
-        for played in range(1, ROUNDS + 1):
-            game = game.type(KEYS[played % 3])
+        for played in range(1, ROUNDS + 1):  # with no ties, which may or may not count
+            game = min((game.type(key) for key in KEYS), key=lambda it: it.says("a tie"))
             assert game.is_over == (played == ROUNDS), f"The game should have exactly {ROUNDS} rounds."
 
 

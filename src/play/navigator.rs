@@ -175,7 +175,7 @@ impl<'a> Navigator<'a> {
             count => vec![&*answers[0], &answers[count / 2], &answers[count - 1]],
         };
         let mut forks = samples.into_iter().map(press).collect::<PlayResult<Vec<_>>>()?;
-        let (is_deaf, is_choice) = (group(&forks).len() == 1, asks_yes_or_no(screen));
+        let (is_deaf, is_choice) = (group(&point.path, &forks).len() == 1, asks_yes_or_no(screen));
         let says_again = screen.asks(AGAIN) && (is_choice || screen.asks(START));
         let leads_on = |path: &GamePath| self.is_question(point, path) || opening_step(point, path).is_some();
         let stops =
@@ -183,11 +183,18 @@ impl<'a> Navigator<'a> {
 
         if is_deaf && !is_choice && !says_again {
             let entered = press("")?;
-            let is_likely = screen.asks(PAUSE) || self.is_question(point, &entered) || entered.screen().is_blank();
-            let is_harmless = !entered.has_trouble();
-            forks.push(entered);
-            if is_likely && is_harmless && group(&forks).len() == 1 && !(screen.is_blank() && forks[0].is_waiting()) {
-                return Ok(Stage::Pause(""));
+            let is_likely = screen.asks(PAUSE) || self.is_question(point, &entered) || !entered.is_waiting();
+            if is_likely && !entered.has_trouble() {
+                // A last chance to guess takes most answers alike too.
+                forks = answers
+                    .iter()
+                    .map(|answer| press(answer))
+                    .chain(forks.into_iter().map(Ok))
+                    .collect::<PlayResult<_>>()?;
+                forks.push(entered);
+                if group(&point.path, &forks).len() == 1 {
+                    return Ok(Stage::Pause(""));
+                }
             }
         }
         let first_key = |keys: &[&'static str], test: &dyn Fn(&GamePath) -> bool| -> PlayResult<_> {

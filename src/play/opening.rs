@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashSet};
 use regex::Regex;
 
 use super::reading::{AGAIN, PAUSE};
-use super::replies::group;
+use super::replies::group_past_pause;
 use super::ruling::{Since, fail, review};
 use super::waits::{asks_yes_or_no, keys};
 use super::{Driver, GamePath, PlayError, PlayResult};
@@ -117,7 +117,11 @@ impl FirstQuestion {
                 return Ok(None);
             }
         }
-        let groups = group(&forks);
+        // With no other answer to compare it with, the whole reply has to tell.
+        if let [fork] = &forks[..] {
+            return Ok(Some((Vec::new(), vec![[fork.screen().text.clone()].into()])));
+        }
+        let groups = group_past_pause(driver, point, &mut forks)?;
         // Where each answer has a reply of its own, as each move has, only the words can change.
         let words: Vec<_> =
             forks.iter().map(|fork| fork.screen().words()).filter(|_| groups.len() == forks.len()).collect();

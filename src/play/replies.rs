@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use super::reading::{AGAIN, PAUSE};
+use super::waits::asks_yes_or_no;
 use super::{Driver, GamePath, PlayResult};
 
 /// A secret that no pattern in the replies leads to is looked for among at most so many numbers.
 pub const MOST_TRIED: u64 = 1000;
 
-/// Whether the last lines typed in two forks were treated alike. Numbers, spacing and echoes do not count.
-pub fn are_alike(one: &GamePath, other: &GamePath) -> bool {
-    let mut typed = [one, other].map(|path| path.last().typed.to_lowercase());
+/// Whether two forks were treated alike, whose answers are at this step. Numbers, spacing and echoes do not count.
+fn are_alike(one: &GamePath, other: &GamePath, step: usize) -> bool {
+    let mut typed = [one, other].map(|path| path.steps.get(step).map_or(String::new(), |it| it.typed.to_lowercase()));
     typed.sort_by_key(|line| std::cmp::Reverse(line.len()));
     let state = |path: &GamePath| (path.is_waiting(), path.has_trouble(), marks(&path.screen().text, &typed));
     state(one) == state(other)
@@ -30,15 +32,28 @@ fn marks(text: &str, typed: &[String]) -> Vec<char> {
 }
 
 /// The indices of the forks that were treated alike, in the order of the first of each.
-pub fn group(forks: &[GamePath]) -> Vec<Vec<usize>> {
+pub fn group(point: &GamePath, forks: &[GamePath]) -> Vec<Vec<usize>> {
     let mut groups: Vec<Vec<usize>> = Vec::new();
     for (index, fork) in forks.iter().enumerate() {
-        match groups.iter_mut().find(|group| are_alike(&forks[group[0]], fork)) {
+        match groups.iter_mut().find(|group| are_alike(&forks[group[0]], fork, point.here() + 1)) {
             Some(group) => group.push(index),
             None => groups.push(vec![index]),
         }
     }
     groups
+}
+
+/// Like [`group`]. Forks that are all alike so far first go on through a pause, as the reply may come after it.
+pub fn group_past_pause(driver: &Driver<'_>, point: &GamePath, forks: &mut [GamePath]) -> PlayResult<Vec<Vec<usize>>> {
+    let groups = group(point, forks);
+    let screen = forks.first().filter(|_| groups.len() == 1).map(GamePath::screen);
+    let key = match screen.filter(|screen| screen.prompt_shape() != point.screen().prompt_shape()) {
+        Some(screen) if asks_yes_or_no(screen) && !screen.asks(AGAIN) => "n",
+        Some(screen) if screen.asks(PAUSE) => "",
+        _ => return Ok(groups),
+    };
+    forks.iter_mut().try_for_each(|fork| driver.type_line(fork, key))?;
+    Ok(group(point, forks))
 }
 
 /// The one number that is treated unlike all the others at this point. `is_over` tells whether a fork's game is.
@@ -54,27 +69,28 @@ pub fn find_secret(
     // Hints change at the secret, so only a stretch whose ends are treated differently is split.
     let mut stretches = vec![(least, most)];
     while let Some((low, high)) = stretches.pop().filter(|_| tried.len() < MOST_TRIED as usize) {
-        if low.abs_diff(high) > 1 && !are_alike(&tried[&low], &tried[&high]) {
+        if low.abs_diff(high) > 1 && !are_alike(&tried[&low], &tried[&high], point.here() + 1) {
             let middle = low.midpoint(high);
             tried.insert(middle, try_number(middle)?);
             stretches.extend([(low, middle), (middle, high)]);
         }
     }
-    if let Some(secret) = odd_one_out(&tried, is_over)? {
+    if let Some(secret) = odd_one_out(point, &tried, is_over)? {
         return Ok(Some(secret));
     }
     for number in range.take(MOST_TRIED as usize) {
         tried.insert(number, try_number(number)?);
     }
-    odd_one_out(&tried, is_over)
+    odd_one_out(point, &tried, is_over)
 }
 
 fn odd_one_out(
+    point: &GamePath,
     tried: &BTreeMap<i64, GamePath>,
     is_over: &mut dyn FnMut(&GamePath) -> PlayResult<bool>,
 ) -> PlayResult<Option<i64>> {
     let (numbers, forks): (Vec<_>, Vec<_>) = tried.clone().into_iter().unzip();
-    let groups = group(&forks);
+    let groups = group(point, &forks);
     let (mut lone, mut ending) = (Vec::new(), Vec::new());
     for (place, members) in groups.iter().enumerate().filter(|(_, members)| members.len() == 1) {
         lone.push(place);

@@ -149,6 +149,26 @@ fn a_number_is_set_and_choices_and_differences_are_checked() {
 }
 
 #[test]
+fn a_roll_is_found_behind_a_name_and_a_story() {
+    needs!("python3");
+    let folder = Folder::with_cases("referee = 'referee.py'\ncase = [{ name = 'die', play = 'die' }]");
+    let referee = "from grader_referee import *\ndef die():\n    \
+                   check_range('Dice', lambda game: game.type('').numbers[-1], 1, 6)\nrun(answers=[''])";
+    folder.write("exercise/referee.py", referee);
+    let opening = "while not input('Name: '):\n    pass\ninput('Once upon a time... ')\n";
+    folder.report("main.py", &format!("{opening}{ROLL}")).exits(0);
+}
+
+#[test]
+fn a_new_game_may_start_unasked_but_the_old_one_may_not_go_on() {
+    needs!("python3");
+    let program = "import random\nsecret = random.randint(1, 20)\nfor _ in range(99):\n    guess = int(input('Guess: '))\n    \
+                   print('Too low' if guess < secret else 'Too high' if guess > secret else 'A new high score')\n";
+    guess(program).exits(1).says("went on after the right guess");
+    guess(&format!("{program}    if guess == secret:\n        secret = random.randint(1, 20)")).exits(0);
+}
+
+#[test]
 fn a_time_is_read_in_any_format() {
     needs!("python3");
     let body = "assert tells_time(*(next(games(1)).type('', after=wait) for wait in (400, 1300))), 'No time.'";

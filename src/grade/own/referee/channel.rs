@@ -18,7 +18,7 @@ const CPU_OF_GAMES: u32 = 5;
 /// Put beside each referee, unless it has a file of that name.
 const MODULE: (&str, &str) = ("grader_referee.py", include_str!("grader_referee.py"));
 
-pub struct Channel<'a> {
+pub struct RefereeChannel<'a> {
     referee: &'a OwnProgram<'a>,
     launch: Launch,
     /// `None` once it has broken down.
@@ -32,7 +32,7 @@ pub fn broken(how: String) -> NoGrade {
     NoGrade::Exercise(format!("the exercise's referee {how}"))
 }
 
-impl<'a> Channel<'a> {
+impl<'a> RefereeChannel<'a> {
     pub fn open(referee: &'a OwnProgram<'a>, games: &Games<'_>, cases: &[Play<'_>]) -> Result<Self, NoGrade> {
         let (mut launch, source) = (referee.launch(Vec::new()), referee.program.source());
         launch.limits.cpu = games.limits.cpu * CPU_OF_GAMES;

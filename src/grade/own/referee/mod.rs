@@ -4,7 +4,7 @@ mod channel;
 mod operations;
 mod requests;
 
-use self::channel::Channel;
+use self::channel::RefereeChannel;
 use self::requests::Requests;
 use crate::exercise::Exercise;
 use crate::judge::referee::{Games, Play};
@@ -18,7 +18,7 @@ pub fn judge(
     games: &Games<'_>,
     cases: &[Play<'_>],
 ) -> Result<Vec<Verdict>, NoGrade> {
-    let mut requests = Requests::new(Channel::open(referee, games, cases)?, exercise, games, cases);
+    let mut requests = Requests::new(RefereeChannel::open(referee, games, cases)?, exercise, games, cases);
     match requests.serve(operations::carry_out) {
         Err(PlayError::NoGrade(error)) => Err(error),
         _ => cases.iter().map(|case| requests.take_verdict(case.name)).collect(),

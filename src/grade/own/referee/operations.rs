@@ -14,7 +14,7 @@ use crate::play::navigator::{GamePoint, Navigator};
 use crate::play::opening::FirstQuestion;
 use crate::play::range::check_range;
 use crate::play::reading::{duration, values};
-use crate::play::replies::{MOST_TRIED, group};
+use crate::play::replies::{MOST_TRIED, group_past_pause};
 use crate::play::ruling::{Nothing, dialogue, review};
 use crate::play::{GamePath, PlayError, PlayResult};
 use crate::run::{Draw, Steering};
@@ -50,7 +50,7 @@ pub fn carry_out(requests: &mut Requests<'_>, operation: Operation) -> PlayResul
             let point = requests.point(at)?;
             let forks =
                 lines.iter().map(|line| requests.driver.typed(&point.path, line).and_then(GamePath::unless_broken));
-            let groups = group(&forks.collect::<PlayResult<Vec<_>>>()?);
+            let groups = group_past_pause(&requests.driver, &point.path, &mut forks.collect::<PlayResult<Vec<_>>>()?)?;
             json!({"groups": Vec::from_iter(groups.iter().map(|group| Vec::from_iter(group.iter().map(|&at| &lines[at]))))})
         }
         Operation::Secret { at, least, most } => {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::channel::{Channel, broken};
+use super::channel::{RefereeChannel, broken};
 use crate::exercise::Exercise;
 use crate::judge::own_words::{GameReply, Phrasebook, judge_replies};
 use crate::judge::referee::{Game, Games, Operation, Play, Request, bad_message};
@@ -27,7 +27,7 @@ pub type Operate = fn(&mut Requests<'_>, Operation) -> PlayResult<Value>;
 
 /// What a referee's requests act on.
 pub struct Requests<'a> {
-    pub channel: Channel<'a>,
+    pub channel: RefereeChannel<'a>,
     games: &'a Games<'a>,
     game: Option<Game<'a>>,
     started: usize,
@@ -45,7 +45,7 @@ pub struct Requests<'a> {
 }
 
 impl<'a> Requests<'a> {
-    pub fn new(channel: Channel<'a>, exercise: &'a Exercise, games: &'a Games<'a>, cases: &[Play<'a>]) -> Self {
+    pub fn new(channel: RefereeChannel<'a>, exercise: &'a Exercise, games: &'a Games<'a>, cases: &[Play<'a>]) -> Self {
         let (game, started, question, navigator, points, rulings, replies, depth) = Default::default();
         let verdicts = cases.iter().map(|case| (case.name, None)).collect();
         let phrasebook = Phrasebook::new(&exercise.answers.outcomes, &exercise.rulings);
