@@ -13,8 +13,7 @@ use super::unit_tests;
 use crate::exercise::{Case, Check};
 use crate::judge::referee::GameLog;
 use crate::judge::{Fault, Finding, Given, NoGrade, Outline, Status, Stretch, Verdict, unbuilt};
-use crate::language::BuildError;
-use crate::language::driver::needs_driver;
+use crate::language::{BuildError, Obstacle};
 use crate::run::Runner;
 use crate::score::{Rules, Verdicts};
 use crate::submission::Source;
@@ -48,7 +47,7 @@ impl Grading<'_> {
             }
         }
         // A driver takes the place of the program's own start, which it may well lack.
-        let has_driver = cases.iter().any(|(_, case)| case.code().is_some()) && needs_driver(language);
+        let has_driver = cases.iter().any(|(_, case)| case.code().is_some()) && language.needs_driver();
         let is_driven = |(_, case): &(usize, &Case)| {
             has_driver && (case.code().is_some() || matches!(case.check, Check::Source(_)))
         };
@@ -83,7 +82,14 @@ impl Grading<'_> {
                 return Ok(None);
             }
             Err(failure) => {
-                let verdict = unbuilt(&failure, source);
+                let mut verdict = unbuilt(&failure, source);
+                // No newer compiler would help a program that the exercise's own standard forbids.
+                if flags.iter().any(|flag| flag.starts_with("-std="))
+                    && matches!(verdict.obstacle(), Some(Obstacle::NewerFeature))
+                {
+                    let finding = verdict.finding.map(|it| Finding { fault: Fault::DidNotCompile, ..*it });
+                    verdict = Verdict::fail(finding.unwrap_or(Fault::DidNotCompile.into()));
+                }
                 check_flags(runner, source, flags, &verdict)?;
                 cases.iter().for_each(|&(index, _)| verdicts.cases[index] = Some(verdict.clone()));
                 return Ok(Some(verdicts));
