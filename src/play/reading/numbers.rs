@@ -179,7 +179,7 @@ mod tests {
 
     #[test]
     fn values_have_their_signs_and_decimals() {
-        assert_eq!(values("Player one: 9-4, then -3 and 3.142 of 1,000"), [9.0, 4.0, -3.0, 3.142, 1000.0]);
+        assert_eq!(values("Player one: 9-4, then -3 and 2.375 of 1,000"), [9.0, 4.0, -3.0, 2.375, 1000.0]);
         assert_eq!(values("You rolled a Six."), [6.0]);
     }
 

@@ -12,7 +12,7 @@ pub const START: Terms = Terms("start|begin|play|ready|set off");
 pub const AGAIN: Terms = Terms("again|replay");
 pub const WELCOME: Terms = Terms("welcome|hello|hi$|greeting");
 /// Said only to a winner.
-pub const WON: Terms = Terms("you win|you won|you have won|victor|congrat|ganaste");
+pub const WON: Terms = Terms("you win|you won|you have won|winner|victor|congrat|ganaste");
 /// Said to a winner, though a loser's score or a title might hold them too.
 pub const SUCCEEDED: Terms = Terms(
     "win$|wins$|won$|champion|success|surviv|escaped|made it|did it|well done|beat$|beaten|cleared|saved|is yours|are home|destroyed|🏆|🎉",

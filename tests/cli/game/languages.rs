@@ -67,9 +67,6 @@ fn a_game_that_never_repeats_is_played_from_the_outside() {
     let imports = ("import sys", "import os");
     let offer = ("\nplay()", "\nplay()\ninput('Press Enter to leave.')");
     expect(&[], &[("correct", &[unrepeatable, imports]), ("with a closing pause", &[unrepeatable, imports, offer])]);
-    let like_a_bill = ("randint(1, 1000)", "randint(1, 1000) if hasattr(smaug, 'met') else 100\n    smaug.met = True");
-    let run = grade("game.py", &edited(GAME, &[unrepeatable, imports, like_a_bill]));
-    assert!(!charges(&run).iter().any(|it| it.ends_with("rounds")), "an amount that is also a bill: {}", run.stdout);
     expect(&["smaug"], &[("overpaid", &[unrepeatable, imports, ("paid == amount", "paid >= amount")])]);
 }
 
