@@ -1,7 +1,8 @@
 //! An autograder for beginners' console programs.
 //!
 //! Data flows one way: [`language`], [`exercise`], [`submission`], [`run`], [`judge`], [`play`], [`score`],
-//! [`grade`], [`report`], then the instructor's workflows, and last [`cli`]. `docs/architecture.md` gives the whole picture.
+//! [`grade`], [`report`], then the instructor's workflows, and last [`cli`]. `docs/architecture.md` gives the whole
+//! picture.
 
 pub mod author;
 pub mod class;

@@ -1,7 +1,7 @@
 //! The referee of the Middle-earth game, which grades it whatever its wording. `docs/game.md` says how.
 //!
-//! These are only its own rules: the characters, their [`answers`], and the [`checks`] and each [`scenario`] that a case
-//! can ask for. [`crate::play`] does the playing.
+//! These are only its own rules: the characters, their [`answers`], and the [`checks`] and each [`scenario`] that a
+//! case can ask for. [`crate::play`] does the playing.
 
 mod answers;
 mod checks;

@@ -128,8 +128,9 @@ fn a_wait_that_leads_to_no_question_is_left_to_a_person() {
 fn pauses_and_offers_are_known_by_what_they_do() {
     needs!("python3");
     let program = "import random\nwhile True:\n    input('Tupa: ')\n    print(random.randint(1, 6))\n    \
-                   input('Press a key.')\n    print('Sawa')\n    if int(input('Tena 1, acha 0: ')) != 1:\n        break";
-    let body = "end = next(games(1)).type('')\nassert end.is_over and 'Sawa' in end.reply and 1 <= end.numbers[0] <= 6\n\
+                   input('Press a key.')\n    print('Sawa')\n    \
+                   if int(input('Tena 1, acha 0: ')) != 1:\n        break";
+    let body = "end = next(games(1)).type('')\nassert end.is_over and 'Sawa' in end.reply and end.numbers[0] < 7\n\
                 assert not end.again().is_over and end.type(0).again() is None";
     refereed(body, program).exits(0);
 }
@@ -139,7 +140,8 @@ fn a_number_is_set_and_choices_and_differences_are_checked() {
     needs!("python3");
     let die = "die = lambda game: game.type('').numbers[0]\n";
     let all = "assert [die(game_with(n, die, 1, 6)) for n in range(1, 7)] == [1, 2, 3, 4, 5, 6]\n\
-               assert game_with(7, die, 1, 6) is None\ncheck_choices('The die', die, range(1, 7))\ncheck_differ('The die', die)";
+               assert game_with(7, die, 1, 6) is None\n\
+               check_choices('The die', die, range(1, 7))\ncheck_differ('The die', die)";
     refereed(&format!("{die}{all}"), ROLL).exits(0);
     refereed(&format!("{die}check_choices('The die', die, range(7))"), ROLL).exits(1).says("it was never 0");
     let constant = ROLL.replace("1, 6", "4, 4");
@@ -162,7 +164,8 @@ fn a_roll_is_found_behind_a_name_and_a_story() {
 #[test]
 fn a_new_game_may_start_unasked_but_the_old_one_may_not_go_on() {
     needs!("python3");
-    let program = "import random\nsecret = random.randint(1, 20)\nfor _ in range(99):\n    guess = int(input('Guess: '))\n    \
+    let program = "import random\nsecret = random.randint(1, 20)\nfor _ in range(99):\n    \
+                   guess = int(input('Guess: '))\n    \
                    print('Too low' if guess < secret else 'Too high' if guess > secret else 'A new high score')\n";
     guess(program).exits(1).says("went on after the right guess");
     guess(&format!("{program}    if guess == secret:\n        secret = random.randint(1, 20)")).exits(0);

@@ -49,7 +49,8 @@ pub fn start(history: &Journeys) -> PlayResult<Ruling> {
     let openings = openings(history);
     let Some((path, _)) = openings.first() else { return Ok(blocked(history)) };
     if path.here() == 0 || shows_first_round_at_once(history, &openings) {
-        let message = "The game should wait for Enter before it starts, but the first round began at once. To wait, read a line of input.";
+        let message = "The game should wait for Enter before it starts, but the first round began \
+                at once. To wait, read a line of input.";
         return Ok(fail("does not wait to start", message, Since(&path.until(0), 0)));
     }
     // Enter has to work only where it alone is asked for, and not a choice, a name or some text.

@@ -40,7 +40,8 @@ impl Timed {
         let seconds = time_answering(self.path()).round() as u64;
         let (minutes, rest) = (seconds / 60, seconds % 60);
         format!(
-            "The grader simulates the clock, and on it this game took about {seconds} seconds ({minutes}:{rest:02}). {problem}"
+            "The grader simulates the clock, and on it this game took about {seconds} \
+             seconds ({minutes}:{rest:02}). {problem}"
         )
     }
 }
@@ -72,7 +73,9 @@ fn win_at(history: &mut Journeys, delays: Delays) -> PlayResult<Option<(GamePath
 pub fn time(history: &mut Journeys) -> PlayResult<Ruling> {
     let Some(timed) = Timed::play(history, 0)? else { return Ok(blocked(history)) };
     let mistake = match duration::rate(&timed.truths(0)) {
-        Some(..0.01) => "The time shown is next to nothing. Read the time of day, since processor time stands still while a program waits.".into(),
+        Some(..0.01) => "The time shown is next to nothing. Read the time of day, since processor \
+                time stands still while a program waits."
+            .into(),
         Some(rate) if !(0.7..1.5).contains(&rate) => format!("The time shown is about {} times that.", rounded(rate)),
         _ => "The ending does not show that time in any unit.".into(),
     };

@@ -99,7 +99,7 @@ pub fn in_unknown_unit(games: &[(&str, RangeInclusive<f64>); 2]) -> bool {
     one.iter().any(|one| other.iter().any(|other| (one / other - 1.0).abs() < 0.01))
 }
 
-/// The time shown as a share of the true one, if a number that is called seconds has about the same share in both games.
+/// The time shown as a share of the true one, if a number that is called seconds has the same in both games.
 pub fn rate(games: &[(&str, RangeInclusive<f64>); 2]) -> Option<f64> {
     let [one, other] = games.each_ref().map(|(text, truth)| {
         let is_seconds = |it: &Number| !it.is_negative(text) && SECONDS.start(text[it.span.end..].trim_start());

@@ -15,7 +15,8 @@ pub const WELCOME: Terms = Terms("welcome|hello|hi$|greeting");
 pub const WON: Terms = Terms("you win|you won|you have won|winner|victor|congrat|ganaste");
 /// Said to a winner, though a loser's score or a title might hold them too.
 pub const SUCCEEDED: Terms = Terms(
-    "win$|wins$|won$|champion|success|surviv|escaped|made it|did it|well done|beat$|beaten|cleared|saved|is yours|are home|destroyed|🏆|🎉",
+    "win$|wins$|won$|champion|success|surviv|escaped|made it|did it|well done|beat$|beaten|\
+     cleared|saved|is yours|are home|destroyed|🏆|🎉",
 );
 pub const LOST: Terms = Terms("lose|lost|loose|loss$|game over|defeat$|fail|died|dead$|perish|💀");
 

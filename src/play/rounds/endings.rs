@@ -72,7 +72,8 @@ pub fn broke_down<R: Rulebook>(path: &GamePath) -> Ruling {
 }
 
 pub fn went_on(path: &GamePath) -> Ruling {
-    let message = "A wrong answer should end the game at once, but the game went on. Leave the game loop after the losing message.";
+    let message = "A wrong answer should end the game at once, but the game went on. Leave \
+                the game loop after the losing message.";
     fail("went on after a wrong answer", message, LastRound(path))
 }
 

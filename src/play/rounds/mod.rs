@@ -1,8 +1,9 @@
-//! Learns to play a game of rounds, each of which asks one of a few kinds of question, and in which a wrong answer loses.
+//! Learns to play a game of rounds, each of which asks one of a few kinds of question, and in which a wrong answer
+//! loses.
 //!
 //! The game's own rules are a [`Rulebook`]. A [`Player`] answers from memory. What it does not know is found out by
-//! [`navigate`] and [`experiment`], which [`advance`] calls on its way through a game. A [`History`] is a player with the
-//! games that it has played. Whether it can come back to a point of a game is left to its [`strategies`].
+//! [`navigate`] and [`experiment`], which [`advance`] calls on its way through a game. A [`History`] is a player
+//! with the games that it has played. All that hangs on coming back to a point of a game is in [`strategies`].
 
 mod advance;
 mod answers;

@@ -37,7 +37,8 @@ fn a_crash_is_charged_to_whoever_was_about_to_appear_or_to_the_rounds() {
 fn a_smaug_who_stops_asking_once_he_is_paid_is_left_to_a_person() {
     needs!("python3");
     let counts = "counts = [int(input(f\"How many ${bill} bills? \")) for bill in BILLS]";
-    let stops = "counts = []\n    for bill in BILLS:\n        if sum(a * b for a, b in zip(counts, BILLS)) != amount:\n            \
+    let stops = "counts = []\n    for bill in BILLS:\n        \
+                 if sum(a * b for a, b in zip(counts, BILLS)) != amount:\n            \
                  counts.append(int(input(f'How many ${bill} bills? ')))";
     expect(&["review smaug"], &[("stops", &[(counts, stops)])]);
 }

@@ -51,7 +51,8 @@ pub fn carry_out(requests: &mut Requests<'_>, operation: Operation) -> PlayResul
             let forks =
                 lines.iter().map(|line| requests.driver.typed(&point.path, line).and_then(GamePath::unless_broken));
             let groups = group_past_pause(&requests.driver, &point.path, &mut forks.collect::<PlayResult<Vec<_>>>()?)?;
-            json!({"groups": Vec::from_iter(groups.iter().map(|group| Vec::from_iter(group.iter().map(|&at| &lines[at]))))})
+            let texts = |group: &Vec<usize>| Vec::from_iter(group.iter().map(|&at| &lines[at]));
+            json!({"groups": Vec::from_iter(groups.iter().map(texts))})
         }
         Operation::Secret { at, least, most } => {
             let point = requests.point(at)?;
@@ -135,9 +136,9 @@ impl<'a> Requests<'a> {
     fn add(&mut self, point: GamePoint) -> Value {
         let (printed, reply, clock) =
             (point.printed(), point.reply().join("\n"), point.path.last().clock.as_secs_f64());
-        let view = json!({"at": self.points.len(), "printed": printed, "reply": reply, "over": point.is_over(), "clock": clock});
+        let (at, over) = (self.points.len(), point.is_over());
         self.points.push(point);
-        view
+        json!({"at": at, "printed": printed, "reply": reply, "over": over, "clock": clock})
     }
 
     fn begin(&mut self, steering: Steering) -> PlayResult<Value> {
