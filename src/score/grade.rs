@@ -40,12 +40,14 @@ pub enum Blocker {
     Awaits(Vec<String>),
     /// This case of its group was lost.
     Group(String),
+    /// It passed, but this requirement of its is broken, which costs it this share of its points.
+    Broken(String, Decimal),
 }
 
 impl Blocker {
     pub fn names(&self, case: &str) -> bool {
         match self {
-            Self::Needs(name) | Self::Group(name) => name == case,
+            Self::Needs(name) | Self::Group(name) | Self::Broken(name, _) => name == case,
             Self::Awaits(names) => names.iter().any(|name| name == case),
         }
     }

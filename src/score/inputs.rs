@@ -1,6 +1,6 @@
 //! The three things that a grade is made from.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
@@ -22,7 +22,7 @@ pub struct Rules {
     pub late: Option<LatePolicy>,
 }
 
-/// Each field is the [`Case`]'s of the same name.
+/// Each field is the [`Case`]'s of the same name, or its requirement's.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct CaseRule {
@@ -33,6 +33,8 @@ pub struct CaseRule {
     pub hint: Option<String>,
     pub group: Option<String>,
     pub depends_on: Vec<usize>,
+    #[serde(skip_serializing_if = "Decimal::is_zero")]
+    pub failure_costs: Decimal,
     /// In an assignment, where the names above start with it.
     pub part: Option<String>,
     /// It is no case, and has no verdict.
@@ -71,6 +73,7 @@ impl Rules {
     }
 
     pub fn of_own_cases(exercise: &Exercise) -> Self {
+        let costs: HashMap<_, _> = exercise.requirements.iter().map(|it| (&it.name, it.failure_costs)).collect();
         let rule = |case: &Case| CaseRule {
             name: case.name.clone(),
             requirement: case.requirement.clone(),
@@ -79,6 +82,7 @@ impl Rules {
             hint: case.hint.clone(),
             group: case.group.clone(),
             depends_on: case.depends_on.clone(),
+            failure_costs: case.requirement.as_ref().and_then(|name| costs.get(name)).copied().unwrap_or_default(),
             ..CaseRule::default()
         };
         let tried: HashSet<_> = exercise.cases.iter().filter_map(|case| case.requirement.as_ref()).collect();

@@ -40,6 +40,7 @@ mod platforms;
 mod practice;
 mod prompts;
 mod provide;
+mod referee_module;
 mod referees;
 mod returned_work;
 mod review;

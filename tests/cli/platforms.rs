@@ -278,7 +278,7 @@ fn the_actions_steps_install_and_grade() {
     Run::of(&mut shell(&folder, &format!("echo >> {release}/grader-$(uname -m)-linux"))).exits(0);
     step(&folder, 0, &released).exits(1).says("FAILED");
     step(&folder, 0, &[("BINARY", GRADER), ("SHA256", "")]).exits(0);
-    Run::of(Command::new(format!("{}/grader", folder.read("path").trim())).arg("--version")).exits(0);
+    Run::of(Command::new(format!("{}/grader", folder.read("path").lines().last().unwrap())).arg("--version")).exits(0);
     for (program, status) in [(RIGHT, 0), (SQUARES, 1)] {
         folder.write("my work/a.py", program);
         step(&folder, 1, &[("EXERCISE", "exercise"), ("SUBMISSION", "my work")]).exits(status);

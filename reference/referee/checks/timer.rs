@@ -16,7 +16,7 @@ const TYPING_SECONDS: RangeInclusive<f64> = 2.0..=4.0;
 struct Timed([(GamePath, String); 2]);
 
 impl Timed {
-    fn play(history: &mut History, opening: u64) -> PlayResult<Option<Self>> {
+    fn play(history: &mut Journeys, opening: u64) -> PlayResult<Option<Self>> {
         let [short, long] = ROUND_SECONDS.map(|round| Delays { opening, round });
         let Some(short) = win_at(history, short)? else { return Ok(None) };
         Ok(win_at(history, long)?.map(|long| Self([short, long])))
@@ -39,7 +39,10 @@ impl Timed {
     fn message(&self, problem: &str) -> String {
         let seconds = time_answering(self.path()).round() as u64;
         let (minutes, rest) = (seconds / 60, seconds % 60);
-        format!("On the grader's clock this game took about {seconds} seconds ({minutes}:{rest:02}). {problem}")
+        format!(
+            "The grader simulates the clock, and on it this game took about {seconds} \
+             seconds ({minutes}:{rest:02}). {problem}"
+        )
     }
 }
 
@@ -54,7 +57,7 @@ fn time_answering(path: &GamePath) -> f64 {
 }
 
 /// A game that seeds itself from the clock changes with the delays, so one that was won may not be won again.
-fn win_at(history: &mut History, delays: Delays) -> PlayResult<Option<(GamePath, String)>> {
+fn win_at(history: &mut Journeys, delays: Delays) -> PlayResult<Option<(GamePath, String)>> {
     let won: Vec<_> = history.wins().map(|game| game.path.steering.as_ref().clone()).collect();
     let fresh = (history.games.len()..).take(if won.is_empty() { 0 } else { MOST_GAMES });
     for steering in won.into_iter().chain(fresh.map(|game| history.steering(game)).collect::<Vec<_>>()) {
@@ -67,8 +70,15 @@ fn win_at(history: &mut History, delays: Delays) -> PlayResult<Option<(GamePath,
     Ok(None)
 }
 
-pub fn time(history: &mut History) -> PlayResult<Ruling> {
+pub fn time(history: &mut Journeys) -> PlayResult<Ruling> {
     let Some(timed) = Timed::play(history, 0)? else { return Ok(blocked(history)) };
+    let mistake = match duration::rate(&timed.truths(0)) {
+        Some(..0.01) => "The time shown is next to nothing. Read the time of day, since processor \
+                time stands still while a program waits."
+            .into(),
+        Some(rate) if !(0.7..1.5).contains(&rate) => format!("The time shown is about {} times that.", rounded(rate)),
+        _ => "The ending does not show that time in any unit.".into(),
+    };
     let unsure = |problem| (Status::Review, "reported time unclear", problem);
     let (status, label, problem) = match duration::agreed(&timed.truths(0)) {
         Some(reading) if !reading.mislabelled => return Ok(PASS),
@@ -79,12 +89,17 @@ pub fn time(history: &mut History) -> PlayResult<Ruling> {
         None if !history.repeats() => {
             unsure("The ending does not show that, but the program may not use the grader's clock.")
         }
-        None => (Status::Fail, "wrong time or none", "The ending does not show that time in any unit."),
+        None => (Status::Fail, "wrong time or none", mistake.as_str()),
     };
     Ok(with_status(status, label, &timed.message(problem), LastRound(timed.path())))
 }
 
-pub fn time_from_start(history: &mut History) -> PlayResult<Ruling> {
+/// To one digit.
+fn rounded(number: f64) -> f64 {
+    format!("{number:.0e}").parse().unwrap_or(number)
+}
+
+pub fn time_from_start(history: &mut Journeys) -> PlayResult<Ruling> {
     let Some(timed) = Timed::play(history, OPENING_SECONDS)? else { return Ok(blocked(history)) };
     let (path, waits) = (timed.path(), timed.path().opening_waits());
     let Some(counted) = (0..=waits).find(|&counted| duration::agreed(&timed.truths(counted)).is_some()) else {

@@ -120,6 +120,8 @@ pub struct RequirementTable {
     pub points: Option<f64>,
     /// Its cases earn their points only if all of them pass.
     pub all_or_nothing: Option<bool>,
+    /// When one of its cases fails, the others lose this share of their points: from 0 to 1.
+    pub failure_costs: Option<f64>,
     /// A person gives its points, and it has no cases.
     pub manual: Option<bool>,
     /// What that person can tick.
