@@ -5,7 +5,7 @@ use crate::grade::own::{OwnPrograms, input_count};
 use crate::judge::{Fault, Finding, NoGrade, Status, Verdict};
 use crate::score::Verdicts;
 
-struct Run<'a> {
+struct JudgedCase<'a> {
     index: usize,
     case: &'a Case,
     verdict: &'a Verdict,
@@ -22,7 +22,7 @@ pub fn settle_charges(
     let reading = exercise.readings.iter().position(|it| it.name == verdicts.reading).unwrap_or_default();
     let runs = graded.iter().filter(|(_, case)| case.trial().is_some());
     let runs: Vec<_> =
-        runs.filter_map(|&(index, case)| Some(Run { index, case, verdict: found[index].as_ref()? })).collect();
+        runs.filter_map(|&(index, case)| Some(JudgedCase { index, case, verdict: found[index].as_ref()? })).collect();
     let mut changes = Vec::new();
     for (index, case) in exercise.cases.iter().enumerate() {
         // A program that did not build has that verdict in every case.
@@ -35,7 +35,7 @@ pub fn settle_charges(
             }
         }
         let is_shown_right = telling.is_empty()
-            || telling.iter().any(|Run { verdict, .. }| has_answered(verdict))
+            || telling.iter().any(|JudgedCase { verdict, .. }| has_answered(verdict))
             || runs.iter().any(|run| has_printed(run.verdict, charge));
         if let (Charge::Wording(message), false) = (charge, is_shown_right) {
             let is_unknown = |finding| own.charges.is_unknown_wording(message, finding);
@@ -60,7 +60,7 @@ pub fn settle_charges(
 }
 
 /// Whether some input of its case could show this kind of fault.
-fn is_telling(own: &OwnPrograms<'_>, run: &Run<'_>, reading: usize, charge: &Charge) -> Result<bool, NoGrade> {
+fn is_telling(own: &OwnPrograms<'_>, run: &JudgedCase<'_>, reading: usize, charge: &Charge) -> Result<bool, NoGrade> {
     let Some(trial) = run.case.trial() else { return Ok(false) };
     for input in 0..input_count(trial) {
         let ready = own.ready_input(run.index, trial, input).map_err(|error| error.in_case(run.case))?;
@@ -84,7 +84,7 @@ fn has_printed(verdict: &Verdict, charge: &Charge) -> bool {
 }
 
 /// Of those that a student may see. One with its cause comes first.
-fn simplest(runs: &[&Run<'_>]) -> Option<Finding> {
+fn simplest(runs: &[&JudgedCase<'_>]) -> Option<Finding> {
     let findings = runs.iter().filter(|run| !run.case.hidden).filter_map(|run| run.verdict.finding.as_deref());
     let size = |Finding { given, .. }: &Finding| {
         given.stdin.text.len() + given.call.as_ref().map_or(0, |call| call.text.len()) + given.args.concat().len()
@@ -93,7 +93,7 @@ fn simplest(runs: &[&Run<'_>]) -> Option<Finding> {
 }
 
 /// A hidden case is not skipped, since the instructor's pages show a failure's evidence and no other case has it.
-fn relieved(run: &Run<'_>, charged_to: &str) -> Verdict {
+fn relieved(run: &JudgedCase<'_>, charged_to: &str) -> Verdict {
     match run.verdict.finding.as_deref() {
         Some(finding) if run.verdict.is_excused() => {
             Verdict::new(Status::Pass, Finding { fault: Fault::ChargedTo(charged_to.into()), ..finding.clone() })
