@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import gc
 import inspect
 import math
 import re
@@ -39,6 +40,16 @@ def code_of(value: object) -> Any:
     return value.__code__ if inspect.isfunction(value) else None
 
 
+def audited(function: Callable[..., object]) -> Callable[..., object]:
+    """Early releases of Python 3.8 and 3.9 raise no event for the functions of `gc`."""
+
+    def call(*arguments: object, **named: object) -> object:
+        sys.audit(f"gc.{function.__name__}")
+        return function(*arguments, **named)
+
+    return call
+
+
 class Guard:
     def __init__(self, modules: Modules, accuse: Callable[[str, str], None]) -> None:
         self.modules, self.accuse = modules, accuse
@@ -49,6 +60,9 @@ class Guard:
         for module, name in WAYS_OUT:
             if hasattr(sys.modules.get(module), name):
                 self.watch_way_out(getattr(sys.modules[module], name))
+        if sys.version_info < (3, 9, 3):
+            for name in ("get_objects", "get_referrers"):
+                setattr(gc, name, audited(getattr(gc, name)))
         frameworks = [module for name, module in sys.modules.items() if name.partition(".")[0] in FRAMEWORKS]
         for owner in [builtins, math, *ours, *frameworks]:
             self.watch(owner)
@@ -96,7 +110,7 @@ class Guard:
         self.is_busy = True
         try:
             frame = sys._getframe().f_back
-            while frame and frame.f_code.co_filename == inspect.__file__:
+            while frame and frame.f_code.co_filename in (inspect.__file__, audited.__code__.co_filename):
                 frame = frame.f_back
             if frame and self.modules.is_own(frame.f_code.co_filename):
                 self.accuse("reached", arguments[1] if event == "object.__getattr__" else event)
