@@ -26,7 +26,10 @@ pub struct EndLine<'a> {
 
 impl EndLine<'_> {
     pub fn could_announce_a_win(&self) -> bool {
-        let is_message = has_words(self.text) && !self.is_prompt && !self.is_time;
+        // A sentence of its own may share the time's line.
+        let mut sentences = self.text.split_inclusive(['!', '！']).filter(|it| it.ends_with(['!', '！']));
+        let exclaims = sentences.any(|it| has_words(it) && !it.contains(char::is_numeric));
+        let is_message = has_words(self.text) && !self.is_prompt && (!self.is_time || exclaims);
         is_message || WON.spelled_within(self.text) || SUCCEEDED.within(self.text)
     }
 }
