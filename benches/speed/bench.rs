@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
 use tempfile::TempDir;
@@ -43,6 +44,19 @@ impl Bench {
         command
     }
 
+    /// A program and its arguments, with spaces between them.
+    pub fn line(&self, line: &str) -> Command {
+        let mut words = line.split(' ');
+        let mut command = self.command(words.next().unwrap());
+        command.args(words);
+        command
+    }
+
+    /// `ONLY=Java,right` leaves out the rows and tables that have none of these words.
+    pub fn wants(&self, name: &str) -> bool {
+        std::env::var("ONLY").map_or(true, |only| only.split(',').any(|word| name.split(' ').any(|it| it == word)))
+    }
+
     /// `args` are split at spaces.
     pub fn grader(&self, args: &str) -> Command {
         let mut command = self.command(env!("CARGO_BIN_EXE_grader"));
@@ -70,6 +84,14 @@ pub fn time(work: impl FnOnce()) -> f64 {
     let start = Instant::now();
     work();
     start.elapsed().as_secs_f64() * 1000.0
+}
+
+/// The time that the jobs take to share this many pieces of work.
+pub fn on_each_job(count: usize, work: impl Fn(usize) + Sync) -> f64 {
+    let next = AtomicUsize::new(0);
+    let job =
+        || std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|at| *at < count).for_each(&work);
+    time(|| std::thread::scope(|scope| (0..JOBS).for_each(|_| drop(scope.spawn(job)))))
 }
 
 /// A contender that gives the wrong verdict has no time.

@@ -1,6 +1,6 @@
 //! One program on many cases: the grader, a bare loop and the peers.
 
-use crate::bench::{Bench, heading, program, row, time_to_exit};
+use crate::bench::{Bench, JOBS, heading, program, row, time_to_exit};
 use crate::peers::Peers;
 use crate::workload::{bare_loop, draw, write_exercise};
 
@@ -34,21 +34,16 @@ pub fn run(bench: &Bench) {
     for (name, count, submission, command) in workloads {
         let mut grader = bench.grader(&format!("run {submission} --exercise exercise"));
         // The first run of a language finds its toolchain and builds the grader's helpers for it.
-        write_exercise(bench, &draw(1));
+        write_exercise(bench, "", &draw(1));
         time_to_exit(&mut grader, 0);
-        let words: Vec<_> = command.split(' ').collect();
-        let start = |_| {
-            let mut command = bench.command(words[0]);
-            command.args(&words[1..]);
-            command
-        };
         let times @ [ours, bare, oj, sleepless, _] = bench.medians(|| {
             let cases = draw(count);
-            write_exercise(bench, &cases);
+            write_exercise(bench, "", &cases);
+            peers.write_oj_cases(if submission == "plain.py" { "" } else { "Enter: " }, &cases);
             [
                 time_to_exit(&mut grader, 0),
-                bare_loop(1, &cases, start),
-                peers.oj(&command, if submission == "plain.py" { "" } else { "Enter: " }, &cases),
+                bare_loop(1, &cases, |_| bench.line(&command)),
+                time_to_exit(&mut peers.oj(&command, JOBS), 0),
                 peers.check50(&command, &cases, false),
                 peers.check50(&command, &cases, true),
             ]

@@ -17,15 +17,11 @@ pub fn write_class(bench: &Bench, students: usize) {
 pub fn run(bench: &Bench) {
     write_class(bench, STUDENTS);
     let mut grader = bench.grader("class class --exercise exercise --out out");
-    let start = |student| {
-        let mut command = bench.command("/usr/bin/python3");
-        command.arg(format!("class/student{student}.py"));
-        command
-    };
+    let start = |student| bench.line(&format!("/usr/bin/python3 class/student{student}.py"));
 
     let [first, again, bare] = bench.medians(|| {
         let cases = draw(20);
-        write_exercise(bench, &cases);
+        write_exercise(bench, "", &cases);
         bench.remove("out");
         [time_to_exit(&mut grader, 0), time_to_exit(&mut grader, 0), bare_loop(STUDENTS, &cases, start)]
     });

@@ -80,13 +80,13 @@ fn functions(bench: &Bench, size: usize) -> f64 {
 }
 
 fn formatted(bench: &Bench, size: usize, format: &str) -> f64 {
-    write_exercise(bench, &draw(size));
+    write_exercise(bench, "", &draw(size));
     graded(bench, &format!("run right.py --exercise exercise --format {format}"), 0)
 }
 
 fn prepare_class(bench: &Bench, students: usize) {
     write_class(bench, students);
-    write_exercise(bench, &draw(5));
+    write_exercise(bench, "", &draw(5));
     ["out", "1", "2"].into_iter().for_each(|folder| bench.remove(folder));
 }
 

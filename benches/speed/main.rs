@@ -10,6 +10,7 @@ mod code;
 mod commands;
 mod games;
 mod peers;
+mod source;
 mod web;
 mod workload;
 
@@ -18,7 +19,8 @@ use bench::Bench;
 type Part = (&'static str, usize, fn(&Bench));
 
 /// Each with its usual number of rounds.
-const PARTS: [Part; 6] = [
+const PARTS: [Part; 7] = [
+    ("source", 3, source::run),
     ("cases", 3, cases::run),
     ("code", 5, code::run),
     ("games", 5, games::run),

@@ -1,6 +1,7 @@
 //! check50 and `oj test`, installed from PyPI and run offline.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use crate::bench::{Bench, JOBS, time_to_exit};
@@ -25,7 +26,7 @@ impl<'a> Peers<'a> {
         let tools = home.join("bin");
         if !tools.join("oj").exists() {
             time_to_exit(bench.command("python3").args(["-m", "venv"]).arg(&home), 0);
-            time_to_exit(std::process::Command::new(tools.join("pip")).arg("install").args(PACKAGES), 0);
+            time_to_exit(Command::new(tools.join("pip")).arg("install").args(PACKAGES), 0);
         }
         // oj looks for updates online unless this file is fresh.
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_secs();
@@ -36,14 +37,19 @@ impl<'a> Peers<'a> {
     }
 
     /// It cannot set a prompt aside, so the prompt is part of what it expects.
-    pub fn oj(&self, command: &str, prompt: &str, cases: &[Case]) -> f64 {
+    pub fn write_oj_cases(&self, prompt: &str, cases: &[Case]) {
         self.bench.remove("oj");
         for (index, case) in cases.iter().enumerate() {
             self.bench.write(&format!("oj/{index}.in"), format!("{}\n", case.sentence));
             self.bench.write(&format!("oj/{index}.out"), format!("{prompt}{}\n", case.answer));
         }
-        let options = ["test", "--directory", "oj", "--jobs", &JOBS.to_string(), "--command", command];
-        time_to_exit(self.bench.command(self.tools.join("oj")).args(options), 0)
+    }
+
+    pub fn oj(&self, command: &str, jobs: usize) -> Command {
+        let mut oj = self.bench.command(self.tools.join("oj"));
+        oj.args(["test", "--command", command, "--directory"]).arg(self.bench.path("oj"));
+        oj.args((jobs > 1).then(|| format!("--jobs={jobs}")));
+        oj
     }
 
     pub fn check50(&self, command: &str, cases: &[Case], sleeps: bool) -> f64 {

@@ -89,7 +89,7 @@ fn practice(bench: &Bench) {
 
 fn review(bench: &Bench) {
     write_class(bench, STUDENTS);
-    write_exercise(bench, &draw(20));
+    write_exercise(bench, "", &draw(20));
     let cases = std::fs::read_to_string(bench.path("exercise/exercise.toml")).unwrap();
     bench.write("exercise/exercise.toml", cases + "\n[[requirement]]\nname = 'style'\npoints = 5\nmanual = true");
     time_to_exit(&mut bench.grader("class class --exercise exercise --out out"), 3);

@@ -64,6 +64,11 @@ pub trait Builder {
     /// Builds the grader's own helpers for this language, once for each toolchain: runs `commands`
     /// in a folder that holds only `sources`. Gives that folder, which later commands may read.
     fn support(&mut self, sources: &[(&str, &str)], commands: &[CommandLine]) -> Result<PathBuf, BuildError>;
+    /// Like [`Builder::support`], for files that only make builds quicker. They are made once several builds have asked.
+    fn shortcut(&mut self, sources: &[(&str, &str)], commands: &[CommandLine]) -> Option<PathBuf>;
+    fn takes_shortcuts(&self) -> bool;
+    /// Whether this toolchain has built another program already, so that more are likely to follow.
+    fn is_one_of_many(&self) -> bool;
 }
 
 /// A second build of a program that has failed a case. It explains the failure, and decides nothing.

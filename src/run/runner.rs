@@ -9,7 +9,7 @@ use super::interrupt::{self, Moment};
 use super::sandbox::{Job, Layers, Sandbox};
 use super::start::Starter;
 use super::terminal::{SILENCE, Session, script};
-use super::warm::WarmRuntimes;
+
 use super::{Launch, RunError, Transcript};
 use crate::common::digest;
 use crate::exercise::Limits;
@@ -27,7 +27,7 @@ const LEAST_FILES: u64 = 64;
 #[derive(Debug, Clone, Default)]
 pub struct RunnerOptions {
     pub no_sandbox: bool,
-    /// Starts a fresh runtime for every run.
+    /// Takes no shortcuts in building, starting or typing.
     pub cold: bool,
     /// Files and folders that no student's program may read: the cases, and other submissions.
     pub secrets: Vec<PathBuf>,
@@ -48,13 +48,13 @@ impl Runner {
         let cache = Cache::new(!options.forgets_builds);
         let own = std::env::current_exe().into_iter().chain(cache.folder.clone());
         let sandbox = Sandbox::new(!options.no_sandbox, options.secrets.into_iter().chain(own))?;
-        let starter = Starter { runtimes: WarmRuntimes::new(options.cold), sandbox: sandbox.into() };
+        let starter = Starter::new(sandbox.into(), !options.cold);
         Ok(Self { starter, cache: cache.into(), toolchains: Arc::default(), is_plain: false })
     }
 
-    /// The same runner with no shortcuts: it starts every program cold, types a line at a time, and seeks obstacles.
+    /// The same runner with no shortcuts. It also seeks obstacles.
     pub fn plain(&self) -> Self {
-        let starter = Starter { runtimes: WarmRuntimes::new(true), sandbox: self.starter.sandbox.clone() };
+        let starter = Starter::new(self.starter.sandbox.clone(), false);
         Self { starter, cache: self.cache.clone(), toolchains: self.toolchains.clone(), is_plain: true }
     }
 
@@ -154,7 +154,7 @@ impl Runner {
         let run = |launch: &Launch| {
             script::type_all(
                 self.open(program, launch, raw_input)?,
-                script::Script { input, may_type_ahead: !self.is_plain, part_way: launch.part_way },
+                script::Script { input, may_type_ahead: self.starter.takes_shortcuts, part_way: launch.part_way },
             )
         };
         if !self.is_plain {

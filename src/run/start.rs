@@ -17,9 +17,14 @@ pub struct Starter {
     // Before the sandbox, so that their processes are gone when its folder is removed.
     pub runtimes: WarmRuntimes,
     pub sandbox: Arc<Sandbox>,
+    pub takes_shortcuts: bool,
 }
 
 impl Starter {
+    pub fn new(sandbox: Arc<Sandbox>, takes_shortcuts: bool) -> Self {
+        Self { runtimes: WarmRuntimes::new(takes_shortcuts), sandbox, takes_shortcuts }
+    }
+
     pub fn start<'a>(&self, held: HeldCell<'a>, job: &Job<'_>) -> Result<Session<'a>, RunError> {
         let (sandbox, cell, launch) = (&*self.sandbox, &**held, job.launch);
         let terminal = Terminal::open(cell.owner(), launch.merge_stderr)?;

@@ -7,13 +7,14 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::reading::Parsed;
-use super::{driver, explain, sanitizers, toolchain, warnings};
+use super::{driver, explain, includes, sanitizers, toolchain, warnings};
 use crate::language::build::NATIVE_OUTPUT;
 use crate::language::syntax_tree::Syntax;
 use crate::language::{BuildError, Builder, CommandLine, File, OUTPUT_FOLDER, SecondBuild};
 
 const PRELUDE: (&str, &str) = (".grader/prelude.h", include_str!("prelude.h"));
 const TRACE: (&str, &str) = (".grader/trace.c", include_str!("trace.c"));
+const OPENING: &str = "grader_opening.h";
 /// Filling more than this at every call could make a correct program run out of time.
 const LARGEST_FILLED_FRAME: u64 = 16 << 10;
 const CHECKS: &str = "-fsanitize=address,bounds,integer-divide-by-zero,return,signed-integer-overflow,vla-bound";
@@ -30,6 +31,10 @@ enum Aid {
     Sanitizers,
     /// Stands in for the sanitizers where their library is missing. A bad index then stops the program.
     Traps,
+    /// The prelude and the headers with which the program opens are compiled once, for all that open alike.
+    PrecompiledOpening,
+    /// It links in a third of the usual linker's time.
+    Gold,
 }
 
 impl Aid {
@@ -40,6 +45,9 @@ impl Aid {
             Self::Prelude => &[PRELUDE.0, "__wrap_", "__real_", "--wrap"],
             Self::Sanitizers => &["sanitize", "asan", "ubsan"],
             Self::Traps => &["sanitize"],
+            Self::PrecompiledOpening => &[OPENING, "PCH", "precompiled", "internal compiler error"],
+            // Whatever it rejects is left to the usual linker, to accept or to word.
+            Self::Gold => &["collect2", "linker command failed", "fuse-ld"],
         };
         signs.iter().any(|sign| error.contains(sign))
     }
@@ -84,7 +92,14 @@ impl Compilation {
         let fills = !sanitizers::asked_for(&flags).any(|name| name == "memory");
         // Clang keeps the sizes of frames for only the last file of several.
         let frames_are_known = !is_clang || units.len() == 1;
+        let has_gold = builder.toolchain().program.with_file_name("ld.gold").exists();
+        let names_linker =
+            flags.iter().any(|flag| ["-Wl,", "-fuse-ld", "-flto", "-X"].iter().any(|it| flag.starts_with(it)));
+        // The shortcuts come first, since the first aid that an error names is the first to go.
         let aids = [
+            (Aid::Gold, builder.takes_shortcuts() && has_gold && !names_linker),
+            // Clang refuses a precompiled header that has been moved.
+            (Aid::PrecompiledOpening, !is_clang && !hides_a_header(builder)),
             (Aid::FilledVariables, fills && (frames_are_known || is_checked)),
             (Aid::Prelude, fills && !flags.iter().any(|flag| flag.contains("-wrap"))),
             (Aid::Sanitizers, is_checked),
@@ -144,7 +159,7 @@ impl Compilation {
     /// Compiles under one standard, with all the aids that work here.
     fn under(&mut self, builder: &mut dyn Builder, standard: Option<&str>) -> Result<(), BuildError> {
         loop {
-            let result = builder.run(&self.command(builder, standard, &self.units));
+            let result = self.compile(builder, standard, &self.units);
             let frames = builder.take_output("su")?;
             let in_the_way = match &result {
                 Ok(()) => self.fills_too_much(builder, &frames).then_some(Aid::FilledVariables),
@@ -179,7 +194,7 @@ impl Compilation {
         if own.len() < 2 {
             return Ok(false);
         }
-        match builder.run(&self.command(builder, standard, &own)) {
+        match self.compile(builder, standard, &own) {
             Err(BuildError::Rejected(error)) => Ok(defined_twice(&error).any(|name| name != "main")),
             result => result.map(|()| false),
         }
@@ -211,31 +226,52 @@ impl Compilation {
     }
 
     /// Unoptimised, as students compile: an optimiser changes what sloppy code does.
-    fn command(&self, builder: &dyn Builder, standard: Option<&str>, units: &[File]) -> CommandLine {
-        let tools = builder.toolchain();
+    fn compile(&self, builder: &mut dyn Builder, standard: Option<&str>, units: &[File]) -> Result<(), BuildError> {
+        let tools = builder.toolchain().clone();
+        let compiler =
+            CommandLine { env: toolchain::environment(&tools), ..CommandLine::new(&tools.program, standard) }
+                .with(["-pipe", "-pthread"])
+                .with(self.lenience().iter())
+                .with(self.aids.iter().flat_map(|aid| self.flags_of(*aid)));
+        let prelude = self
+            .aids
+            .contains(&Aid::Prelude)
+            .then(|| self.precompiled_opening(builder, &compiler, units).unwrap_or(PRELUDE.0.into()));
         let needs_trace = self.inspection.is_some() && !self.aids.contains(&Aid::Sanitizers);
         let rpath = |folder: &Path| ["-Xlinker".into(), "-rpath".into(), "-Xlinker".into(), OsString::from(folder)];
-        let command = CommandLine::new(&tools.program, standard)
-            .with(["-pipe", "-pthread", "-I.", "-o", NATIVE_OUTPUT])
+        let any_errors = if self.is_clang { "-ferror-limit=0" } else { "-fmax-errors=0" };
+        let command = compiler
+            .with(["-I.", "-o", NATIVE_OUTPUT])
             .with(self.header_folders.iter().flat_map(|folder| [Path::new("-I"), folder]))
             .with(self.overrides.then_some("-Wl,-z,muldefs"))
-            .with(self.lenience().iter())
             // Each case that does not compile must be named.
-            .with(driver::is_driver(builder.entry()).then_some(if self.is_clang {
-                "-ferror-limit=0"
-            } else {
-                "-fmax-errors=0"
-            }))
-            .with(self.aids.iter().flat_map(|aid| self.flags_of(*aid)))
+            .with(driver::is_driver(builder.entry()).then_some(any_errors))
+            .with(prelude.into_iter().flat_map(|header| ["-include".into(), header]))
             .with(["-x", self.dialect])
             .with(units.iter().map(File::argument))
             .with(needs_trace.then_some(TRACE.0))
             .with(["-x", "none"])
             .with(&self.flags)
             .with(self.flags_for_causes())
-            .with(toolchain::runtime_folders(tools).flat_map(|folder| rpath(folder)))
+            .with(toolchain::runtime_folders(&tools).flat_map(|folder| rpath(folder)))
             .with(["-lm"]);
-        CommandLine { env: toolchain::environment(tools), ..command }
+        builder.run(&command)
+    }
+
+    /// A header that stands in for the prelude. It holds only what each of `units` includes first, in that order.
+    fn precompiled_opening(
+        &self,
+        builder: &mut dyn Builder,
+        compiler: &CommandLine,
+        units: &[File],
+    ) -> Option<PathBuf> {
+        let opening = includes::opening(units.first()?);
+        let is_shared = !opening.is_empty() && units.iter().all(|unit| includes::opening(unit) == opening);
+        (is_shared && self.aids.contains(&Aid::PrecompiledOpening)).then_some(())?;
+        let text = format!("#include \"{}\"\n{opening}", PRELUDE.0);
+        let command = compiler.clone().with(["-c", "-x", "c++-header", OPENING, "-x", "none"]);
+        let command = command.with(&self.flags).with(self.flags_for_causes());
+        Some(builder.shortcut(&[PRELUDE, (OPENING, &text)], &[command])?.join(OPENING))
     }
 
     /// What one version of a compiler only warns of, another rejects.
@@ -258,13 +294,14 @@ impl Compilation {
             Aid::FilledVariables if self.allows_zero => &["-ftrivial-auto-var-init=zero", ALLOW_ZERO],
             Aid::FilledVariables => &["-ftrivial-auto-var-init=zero"],
             Aid::Prelude => &[
-                "-include",
-                PRELUDE.0,
                 if is_checked { "-D__GRADER_FILL=0" } else { "-D__GRADER_FILL=0xbe" },
                 if self.main_is_void { "-D__GRADER_MAIN_IS_VOID=1" } else { "-D__GRADER_MAIN_IS_VOID=0" },
                 "-Wl,--wrap=main,--wrap=malloc",
                 if self.dialect == "c" { "" } else { "-Wl,--wrap=_Znwm,--wrap=_Znam" },
             ],
+            Aid::PrecompiledOpening => &[],
+            Aid::Gold if self.is_clang => &["-fuse-ld=gold"],
+            Aid::Gold => &["-fuse-ld=gold", "-fno-use-linker-plugin"],
             Aid::Sanitizers => &[CHECKS, "-fno-sanitize-recover=all"],
             Aid::Traps if self.aids.contains(&Aid::Sanitizers) => &[],
             Aid::Traps => &["-fsanitize=bounds", "-fsanitize-undefined-trap-on-error", "-D__GRADER_TRAPS"],
@@ -283,6 +320,13 @@ impl Compilation {
         }
         flags
     }
+}
+
+/// Whether one of the files may be taken for a system header, which would change what the others hold.
+fn hides_a_header(builder: &dyn Builder) -> bool {
+    let folders = builder.toolchain().folders.iter().filter(|folder| folder.iter().any(|part| part == "include"));
+    let mut names = builder.files().iter().flat_map(|file| file.path.iter());
+    names.any(|name| folders.clone().any(|folder| folder.join(name).exists()))
 }
 
 /// The names that the linker found two definitions of, in the words of GNU's linkers or of LLVM's.

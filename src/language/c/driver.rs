@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::includes::opening;
 use crate::language::driver::{Imports, case_name, split_imports};
 use crate::language::{File, name_of, stem_of};
 
@@ -15,7 +16,9 @@ pub fn is_driver(file: &File) -> bool {
 pub fn driver(entry: &File, cases: &[&str], imports: Imports, extension: &str) -> File {
     let (start, library) = (include_str!("driver.h"), include_str!("driver_library.h"));
     let (program, has_many) = (name_of(&entry.path), u8::from(imports == Imports::Many));
-    let mut text = format!("{start}#include \"{program}\"\n#define GRADER_MANY {has_many}\n{library}");
+    // Only headers that come first can be precompiled.
+    let mut text =
+        opening(entry) + &format!("{start}#include \"{program}\"\n#define GRADER_MANY {has_many}\n{library}");
     // A header with no guard against it cannot be included twice.
     let header = |line: &str| line.trim_start().strip_prefix('#')?.split('"').nth(1).map(String::from);
     let mut included: HashSet<_> = entry.text().lines().filter_map(header).chain([program.into()]).collect();

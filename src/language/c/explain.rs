@@ -53,7 +53,7 @@ pub const CRASHES: &[(&str, &str)] = &[
 ];
 
 /// Without their `.h`. A header that is not found, and is nearly one of these, is a slip.
-const USUAL_HEADERS: &str = "assert ctype float limits math stdbool stddef stdint stdio stdlib string time unistd \
+pub const USUAL_HEADERS: &str = "assert ctype float limits math stdbool stddef stdint stdio stdlib string time unistd \
                              algorithm array cctype climits cmath cstdio cstdlib cstring ctime fstream iomanip \
                              iostream map queue random set sstream stack vector";
 /// From C++20 and C23 on.

@@ -1,7 +1,11 @@
-//! The files that a C or C++ file needs from beside it.
+//! What a C or C++ file includes.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
+use regex::Regex;
+
+use super::explain::USUAL_HEADERS;
 use crate::language::file::within;
 use crate::language::{File, extension_of, folder_of};
 
@@ -25,4 +29,25 @@ pub fn included_paths(file: &File, top: &Path, sources: &[&str], headers: &[&str
         }
     }
     paths
+}
+
+/// The standard headers that a file includes before it does anything else, as far as the one that costs most.
+/// Empty unless that is among them.
+pub fn opening(file: &File) -> String {
+    static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
+        // A backslash would carry a comment on to the next line.
+        let blank = r"(?-u:\s)|\x{feff}|//[^\\\r\n]*\r?\n|/\*(?:[^*\\]|\*+[^*/\\])*\*+/";
+        Regex::new(&format!(r"\A(?:{blank})*#[ \t]*include[ \t]*<([a-z/+.]+)>")).expect("valid")
+    });
+    let (text, mut lines, mut at) = (file.text(), String::new(), 0);
+    while let Some(found) = INCLUDE.captures(&text[at..]) {
+        lines += &format!("#include <{}>\n", &found[1]);
+        at += found[0].len();
+        match &found[1] {
+            "iostream" | "bits/stdc++.h" => return lines,
+            name if USUAL_HEADERS.split(' ').any(|usual| usual == name.trim_end_matches(".h")) => {}
+            _ => break,
+        }
+    }
+    String::new()
 }

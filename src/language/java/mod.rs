@@ -27,6 +27,8 @@ const OLDEST_VERSION: u32 = 11;
 const PREVIEW: &str = "--enable-preview";
 const WITH_PREVIEW: &[&str] = &[PREVIEW, "-Dgrader.preview=true"];
 const ARCHIVE: &str = "classes.jsa";
+/// They are in a file, so that one warm compiler serves a whole class.
+const COMPILER_ARGUMENTS: &str = ".grader-javac";
 
 /// Few threads, and no files of the JVM's own outside the program's folder.
 const FRUGAL: &[&str] = &["-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xlog:disable"];
@@ -121,9 +123,7 @@ impl Language for Java {
     }
 
     fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError> {
-        let java = builder.toolchain().program.clone();
-        let runtime = runtime_files::<JavaRuntime>();
-        let support = builder.support(&runtime, &support_commands(&java, &runtime))?;
+        let support = support(builder)?;
         let sources = sources::needed(builder);
         let class_path = libraries::class_path(builder);
         if !class_path.is_empty() {
@@ -132,12 +132,16 @@ impl Language for Java {
         for source in &sources {
             builder.write(&source.path, &source.bytes)?;
         }
-        let preview = if builder.flags().iter().any(|flag| flag == PREVIEW) { WITH_PREVIEW } else { &[] };
-        let javac = jvm(&java, &support, &[SHORT_LIVED, preview].concat(), "Compiler")
-            .with([OUTPUT_FOLDER])
-            .with(JAVAC_OPTIONS);
-        builder.run(&javac.with(builder.flags()).with(["--"]).with(sources.iter().map(|source| &source.path)))?;
-        Ok(Artifact { options: preview.iter().map(ToString::to_string).collect(), ..Artifact::default() })
+        let (preview, artifact) = preview(builder);
+        let options = JAVAC_OPTIONS.iter().copied().chain(builder.flags().iter().map(String::as_str));
+        let names = sources.iter().filter_map(|source| source.path.to_str());
+        let arguments: Vec<_> = [OUTPUT_FOLDER].into_iter().chain(options).chain(["--"]).chain(names).collect();
+        builder.write(Path::new(COMPILER_ARGUMENTS), arguments.join("\0").as_bytes())?;
+        let options = [SHORT_LIVED, IN_THE_CURRENT_FOLDER, preview].concat();
+        let javac = jvm(&builder.toolchain().program, &support, &options, "Compiler").with([COMPILER_ARGUMENTS]);
+        // Warming up costs more than one build does.
+        builder.run(&CommandLine { warm: builder.is_one_of_many(), ..javac })?;
+        Ok(artifact)
     }
 
     /// The command names nothing of the student's, so that one warm JVM serves a whole class.
@@ -180,8 +184,15 @@ fn jvm(java: &Path, support: &Path, options: &[&str], class: &str) -> CommandLin
         .with([Path::new("-cp"), support, Path::new(&format!("grader.runtime.{class}"))])
 }
 
+/// The options that the compiler's JVM and the program's both need.
+fn preview(builder: &dyn Builder) -> (&'static [&'static str], Artifact) {
+    let options = if builder.flags().iter().any(|flag| flag == PREVIEW) { WITH_PREVIEW } else { &[] };
+    (options, Artifact { options: options.iter().map(ToString::to_string).collect(), ..Artifact::default() })
+}
+
 /// Compiles our classes. Then saves the library's classes that a rehearsal loads, already parsed, for a quick start.
-fn support_commands(java: &Path, runtime: &[(&str, &str)]) -> Vec<CommandLine> {
+fn support(builder: &mut dyn Builder) -> Result<PathBuf, BuildError> {
+    let (java, runtime) = (&builder.toolchain().program.clone(), runtime_files::<JavaRuntime>());
     let names: Vec<_> = runtime.iter().map(|(name, _)| *name).collect();
     let javac = ["-m", "jdk.compiler/com.sun.tools.javac.Main", "-d", "."];
     let rehearsal = ["-XX:DumpLoadedClassList=classes.txt", "-cp", ".", "grader.runtime.Rehearsal", OUTPUT_FOLDER];
@@ -197,11 +208,14 @@ fn support_commands(java: &Path, runtime: &[(&str, &str)]) -> Vec<CommandLine> {
     // Some JVMs, such as Java 11, cannot make or use this archive. It is then removed, and runs go without.
     let script = format!(r#""$0" "$@" && "$0" -Xshare:on {archive} -cp . -version || rm -f {ARCHIVE}"#);
     let short_lived = CommandLine::new(java, FRUGAL).with(SHORT_LIVED);
-    vec![
-        short_lived.clone().with(javac).with(JAVAC_OPTIONS).with(names),
-        short_lived.with(rehearsal).with(JAVAC_OPTIONS).with(["--", "Json.java", "Steering.java"]),
-        CommandLine::new("/bin/sh", ["-c", &script]).with([java]).with(dump),
-    ]
+    builder.support(
+        &runtime,
+        &[
+            short_lived.clone().with(javac).with(JAVAC_OPTIONS).with(names),
+            short_lived.with(rehearsal).with(JAVAC_OPTIONS).with(["--", "Json.java", "Steering.java"]),
+            CommandLine::new("/bin/sh", ["-c", &script]).with([java]).with(dump),
+        ],
+    )
 }
 
 fn role(code: Code<'_>) -> Option<NodeRole> {

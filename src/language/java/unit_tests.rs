@@ -5,10 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use super::{
-    JAVAC_OPTIONS, Java, JavaRuntime, PREVIEW, SHORT_LIVED, WITH_PREVIEW, jvm, libraries, sources, support_commands,
-};
-use crate::language::build::runtime_files;
+use super::{JAVAC_OPTIONS, Java, SHORT_LIVED, jvm, libraries, preview, sources, support};
 use crate::language::syntax_tree::{Code, descendants, parse};
 use crate::language::unit_tests::{Framework, TestBuild, TestClass, TestList, UnitTesting};
 use crate::language::{Artifact, BuildError, Builder, File, OUTPUT_FOLDER};
@@ -81,16 +78,13 @@ impl UnitTesting for Java {
         builder.write(&driver, junit.driver.1.as_bytes())?;
         sources.iter().try_for_each(|source| builder.write(&source.path, &source.bytes))?;
 
-        let java = builder.toolchain().program.clone();
-        let runtime = runtime_files::<JavaRuntime>();
-        let support = builder.support(&runtime, &support_commands(&java, &runtime))?;
-        let preview = if builder.flags().iter().any(|flag| flag == PREVIEW) { WITH_PREVIEW } else { &[] };
-        let javac = jvm(&java, &support, &[SHORT_LIVED, preview].concat(), "TestCompiler")
+        let (support, (preview, artifact)) = (support(builder)?, preview(builder));
+        let javac = jvm(&builder.toolchain().program, &support, &[SHORT_LIVED, preview].concat(), "TestCompiler")
             .with([OUTPUT_FOLDER.into(), trusted, others])
             .with(JAVAC_OPTIONS)
             .with(builder.flags());
         builder.run(&javac.with(["--"]).with([&driver]).with(sources.iter().map(|source| &source.path)))?;
-        Ok(Artifact { options: preview.iter().map(ToString::to_string).collect(), ..Artifact::default() })
+        Ok(artifact)
     }
 }
 

@@ -3,7 +3,7 @@
 //! Entries are named by a hash of all that went into them, and no program can reach the folder. The
 //! cache only saves time, so every failure to use it is ignored.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
@@ -16,11 +16,18 @@ use crate::run::sandbox::tree;
 
 const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 60 * 60);
 
+/// A shortcut costs about as much to make as it saves this many builds.
+const ASKED_BEFORE_MADE: usize = 3;
+/// Each may take tens of megabytes.
+const MOST_SHORTCUTS: usize = 16;
+
 pub struct Cache {
     pub folder: Option<PathBuf>,
     pub keeps_builds: bool,
     pruned: Once,
     unpacked: Mutex<HashSet<String>>,
+    /// How often each shortcut has been asked for in vain.
+    asked: Mutex<HashMap<String, usize>>,
 }
 
 impl Cache {
@@ -32,7 +39,7 @@ impl Cache {
             // Under `sudo` the home may be another user's, who must not choose what root runs.
             folder.metadata().is_ok_and(|found| found.uid() == rustix::process::geteuid().as_raw())
         });
-        Self { folder, keeps_builds, pruned: Once::new(), unpacked: Mutex::default() }
+        Self { folder, keeps_builds, pruned: Once::new(), unpacked: Mutex::default(), asked: Mutex::default() }
     }
 
     /// The folder of an entry, if it is there.
@@ -49,6 +56,17 @@ impl Cache {
         {
             let _ = fs::rename(draft.path(), folder.join(key));
         }
+    }
+
+    /// Whether a shortcut is there, or is now worth making. That is tried only once.
+    pub fn has_or_wants(&self, key: &str) -> bool {
+        if lock(&self.unpacked).contains(key) || self.find(key).is_some() {
+            return true;
+        }
+        let mut asked = lock(&self.asked);
+        let made = asked.values().filter(|times| **times >= ASKED_BEFORE_MADE).count();
+        made < MOST_SHORTCUTS
+            && *asked.entry(key.into()).and_modify(|times| *times += 1).or_insert(1) == ASKED_BEFORE_MADE
     }
 
     /// Gives a folder in `scratch` that holds an entry's files. It is filled once: from the cache, or else by `make`.

@@ -41,10 +41,8 @@ impl Program {
     pub(super) fn build(build: Build<'_>) -> Result<Self, BuildError> {
         let Build { starter, cache, installation, source, flags, inspection, tests } = build;
         // An unconfined compiler may have read what a confined one cannot, so the two never share a build.
-        let settings = format!(
-            "{:?}",
-            (&installation.stamp, starter.sandbox.layers.seccomp, flags, inspection, source.entry, &source.provided)
-        );
+        let made_by = (&installation.stamp, starter.sandbox.layers.seccomp, starter.takes_shortcuts);
+        let settings = format!("{:?}", (made_by, flags, inspection, source.entry, &source.provided));
         let files = source.files.iter().flat_map(|file| [file.path.as_os_str().as_encoded_bytes(), &file.bytes]);
         let key = digest([digest([settings.as_bytes()].into_iter().chain(files)), format!("{tests:?}")]);
         if let Some(program) = Self::restore(build, &key) {

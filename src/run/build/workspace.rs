@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::cache::Cache;
@@ -42,6 +43,8 @@ pub struct Workspace<'a> {
     pub cell: CellInUse<'a>,
     /// The name of the support files that the language has asked for.
     pub support: Option<String>,
+    /// The name of the files that the next commands may read.
+    readable: Option<String>,
     pub cpu: Duration,
     said: String,
 }
@@ -53,7 +56,34 @@ impl<'a> Workspace<'a> {
         // What a student hands in under the output's name must not pass for a build.
         cell.fill_work(files.iter().filter(|file| !file.path.starts_with(OUTPUT_FOLDER)))?;
         tree::create_folder(&cell.work.join(OUTPUT_FOLDER), 0o755)?;
-        Ok(Self { build, cell, support: None, cpu: Duration::ZERO, said: String::new() })
+        Ok(Self { build, cell, support: None, readable: None, cpu: Duration::ZERO, said: String::new() })
+    }
+
+    fn key_of(&self, sources: &[(&str, &str)], commands: &[CommandLine]) -> String {
+        let made_by = format!("{:?}", (&self.build.installation.stamp, commands));
+        digest(sources.iter().flat_map(|&(name, text)| [name, text]).chain([&*made_by]))
+    }
+
+    fn unpack(
+        &mut self,
+        key: String,
+        sources: &[(&str, &str)],
+        commands: &[CommandLine],
+    ) -> Result<PathBuf, BuildError> {
+        let folder = self.build.cache.unpack(&key, &self.build.starter.sandbox.scratch.path, || {
+            let file =
+                |&(name, text): &(&str, &str)| File { path: name.into(), bytes: steer::with_layout(text).into() };
+            let files: Vec<_> = sources.iter().map(file).collect();
+            if commands.is_empty() {
+                return Ok(files);
+            }
+            let mut workspace = Workspace::new(self.build, &files)?;
+            // These are the grader's own files, so no failure here is the student's.
+            commands.iter().try_for_each(|command| workspace.run(command)).map_err(io::Error::other)?;
+            Ok(tree::read_all(&workspace.cell.work)?)
+        })?;
+        self.readable = Some(key);
+        Ok(folder)
     }
 }
 
@@ -91,7 +121,7 @@ impl Builder for Workspace<'_> {
         let launch =
             Launch { limits: LIMITS, env: vec![("GRADER_BUILD".into(), OUTPUT_FOLDER.into())], ..Launch::default() };
         let Build { starter, installation, .. } = self.build;
-        let support = self.support.as_ref().map(|key| starter.sandbox.scratch.path.join(key));
+        let support = self.readable.as_ref().map(|key| starter.sandbox.scratch.path.join(key));
         let job = Job { installation, command, support: support.as_deref(), launch: &launch };
         starter.runtimes.start_in_other_cells(&starter.sandbox, &job);
         let session = starter.start(Box::new(&mut *self.cell), &job);
@@ -124,21 +154,22 @@ impl Builder for Workspace<'_> {
     }
 
     fn support(&mut self, sources: &[(&str, &str)], commands: &[CommandLine]) -> Result<PathBuf, BuildError> {
-        let Build { starter, cache, installation, .. } = self.build;
-        let key = digest(sources.iter().flat_map(|&(name, text)| [name, text]).chain([&*installation.stamp]));
-        let folder = cache.unpack(&key, &starter.sandbox.scratch.path, || {
-            let file =
-                |&(name, text): &(&str, &str)| File { path: name.into(), bytes: steer::with_layout(text).into() };
-            let files: Vec<_> = sources.iter().map(file).collect();
-            if commands.is_empty() {
-                return Ok(files);
-            }
-            let mut workspace = Workspace::new(self.build, &files)?;
-            // These are the grader's own files, so no failure here is the student's.
-            commands.iter().try_for_each(|command| workspace.run(command)).map_err(io::Error::other)?;
-            Ok(tree::read_all(&workspace.cell.work)?)
-        })?;
-        self.support = Some(key);
-        Ok(folder)
+        let key = self.key_of(sources, commands);
+        self.support = Some(key.clone());
+        self.unpack(key, sources, commands)
+    }
+
+    fn shortcut(&mut self, sources: &[(&str, &str)], commands: &[CommandLine]) -> Option<PathBuf> {
+        let key = self.key_of(sources, commands);
+        (self.takes_shortcuts() && self.build.cache.has_or_wants(&key))
+            .then(|| self.unpack(key, sources, commands).ok())?
+    }
+
+    fn takes_shortcuts(&self) -> bool {
+        self.build.starter.takes_shortcuts
+    }
+
+    fn is_one_of_many(&self) -> bool {
+        self.build.installation.has_built.swap(true, Relaxed)
     }
 }

@@ -1,7 +1,6 @@
 //! What the sandbox is asked to run.
 
 use std::path::Path;
-
 use std::sync::atomic::AtomicBool;
 
 use super::files::Grant;
@@ -33,4 +32,5 @@ pub struct Installation {
     pub is_private: bool,
     /// A new runtime of this language has failed to fork, so no more are tried.
     pub cannot_fork: AtomicBool,
+    pub has_built: AtomicBool,
 }

@@ -29,9 +29,9 @@ pub struct WarmRuntimes {
 }
 
 impl WarmRuntimes {
-    pub fn new(cold: bool) -> Self {
+    pub fn new(is_wanted: bool) -> Self {
         // A warm runtime waits for its forks by handle, which older kernels and gVisor lack.
-        Self { enabled: !cold && pidfd_open(getpid(), PidfdFlags::empty()).is_ok(), ..Self::default() }
+        Self { enabled: is_wanted && pidfd_open(getpid(), PidfdFlags::empty()).is_ok(), ..Self::default() }
     }
 
     pub fn expect_at_once(&self, runs: usize) {
@@ -71,7 +71,8 @@ impl WarmRuntimes {
 
     /// While a build waits for its runtime, the runs to come start theirs on the other cores.
     pub fn start_in_other_cells(&self, sandbox: &Sandbox, job: &Job<'_>) {
-        let others = if self.may_fork(job) { self.expected_at_once.swap(0, Relaxed).saturating_sub(1) } else { 0 };
+        let expected = self.expected_at_once.swap(0, Relaxed);
+        let others = if self.may_fork(job) { expected.saturating_sub(1) } else { 0 };
         let cells: Vec<_> = (0..others).flat_map(|_| sandbox.take_cell(None)).collect();
         for cell in cells.into_iter().filter(|cell| lock(&self.kept).get(&cell.number).is_none_or(Vec::is_empty)) {
             let started = WarmRuntime::start(sandbox, &cell, job);

@@ -27,20 +27,47 @@ import javax.tools.ToolProvider;
 /**
  * Compiles a program whatever its files are called, and writes it twice: as it is, and steered.
  *
- * <p>Arguments: the output folder, javac's options, {@code --}, then the sources with the entry first.
+ * <p>Its argument names a file. That holds, with NUL between them: the output folder, javac's options, {@code --}, then
+ * the sources with the entry first.
  */
 public final class Compiler {
+    /** Enough for the JVM's quick compiler to compile javac's busiest parts. */
+    private static final int REHEARSALS = Integer.getInteger("r", 4);
+    private static final String SAMPLE = "import java.util.*; import java.io.*; public class Sample {"
+        + " static int size(List<String> all) { int sum = 0; for (String it : all) sum += it.length(); return sum; }"
+        + " public static void main(String[] args) throws IOException { Scanner in = new Scanner(System.in);"
+        + " List<String> all = new ArrayList<>(); while (in.hasNext()) all.add(in.nextLine().trim());"
+        + " try { System.out.printf(\"%f\", size(all) > 0 ? Math.random() : 0); } catch (Exception error) { }"
+        + " all.forEach(it -> System.out.println(it + 1)); } }";
+
     private Compiler() {}
 
     public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
-        List<String> args = List.of(arguments);
+        if (WarmStart.isWanted()) {
+            for (int turn = 0; turn < REHEARSALS; turn++) {
+                List<Source> sample = List.of(new Source("Sample.java", SAMPLE));
+                build(sample, List.of("-proc:none", "-g"), Libraries.NONE, "/dev/null", "/dev/null");
+            }
+            WarmStart.awaitRun();
+        }
+        build(List.of(Files.readString(Path.of(arguments[0])).split("\0")));
+    }
+
+    static void build(List<String> args) throws IOException, ReflectiveOperationException {
         int separator = args.indexOf("--");
         List<Source> sources = new ArrayList<>();
         for (String name : args.subList(separator + 1, args.size())) {
-            sources.add(new Source(name));
+            sources.add(new Source(name, Files.readString(Path.of(name))));
         }
-        Libraries libraries = new Libraries(args.get(0), false);
-        List<Output> outputs = compile(sources, args.subList(1, separator), libraries.classPath());
+        String folder = args.get(0);
+        Libraries libraries = new Libraries(folder, false);
+        build(sources, args.subList(1, separator), libraries, folder + "/plain", folder + "/steered");
+    }
+
+    private static void build(
+            List<Source> sources, List<String> options, Libraries libraries, String plainFile, String steeredFile)
+            throws IOException, ReflectiveOperationException {
+        List<Output> outputs = compile(sources, options, libraries.classPath());
 
         Program unordered = new Program(bytesOf(outputs), libraries);
         for (Output output : outputs) {
@@ -52,12 +79,12 @@ public final class Compiler {
             .thenComparing(output -> output.className.contains("$")));
 
         Map<String, byte[]> classes = bytesOf(outputs);
-        new Program(classes).write(args.get(0) + "/plain");
+        new Program(classes).write(plainFile);
         Rewriter rewriter = new Rewriter(unordered);
         for (Map.Entry<String, byte[]> entry : classes.entrySet()) {
             entry.setValue(rewriter.rewrite(entry.getValue()));
         }
-        new Program(classes).write(args.get(0) + "/steered");
+        new Program(classes).write(steeredFile);
     }
 
     private static List<Output> compile(List<Source> sources, List<String> options, List<File> classPath)
@@ -95,11 +122,13 @@ public final class Compiler {
 
     private static final class Source extends SimpleJavaFileObject {
         private final String name;
+        private final String text;
         boolean isParsed;
 
-        Source(String name) {
+        Source(String name, String text) {
             super(new File(name).toURI(), Kind.SOURCE);
             this.name = name;
+            this.text = text;
         }
 
         /**
@@ -121,8 +150,8 @@ public final class Compiler {
         }
 
         @Override
-        public CharSequence getCharContent(boolean ignoreEncodingErrors) throws IOException {
-            return Files.readString(Path.of(name));
+        public CharSequence getCharContent(boolean ignoreEncodingErrors) {
+            return text;
         }
 
         /** Lets a public class lie in a file of any name. */

@@ -29,7 +29,11 @@ public final class Launcher {
             fixOrderOfImmutableCollections();
         }
         try {
-            run(steered, WarmStart.isWanted() ? WarmStart.awaitRun(steered) : arguments);
+            boolean isWarm = WarmStart.isWanted();
+            if (isWarm) {
+                Rehearsal.perform(steered ? "/dev/zero" : null);
+            }
+            run(steered, isWarm ? WarmStart.awaitRun() : arguments);
         } catch (InvocationTargetException thrown) {
             throw withoutOurFrames(thrown.getCause());
         } catch (LinkageError | OutOfMemoryError thrown) {

@@ -52,7 +52,7 @@ public final class Rehearsal {
 
     /** Takes the compiler's arguments, and loads every class that the shared archive should hold. */
     public static void main(String[] arguments) throws IOException, ReflectiveOperationException, InterruptedException {
-        Compiler.main(arguments);
+        Compiler.build(List.of(arguments));
         perform(Files.write(Path.of(arguments[0], "zeros"), new byte[ENOUGH_ZEROS]).toString());
     }
 

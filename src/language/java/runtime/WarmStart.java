@@ -26,8 +26,7 @@ final class WarmStart {
     }
 
     /** Returns once in each fork, with that run's arguments. */
-    static String[] awaitRun(boolean steered) throws IOException, ReflectiveOperationException, InterruptedException {
-        Rehearsal.perform(steered ? "/dev/zero" : null);
+    static String[] awaitRun() throws IOException {
         String run = Files.readSymbolicLink(Path.of("/grader/next-run-with-threads")).toString();
         String[] arguments = run.substring(run.indexOf('\u001e') + 1).split("\u001f", -1);
         return Arrays.copyOf(arguments, arguments.length - 1);
