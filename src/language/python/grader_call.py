@@ -11,7 +11,7 @@ import grader_depth
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from types import FrameType
+    from types import FrameType, ModuleType
     from typing import Any, NoReturn
 
 DEEPEST_VALUE = 64
@@ -48,10 +48,18 @@ class NoInput(io.StringIO):
     readline = readlines = __next__ = read
 
 
+def read(path: str) -> bytes:
+    """A file object would have a fork copy many more pages."""
+    file, data = os.open(path, os.O_RDONLY), b""
+    while block := os.read(file, 4096 + len(data)):
+        data += block
+    os.close(file)
+    return data
+
+
 def load(path: str, namespace: "dict[str, Any]") -> "BaseException | None":
     """Run each top-level statement, going on past those that fail. Return the first error."""
-    with open(path, "rb") as file:
-        tree: Any = compile(file.read(), path, "exec", ONLY_AST, dont_inherit=True)
+    tree: Any = compile(read(path), path, "exec", ONLY_AST, dont_inherit=True)
     first_error = None
     flags = 0
     defined = {}
@@ -181,7 +189,6 @@ class ProgramNames(dict):  # type: ignore[type-arg]
 def run_code(path: str, namespace: "dict[str, Any]", code: str) -> "dict[str, object]":
     """Run a case's lines among the program's names. The last gives the value, if it is an expression."""
     load_error = load_silently(path, namespace)
-    sys.modules.setdefault(os.path.splitext(os.path.basename(path))[0], sys.modules["submission"])
     names = {"__builtins__": ProgramNames(namespace), "__name__": "case"}
     grader_depth.count_from_caller(executes=True)
     tree: Any = compile(code, CASE_FILE, "exec", ONLY_AST, dont_inherit=True)
@@ -229,20 +236,24 @@ def outcome(path: str, namespace: "dict[str, Any]", request: "dict[str, Any]") -
         raise load_error if isinstance(load_error, ImportError) else error from None
 
 
-def call(exchange: str, path: str, module: object) -> None:
-    with open(exchange, encoding="utf-8") as file:
-        request = decode(file.read())
-    namespace = vars(module)
+def call(exchange: str, path: str, module: "ModuleType") -> None:
+    request, namespace = decode(read(exchange).decode()), vars(module)
+    code, result = request["code"], ""
     namespace["__name__"] = "submission"
-    sys.modules["submission"] = sys.modules["__main__"]
-    result = ""
+    # A case may import the program by its file's name.
+    stem = path.rpartition("/")[2].rpartition(".")[0]
+    names = {"submission", stem} if code and stem not in sys.modules else {"submission"}
+    for name in names:
+        sys.modules[name] = module
     try:
-        code = request["code"]
         result = encode(run_code(path, namespace, code) if code else outcome(path, namespace, request))
     except (Exception, SystemExit) as error:
         result = encode({"raised": raised(error)})
         raise
     finally:
-        del sys.modules["submission"]
-        with open(exchange, "w", encoding="utf-8") as file:
-            file.write(result)
+        for name in names:
+            sys.modules.pop(name, None)
+        # Emptying the file first would make the file system write it to the disk.
+        file = os.open(exchange, os.O_WRONLY)
+        os.ftruncate(file, os.write(file, result.encode()))
+        os.close(file)

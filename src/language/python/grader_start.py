@@ -124,12 +124,7 @@ class Launcher:
         return given, arguments.split("\x1f")[:-1]
 
     def run(self, variables: "dict[str, str]", arguments: "list[str]") -> None:
-        file = os.open(CODE, os.O_RDONLY)
-        data = b""
-        while block := os.read(file, 65536):
-            data += block
-        os.close(file)
-        code, subfolder = marshal.loads(data)
+        code, subfolder = marshal.loads(grader_call.read(CODE))
         sys.argv = [code.co_filename, *arguments]
         if "GRADER_TESTS" in variables:
             import grader_tests

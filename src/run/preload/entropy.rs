@@ -6,7 +6,7 @@ use core::ffi::{CStr, c_char, c_int, c_long, c_uint, c_void};
 use core::sync::atomic::Ordering::Relaxed;
 
 use crate::shared::steering::{DRAW_COUNT, ENTROPY_COUNT, FIRST_SLOT, SLOT_WORDS, SLOTS};
-use crate::shared::sys::{close, getpgrp, pipe, write};
+use crate::shared::sys::{close, fdopen, getpgrp, pipe, write};
 use crate::steering::{SteeringWords, scrambled, words};
 use crate::terminal::open_or_stand_in;
 use crate::{forward, refusals};
@@ -14,10 +14,6 @@ use crate::{forward, refusals};
 const RAND_BOUND: u64 = 1 << 31;
 /// These bits of `open`'s flags are 0 for reading only. Runtimes try to read much that they can do without.
 const ACCESS_MODE: c_int = 3;
-
-unsafe extern "C" {
-    fn fdopen(descriptor: c_int, mode: *const c_char) -> *mut c_void;
-}
 
 fn next(words: &SteeringWords) -> u64 {
     scrambled(words, words[ENTROPY_COUNT].fetch_add(1, Relaxed))

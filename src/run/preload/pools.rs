@@ -7,7 +7,7 @@ use core::ffi::{CStr, c_char, c_int, c_long, c_uint};
 use core::ptr::null_mut;
 
 use crate::forward;
-use crate::shared::sys::{__errno_location, close, errno, getenv, open, snprintf, thread_id};
+use crate::shared::sys::{__errno_location, close, errno, getenv, open, snprintf, thread_id, unlink};
 
 const O_RDWR: c_int = 2;
 const O_CREAT: c_int = 0o100;
@@ -21,7 +21,7 @@ const MOST_CORES: usize = 4;
 
 unsafe extern "C" {
     fn link(from: *const c_char, to: *const c_char) -> c_int;
-    fn unlink(path: *const c_char) -> c_int;
+
     safe fn ftruncate(file: c_int, length: i64) -> c_int;
     fn munmap(at: *mut u8, length: usize) -> c_int;
     fn sem_init(semaphore: *mut u8, shared: c_int, value: c_uint) -> c_int;

@@ -7,7 +7,7 @@
 use core::ffi::{CStr, c_char, c_int, c_long, c_ulong};
 use core::ptr::null;
 
-use crate::shared::sys::{checked, close, errno, getpgrp, prctl, syscall};
+use crate::shared::sys::{checked, close, getpgrp, prctl, syscall};
 use crate::shared::warm::{ChildReport, DESCRIPTORS, ForkRequest, PAYLOAD_BYTES, SOCKET};
 use crate::threaded::ParkedRuntime;
 use crate::{forward, real, steering};
@@ -76,25 +76,25 @@ unsafe extern "C" fn readlink(path: *const c_char, answer: *mut u8, room: usize)
 }
 
 /// Returns only in a fork, with the descriptors that came with its request.
+///
+/// Each fork is made ahead and takes its own request, so forking overlaps with the grader's work between two runs.
 fn serve(request: &mut ForkRequest, parked: Option<&ParkedRuntime>) -> [c_int; DESCRIPTORS] {
     set_inspectable(false);
     let mut previous = None;
     loop {
-        let descriptors = receive(request);
-        // The last fork is reaped only now, so that its number stays its own while the grader signals its group.
-        if let Some(child) = previous {
-            let _ = ChildReport::wait_for(child, true);
-        }
         // SAFETY: a runtime that asks for a plain fork has no other threads.
         let child = parked.map_or_else(|| unsafe { fork() }, ParkedRuntime::fork);
         if child == 0 {
-            return descriptors;
+            return receive(request);
         }
-        let failure = ChildReport { errno: errno(), ..ChildReport::default() };
-        // SAFETY: they were received above, and only the fork needs them.
-        unsafe { close_all(descriptors) };
-        previous = (child > 0).then_some(child);
-        reply(&previous.map_or(failure, supervise));
+        // With the runtime gone, the grader starts its runs another way.
+        if child < 0 || !reply(&supervise(child)) {
+            _exit(0);
+        }
+        // A fork is reaped only after the next has run, so its number stays its own while the grader signals its group.
+        if let Some(earlier) = previous.replace(child) {
+            let _ = ChildReport::wait_for(earlier, true);
+        }
     }
 }
 
@@ -123,7 +123,7 @@ fn confine(request: &mut ForkRequest, descriptors: [c_int; DESCRIPTORS], parked:
         _exit(1);
     }
     // SAFETY: only this file uses these descriptors, and it has finished with them.
-    unsafe { close_all(descriptors.into_iter().chain([SOCKET])) };
+    descriptors.into_iter().chain([SOCKET]).for_each(|descriptor| _ = unsafe { close(descriptor) });
 }
 
 /// Waits until the fork ends or the grader goes, and ends the fork's whole group.
@@ -132,7 +132,7 @@ fn supervise(child: c_int) -> ChildReport {
     // SAFETY: the call takes only numbers, `poll` is given a list of two, and `handle` is opened here.
     unsafe {
         let handle = syscall(PIDFD_OPEN, c_long::from(child), 0 as c_long) as c_int;
-        let mut watched = [PollRequest(handle, 1, 0), PollRequest(SOCKET, 1, 0)];
+        let mut watched = [PollRequest(handle, 1, 0), PollRequest(SOCKET, 0, 0)];
         let mut poll = || real!(poll(watched.as_mut_ptr() => *mut PollRequest, 2 => c_ulong, -1 => c_int) -> c_int);
         while handle >= 0 && checked(poll()) == Err(INTERRUPTED) {}
         close(handle);
@@ -145,10 +145,11 @@ fn supervise(child: c_int) -> ChildReport {
     attempts.find(|report| !matches!(report, Err(INTERRUPTED))).and_then(Result::ok).unwrap_or_default()
 }
 
-fn reply(reply: &ChildReport) {
+/// Gives whether the grader is still there.
+fn reply(reply: &ChildReport) -> bool {
     const NO_SIGNAL: c_int = 0x4000;
     // SAFETY: the length is the reply's.
-    unsafe { send(SOCKET, reply, size_of::<ChildReport>(), NO_SIGNAL) };
+    unsafe { send(SOCKET, reply, size_of::<ChildReport>(), NO_SIGNAL) > 0 }
 }
 
 /// A fork must not read the runtime that it came from, while the grader must be able to watch the fork.
@@ -175,11 +176,4 @@ unsafe fn export_variables(payload: &mut [u8]) {
         all.take(PAYLOAD_BYTES - 1).enumerate().for_each(|(index, variable)| ENVIRONMENT[index] = variable);
         environ = (&raw const ENVIRONMENT).cast();
     }
-}
-
-/// # Safety
-/// Nothing may use these descriptors afterwards.
-unsafe fn close_all(descriptors: impl IntoIterator<Item = c_int>) {
-    // SAFETY: the caller's promise.
-    descriptors.into_iter().for_each(|descriptor| _ = unsafe { close(descriptor) });
 }

@@ -1,17 +1,17 @@
 //! The steering file, mapped into the program.
 
-use core::ffi::{c_char, c_int};
+use core::ffi::c_int;
 use core::sync::atomic::{AtomicPtr, AtomicU64, Ordering::Relaxed};
 
 use crate::shared::steering::{self, WORDS};
-use crate::shared::sys::{close, getenv};
+use crate::shared::sys::{CURRENT_FOLDER, close, getenv, openat};
 
 pub type SteeringWords = [AtomicU64; WORDS];
 
 static MAPPED: AtomicPtr<SteeringWords> = AtomicPtr::new(core::ptr::null_mut());
 
 unsafe extern "C" {
-    fn openat(folder: c_int, path: *const c_char, flags: c_int, ...) -> c_int;
+
     pub fn mmap(at: usize, length: usize, access: c_int, flags: c_int, file: c_int, offset: i64) -> *mut SteeringWords;
 }
 
@@ -28,7 +28,6 @@ extern "C" fn at_load() {
 
 /// Starts steering, if the environment names a steering file.
 pub fn begin() {
-    const CURRENT_FOLDER: c_int = -100;
     const READ_AND_WRITE: (c_int, c_int) = (2, 3);
     const SHARED: c_int = 1;
     // SAFETY: `getenv` gives null or a C string, `file` is opened here, and the mapping is checked before it is kept.

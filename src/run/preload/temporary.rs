@@ -3,12 +3,7 @@
 use core::ffi::{c_char, c_int, c_uint, c_void};
 
 use crate::refusals::mkstemp;
-use crate::shared::sys::{getenv, snprintf};
-
-unsafe extern "C" {
-    fn unlink(path: *const c_char) -> c_int;
-    fn fdopen(descriptor: c_int, mode: *const c_char) -> *mut c_void;
-}
+use crate::shared::sys::{fdopen, getenv, snprintf, unlink};
 
 fn unnamed_file() -> c_int {
     let mut path = [0; 1024];

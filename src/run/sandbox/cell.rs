@@ -45,6 +45,8 @@ pub struct Cell {
     given_bytes: u64,
     /// How long to leave a new program alone before the first look, going by the last one here.
     pub first_delay: Duration,
+    /// The last program here ended by itself after its last line of input.
+    pub ends_with_input: bool,
 }
 
 impl Cell {

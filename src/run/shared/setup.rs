@@ -4,7 +4,7 @@
 
 use core::ffi::{c_int, c_long, c_ulong};
 
-use super::sys::{checked, close, ioctl, open, prctl, syscall};
+use super::sys::{CURRENT_FOLDER, checked, close, ioctl, openat, prctl, syscall};
 
 pub const LONGEST_FILTER: usize = 256;
 /// Placeholders in a filter for the process's own id and its group, which are known only after the fork.
@@ -96,7 +96,7 @@ impl ChildSetup {
         // SAFETY: the path ends in NUL, the rule has the kernel's layout, and `own` is opened here.
         unsafe {
             // Only the process itself can name its own part of /proc, which runtimes read.
-            let own = checked(open(c"/proc/self".as_ptr(), O_PATH))? as c_int;
+            let own = checked(openat(CURRENT_FOLDER, c"/proc/self".as_ptr(), O_PATH))? as c_int;
             let rule = PathBeneath(READ_FILES_AND_FOLDERS, own);
             checked(syscall(LANDLOCK_ADD_RULE, self.rules as c_long, 1 as c_long, &raw const rule, 0 as c_long))?;
             close(own);

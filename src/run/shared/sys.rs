@@ -1,17 +1,22 @@
 //! Functions of the C library, for code that cannot use the `libc` crate.
 
-use core::ffi::{c_char, c_int, c_long, c_ulong};
+use core::ffi::{c_char, c_int, c_long, c_ulong, c_void};
+
+pub const CURRENT_FOLDER: c_int = -100;
 
 unsafe extern "C" {
     pub fn close(descriptor: c_int) -> c_int;
+    pub fn fdopen(descriptor: c_int, mode: *const c_char) -> *mut c_void;
     pub fn getenv(name: *const c_char) -> *const c_char;
     pub safe fn getpgrp() -> c_int;
     pub fn ioctl(descriptor: c_int, request: c_ulong, ...) -> c_int;
     pub fn open(path: *const c_char, flags: c_int, ...) -> c_int;
+    pub fn openat(folder: c_int, path: *const c_char, flags: c_int, ...) -> c_int;
     pub safe fn pipe(ends: &mut [c_int; 2]) -> c_int;
     pub fn prctl(option: c_int, ...) -> c_int;
     pub fn snprintf(text: *mut c_char, room: usize, format: *const c_char, ...) -> c_int;
     pub fn syscall(number: c_long, ...) -> c_long;
+    pub fn unlink(path: *const c_char) -> c_int;
     pub fn write(descriptor: c_int, bytes: *const u8, length: usize) -> isize;
     pub safe fn __errno_location() -> *mut c_int;
 }

@@ -27,7 +27,11 @@ impl Session<'_> {
             }
             if self.terminal.input_mode()? == InputMode::Lines {
                 // It wanted only those keys. A person would not go on to answer its next question with a bare Enter.
-                return if rest.is_empty() { Ok(()) } else { self.deliver(&[rest, b"\n"].concat()) };
+                return if rest.is_empty() {
+                    Ok(())
+                } else {
+                    self.deliver(&[rest, b"\n"].concat(), Pace::BetweenLines)
+                };
             }
         }
         let enter = self.turn().stdout.len();

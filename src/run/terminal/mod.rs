@@ -33,6 +33,7 @@ const LONGEST_FREE_SLEEP: Duration = Duration::from_secs(30 * 24 * 3600);
 /// The same for a program that is known to poll the keyboard.
 pub const SILENCE: (Duration, Duration) = (Duration::from_millis(600), Duration::from_millis(30));
 const SLOWEST_POLL: Duration = Duration::from_millis(250);
+const USUAL_ENDING: Duration = Duration::from_millis(2);
 const FULL_BUFFER: usize = 2048;
 const UNSEEN_WAIT: &str = "this machine does not show whether the program is waiting for input or for something else";
 
@@ -41,6 +42,8 @@ enum Pace {
     /// The next key belongs to the same line, so it need not wait for a timer of the program's to run out.
     WithinLine,
     BetweenLines,
+    /// The program is likely to end now, so looking at it would only hold it up.
+    LastLine,
 }
 
 /// A running program. Between calls it is either waiting for input or has ended.
@@ -109,7 +112,7 @@ impl<'a> Session<'a> {
     /// Types a line of any length and Enter, and returns at the next wait or the end.
     /// In a steered run the line takes two to four seconds, fixed by the seed and the turn.
     pub fn type_line(&mut self, line: &[u8]) -> Result<(), RunError> {
-        self.type_text(&[line, b"\n"].concat())
+        self.type_text(&[line, b"\n"].concat(), Pace::BetweenLines)
     }
 
     /// Sends end of input, and returns at the next wait or the end.
@@ -145,8 +148,8 @@ impl<'a> Session<'a> {
         self.steering.as_ref().map(SteeringFile::draws).unwrap_or_default()
     }
 
-    fn type_text(&mut self, text: &[u8]) -> Result<(), RunError> {
-        if self.next_turn(Typed::Text(text.to_vec())) { self.deliver(text) } else { Ok(()) }
+    fn type_text(&mut self, text: &[u8], pace: Pace) -> Result<(), RunError> {
+        if self.next_turn(Typed::Text(text.to_vec())) { self.deliver(text, pace) } else { Ok(()) }
     }
 
     /// Sends many lines without waiting between them. `false` if the program reads key by key.
@@ -158,7 +161,7 @@ impl<'a> Session<'a> {
         self.follow(&text[..last_line])?;
         if self.ending.is_none() {
             self.terminal.set_modes(&by_line)?;
-            self.deliver(&text[last_line..])?;
+            self.deliver(&text[last_line..], Pace::BetweenLines)?;
         }
         Ok(true)
     }
@@ -180,9 +183,9 @@ impl<'a> Session<'a> {
         self.turns.last_mut().expect("never empty")
     }
 
-    fn deliver(&mut self, text: &[u8]) -> Result<(), RunError> {
+    fn deliver(&mut self, text: &[u8], pace: Pace) -> Result<(), RunError> {
         match self.terminal.input_mode()? {
-            InputMode::Lines => self.follow(&self.terminal.keys_for(text)?),
+            InputMode::Lines => self.follow_at(&self.terminal.keys_for(text)?, pace),
             mode => text.lines().try_for_each(|line| self.type_keys(line, mode)),
         }
     }
@@ -201,6 +204,12 @@ impl<'a> Session<'a> {
         let (mut listening_since, mut silent_since) = (None, started);
         let mut on_a_guess = self.watcher.is_guess && !keys.is_empty();
         self.watcher.stirred();
+        if pace == Pace::LastLine {
+            keys = self.terminal.press(keys)?;
+            if self.exits_within(USUAL_ENDING)? {
+                return self.end(None);
+            }
+        }
         loop {
             if !keys.is_empty() {
                 keys = self.terminal.press(keys)?;
@@ -276,6 +285,12 @@ impl<'a> Session<'a> {
             std::thread::sleep(SLOWEST_POLL / 50);
         }
         Ok(!self.terminal.has_unread_input())
+    }
+
+    fn exits_within(&self, time: Duration) -> io::Result<bool> {
+        let mut exit =
+            Vec::from_iter(self.process.parent.exit_handle().map(|it| PollFd::from_borrowed_fd(it, PollFlags::IN)));
+        Ok(rustix::io::retry_on_intr(|| rustix::event::poll(&mut exit, Timespec::try_from(time).ok().as_ref()))? > 0)
     }
 
     /// Gives whether there is output, and whether the program has exited.

@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use super::Session;
+use super::{Pace, Session};
 use crate::run::{Ending, RunError, Transcript};
 
 /// After this many lines, a program that shows no prompts gets the rest at once.
@@ -34,9 +34,11 @@ pub fn type_all(mut session: Session<'_>, script: Script<'_>) -> Result<Transcri
         {
             break;
         }
-        session.type_text(line)?;
         input = &input[line.len()..];
+        let is_last = input.is_empty() && session.cell.ends_with_input;
+        session.type_text(line, if is_last { Pace::LastLine } else { Pace::BetweenLines })?;
     }
+    session.cell.ends_with_input = session.ending.is_some();
     if part_way {
         return session.finish();
     }
