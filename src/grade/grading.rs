@@ -12,7 +12,7 @@ use super::setup::ArgumentsBy;
 use super::unit_tests;
 use crate::exercise::{Case, Check};
 use crate::judge::referee::GameLog;
-use crate::judge::{Fault, Finding, Given, NoGrade, Outline, Status, Stretch, Verdict, unbuilt};
+use crate::judge::{Fault, Finding, Given, NoGrade, Outline, Stretch, Verdict, unbuilt};
 use crate::language::{BuildError, Obstacle};
 use crate::run::Runner;
 use crate::score::{Rules, Verdicts};
@@ -120,7 +120,7 @@ impl Grading<'_> {
         }
         let log = GameLog::default();
         let played = own.referee(runner, &program, &plays, &log)?;
-        let failures = played.iter().filter(|it| it.status == Status::Fail || it.obstacle().is_some());
+        let failures = played.iter().filter(|it| it.is_adverse());
         if let Some(cold) = cold
             && !log.repeats(failures.filter_map(|verdict| verdict.finding.as_deref()), cold, &program)?
         {

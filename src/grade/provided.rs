@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::own::OwnPrograms;
 use super::self_test::example;
-use crate::exercise::ProgramRef;
+
 use crate::judge::{Fault, Finding, NoGrade, Status, Verdict, unbuilt};
 use crate::language::syntax_tree::parse;
 use crate::language::{Diagnosis, File, Obstacle};
@@ -50,17 +50,14 @@ fn check_without_student(
     at_fault: Option<&File>,
     diagnosis: &Diagnosis,
 ) -> Result<(), NoGrade> {
-    let reference = match &own.exercise.reference {
-        Some(ProgramRef::Path(path)) => Source::of_reference(path, own.exercise).ok(),
-        _ => None,
-    };
     let is_garbled = |file: &File| {
         let tree = source.language.grammar().and_then(|grammar| parse(&grammar, &file.bytes));
         tree.is_some_and(|tree| tree.root_node().has_error())
     };
     // The example lacks what a driver calls, just as the submission may.
     let example_will_do = !source.is_provided(source.entry()) || at_fault.is_some_and(is_garbled);
-    let stand_in = reference
+    let stand_in = own
+        .reference_source()
         .filter(|reference| reference.language.name() == source.language.name())
         .or_else(|| Some(example(source.language).filter(|_| example_will_do)?.providing(&Wanted::from(own.exercise))));
     let Some(mut stand_in) = stand_in else { return Ok(()) };

@@ -5,10 +5,9 @@ use std::sync::OnceLock;
 use super::scripted::cases::SameMistake;
 use super::{Grader, OwnPrograms, Reference};
 use crate::exercise::{Exercise, ProgramRef};
-use crate::judge::{Fault, NoGrade, Status, Verdict};
+use crate::judge::{Fault, NoGrade, Verdict};
 use crate::language::EXECUTABLE;
 use crate::run::Runner;
-
 use crate::submission::{Source, fingerprint};
 
 pub struct ReferenceCheck<'a> {
@@ -98,7 +97,7 @@ impl<'a> ReferenceCheck<'a> {
 
     /// A question that is left to a person costs no student anything, and so is no reason to stop.
     fn accept(&self, index: usize, verdict: Option<Verdict>) -> Result<(), NoGrade> {
-        let Some(verdict) = verdict.filter(|it| it.status == Status::Fail || it.obstacle().is_some()) else {
+        let Some(verdict) = verdict.filter(Verdict::is_adverse) else {
             return Ok(());
         };
         let case = &self.exercise.cases[index];

@@ -9,7 +9,7 @@ use rand::rngs::SysRng;
 
 use crate::common::grouped;
 use crate::exercise::{Case, Limits, TestSuite};
-use crate::judge::{NoGrade, Status, TestFault, TestResults, Verdict, unbuilt};
+use crate::judge::{NoGrade, TestFault, TestResults, Verdict, unbuilt};
 use crate::language::{File, TestBuild, name_of};
 use crate::run::{Launch, Program, RunError, Runner};
 use crate::score::Verdicts;
@@ -102,8 +102,8 @@ impl<'a> SuiteRun<'a> {
             results => results?,
         };
         let verdicts = results.verdicts();
-        let is_suspect = |verdict: &Verdict| verdict.status == Status::Fail || verdict.obstacle().is_some();
-        if let Some(plain) = plain.filter(|_| verdicts.iter().any(is_suspect)) {
+
+        if let Some(plain) = plain.filter(|_| verdicts.iter().any(Verdict::is_adverse)) {
             let again = self.run(plain, &built, results.to_confirm())?.verdicts();
             if verdicts.iter().zip(&again).any(|(one, other)| one.fault() != other.fault()) {
                 return Ok(None);

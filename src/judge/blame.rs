@@ -41,6 +41,11 @@ impl Verdict {
         if let Some(Fault::Obstructed(obstacle)) = self.fault() { Some(obstacle) } else { None }
     }
 
+    /// Whether it would count against a program, and so must be confirmed.
+    pub fn is_adverse(&self) -> bool {
+        self.status == super::Status::Fail || self.obstacle().is_some()
+    }
+
     /// The fault of the grader or the machine that it shows. No person can settle that, so there is no grade.
     pub fn breakdown(&self) -> Option<RunError> {
         let finding = self.finding.as_ref()?;

@@ -113,7 +113,6 @@ pub struct Artifact {
     /// What a warm runtime should load ahead for this program.
     pub imports: Vec<String>,
     /// What the runtime must be told, because of how the program was compiled.
-    #[serde(default)]
     pub options: Vec<String>,
 }
 

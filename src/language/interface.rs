@@ -1,8 +1,8 @@
 //! What each language must say about itself.
 
-use super::driver::Imports;
 use std::path::{Path, PathBuf};
 
+use super::driver::Imports;
 use super::syntax_tree::Syntax;
 use super::unit_tests::UnitTesting;
 use super::{

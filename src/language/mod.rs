@@ -9,7 +9,6 @@ mod diagnosis;
 pub mod driver;
 mod executable;
 mod file;
-
 mod highlight;
 mod interface;
 mod java;

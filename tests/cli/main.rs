@@ -47,6 +47,7 @@ mod review;
 mod runtimes;
 mod scoring;
 mod several_programs;
+mod shortcuts;
 mod soundness;
 mod source_rules;
 mod steering;

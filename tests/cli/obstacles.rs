@@ -22,6 +22,7 @@ fn a_package_that_is_not_installed_is_for_a_person() {
         ("a.py", "import prettytables.core"),
         ("a.py", "try:\n    import prettytables\nexcept ImportError:\n    print('Install it first.')"),
         ("a.js", "require('prompt-later');"),
+        ("a.js", "try { require('prompt-later'); } catch { console.log('Install it first.'); }"),
         ("a.mjs", "import ask from '@course/ask';"),
         ("Main.java", &java("import edu.course.Ask;", "")),
         ("a.c", "#include <course50.h>\nint main(void) {}"),

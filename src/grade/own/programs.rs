@@ -92,12 +92,15 @@ impl<'a> OwnPrograms<'a> {
         })
     }
 
+    /// `None` unless the reference is a program of the exercise's own that can be read.
+    pub fn reference_source(&self) -> Option<Source> {
+        let Some(ProgramRef::Path(path)) = &self.exercise.reference else { return None };
+        Source::of_reference(path, self.exercise).ok()
+    }
+
     /// `None` when neither the exercise nor a reference shows it.
     pub fn code_language(&self) -> Option<&str> {
-        let of_reference = || match &self.exercise.reference {
-            Some(ProgramRef::Path(path)) => Some(Source::of_reference(path, self.exercise).ok()?.language.name()),
-            _ => None,
-        };
+        let of_reference = || Some(self.reference_source()?.language.name());
         self.exercise.code_language.as_deref().or_else(|| *self.reference_language.get_or_init(of_reference))
     }
 

@@ -5,10 +5,9 @@ use std::sync::Arc;
 use super::OwnPrograms;
 use super::inputs::input_count;
 use crate::common::in_parallel;
-use crate::exercise::{AnswerTables, Expected, Input, ProgramRef};
+use crate::exercise::{AnswerTables, Expected, Input};
 use crate::judge::own_words::{ModelAnswer, Specification, learn};
 use crate::judge::{NoGrade, screen};
-use crate::submission::Source;
 
 /// With more, the answers are texts that the program makes up, and no wording of them is free.
 const MOST_OUTCOMES: usize = 50;
@@ -38,12 +37,11 @@ impl OwnPrograms<'_> {
             let ready = self.ready_input(index, trial, input).map_err(|error| error.in_case(case))?;
             model_answer(ready.input(trial), &ready.expected[0])
         })?;
-        let source = match &self.exercise.reference {
-            // What a students' copy has written is all that it has to go by.
-            None if !self.exercise.answers.is_empty() => return Ok(AnswerTables::default()),
-            Some(ProgramRef::Path(path)) => Source::of_reference(path, self.exercise).ok(),
-            _ => None,
-        };
+        // What a students' copy has written is all that it has to go by.
+        if self.exercise.reference.is_none() && !self.exercise.answers.is_empty() {
+            return Ok(AnswerTables::default());
+        }
+        let source = self.reference_source();
         let code = source.iter().flat_map(|source| source.code()).map(|file| String::from_utf8_lossy(&file.bytes));
         let learned =
             learn(&Vec::from_iter(answers.into_iter().flatten()), &code.collect::<String>(), &self.exercise.answers);

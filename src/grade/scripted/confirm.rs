@@ -3,8 +3,7 @@
 use super::cases::{CaseRunner, SameMistake, ScriptedCase, TimeLimit};
 use super::choice::ScriptedRun;
 use crate::common::in_parallel;
-
-use crate::judge::{Finding, NoGrade, Status};
+use crate::judge::{Finding, NoGrade};
 use crate::run::{Limit, Runner};
 
 struct Failure<'a> {
@@ -24,8 +23,8 @@ pub fn are_confirmed(
     let mut distinct: Vec<Failure<'_>> = Vec::new();
     for (&case, outcome) in cases.iter().zip(&run.outcomes) {
         let (verdict, input) = &outcome.verdicts[run.reading];
-        let is_suspect = verdict.status == Status::Fail || verdict.obstacle().is_some();
-        let Some(finding) = verdict.finding.as_deref().filter(|_| is_suspect) else { continue };
+
+        let Some(finding) = verdict.finding.as_deref().filter(|_| verdict.is_adverse()) else { continue };
         // One symptom may have two causes, where only some of its runs were typed ahead.
         let repeats = |earlier: &Failure<'_>| {
             let both = [(earlier.finding, earlier.case), (finding, case)];

@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use super::cases::{CaseRunner, Outcome, SameMistake, ScriptedCase, TimeLimit};
 use super::choice::ScriptedRun;
 use crate::exercise::{Input, ProgramRef};
-
 use crate::grade::own::Reference;
 use crate::judge::{Finding, NoGrade, Status, Verdict};
 

@@ -6,52 +6,22 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use bstr::ByteSlice;
+
+use super::aid::{Aid, OPENING, PRELUDE};
 use super::reading::Parsed;
 use super::{driver, explain, includes, sanitizers, toolchain, warnings};
 use crate::language::build::NATIVE_OUTPUT;
 use crate::language::syntax_tree::Syntax;
 use crate::language::{BuildError, Builder, CommandLine, File, OUTPUT_FOLDER, SecondBuild};
 
-const PRELUDE: (&str, &str) = (".grader/prelude.h", include_str!("prelude.h"));
 const TRACE: (&str, &str) = (".grader/trace.c", include_str!("trace.c"));
-const OPENING: &str = "grader_opening.h";
+
 /// Filling more than this at every call could make a correct program run out of time.
 const LARGEST_FILLED_FRAME: u64 = 16 << 10;
 const CHECKS: &str = "-fsanitize=address,bounds,integer-divide-by-zero,return,signed-integer-overflow,vla-bound";
 /// Before version 16, Clang asks for this by name. Other compilers would misread it.
 const ALLOW_ZERO: &str = "-enable-trivial-auto-var-init-zero-knowing-it-will-be-removed-from-clang";
-
-/// Something that the grader adds to a build.
-#[derive(Clone, Copy, PartialEq)]
-enum Aid {
-    /// The compiler gives each unset variable a value.
-    FilledVariables,
-    /// See `prelude.h`.
-    Prelude,
-    Sanitizers,
-    /// Stands in for the sanitizers where their library is missing. A bad index then stops the program.
-    Traps,
-    /// The prelude and the headers with which the program opens are compiled once, for all that open alike.
-    PrecompiledOpening,
-    /// It links in a third of the usual linker's time.
-    Gold,
-}
-
-impl Aid {
-    /// Whether it may be why the compiler said this.
-    fn is_named_in(self, error: &str) -> bool {
-        let signs: &[&str] = match self {
-            Self::FilledVariables => &["auto-var-init", "stack-usage", "internal compiler error"],
-            Self::Prelude => &[PRELUDE.0, "__wrap_", "__real_", "--wrap"],
-            Self::Sanitizers => &["sanitize", "asan", "ubsan"],
-            Self::Traps => &["sanitize"],
-            Self::PrecompiledOpening => &[OPENING, "PCH", "precompiled", "internal compiler error"],
-            // Whatever it rejects is left to the usual linker, to accept or to word.
-            Self::Gold => &["collect2", "linker command failed", "fuse-ld"],
-        };
-        signs.iter().any(|sign| error.contains(sign))
-    }
-}
 
 pub struct Compilation {
     dialect: &'static str,
@@ -239,6 +209,9 @@ impl Compilation {
             .then(|| self.precompiled_opening(builder, &compiler, units).unwrap_or(PRELUDE.0.into()));
         let needs_trace = self.inspection.is_some() && !self.aids.contains(&Aid::Sanitizers);
         let rpath = |folder: &Path| ["-Xlinker".into(), "-rpath".into(), "-Xlinker".into(), OsString::from(folder)];
+        // Reading that library takes a while. After a wrong guess, the usual linker is tried with it.
+        let needs_maths =
+            !self.aids.contains(&Aid::Gold) || builder.files().iter().any(|file| file.bytes.contains_str("math"));
         let any_errors = if self.is_clang { "-ferror-limit=0" } else { "-fmax-errors=0" };
         let command = compiler
             .with(["-I.", "-o", NATIVE_OUTPUT])
@@ -254,7 +227,7 @@ impl Compilation {
             .with(&self.flags)
             .with(self.flags_for_causes())
             .with(toolchain::runtime_folders(&tools).flat_map(|folder| rpath(folder)))
-            .with(["-lm"]);
+            .with(needs_maths.then_some("-lm"));
         builder.run(&command)
     }
 

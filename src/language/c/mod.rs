@@ -1,5 +1,6 @@
 //! C and C++, which differ only in their compiler and their grammar.
 
+mod aid;
 mod cause;
 mod compile;
 mod crash;

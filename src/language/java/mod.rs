@@ -123,25 +123,12 @@ impl Language for Java {
     }
 
     fn build(&self, builder: &mut dyn Builder) -> Result<Artifact, BuildError> {
-        let support = support(builder)?;
         let sources = sources::needed(builder);
         let class_path = libraries::class_path(builder);
         if !class_path.is_empty() {
             builder.write(&Path::new(OUTPUT_FOLDER).join("class-path"), class_path.as_bytes())?;
         }
-        for source in &sources {
-            builder.write(&source.path, &source.bytes)?;
-        }
-        let (preview, artifact) = preview(builder);
-        let options = JAVAC_OPTIONS.iter().copied().chain(builder.flags().iter().map(String::as_str));
-        let names = sources.iter().filter_map(|source| source.path.to_str());
-        let arguments: Vec<_> = [OUTPUT_FOLDER].into_iter().chain(options).chain(["--"]).chain(names).collect();
-        builder.write(Path::new(COMPILER_ARGUMENTS), arguments.join("\0").as_bytes())?;
-        let options = [SHORT_LIVED, IN_THE_CURRENT_FOLDER, preview].concat();
-        let javac = jvm(&builder.toolchain().program, &support, &options, "Compiler").with([COMPILER_ARGUMENTS]);
-        // Warming up costs more than one build does.
-        builder.run(&CommandLine { warm: builder.is_one_of_many(), ..javac })?;
-        Ok(artifact)
+        compile(builder, &["program", OUTPUT_FOLDER], &sources)
     }
 
     /// The command names nothing of the student's, so that one warm JVM serves a whole class.
@@ -184,10 +171,20 @@ fn jvm(java: &Path, support: &Path, options: &[&str], class: &str) -> CommandLin
         .with([Path::new("-cp"), support, Path::new(&format!("grader.runtime.{class}"))])
 }
 
-/// The options that the compiler's JVM and the program's both need.
-fn preview(builder: &dyn Builder) -> (&'static [&'static str], Artifact) {
-    let options = if builder.flags().iter().any(|flag| flag == PREVIEW) { WITH_PREVIEW } else { &[] };
-    (options, Artifact { options: options.iter().map(ToString::to_string).collect(), ..Artifact::default() })
+/// `Compiler.java` says what the `first` arguments are.
+fn compile(builder: &mut dyn Builder, first: &[&str], sources: &[File]) -> Result<Artifact, BuildError> {
+    let support = support(builder)?;
+    sources.iter().try_for_each(|source| builder.write(&source.path, &source.bytes))?;
+    let flags: Vec<_> = builder.flags().iter().map(String::as_str).collect();
+    let preview = if flags.contains(&PREVIEW) { WITH_PREVIEW } else { &[] };
+    let names: Vec<_> = sources.iter().filter_map(|source| source.path.to_str()).collect();
+    let arguments = [first, JAVAC_OPTIONS, &flags, &["--"], &names].concat().join("\0");
+    builder.write(Path::new(COMPILER_ARGUMENTS), arguments.as_bytes())?;
+    let options = [SHORT_LIVED, IN_THE_CURRENT_FOLDER, preview].concat();
+    let javac = jvm(&builder.toolchain().program, &support, &options, "Compiler").with([COMPILER_ARGUMENTS]);
+    // Warming up costs more than one build does.
+    builder.run(&CommandLine { warm: builder.is_one_of_many(), ..javac })?;
+    Ok(Artifact { options: preview.iter().map(ToString::to_string).collect(), ..Artifact::default() })
 }
 
 /// Compiles our classes. Then saves the library's classes that a rehearsal loads, already parsed, for a quick start.

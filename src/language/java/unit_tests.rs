@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use super::{JAVAC_OPTIONS, Java, SHORT_LIVED, jvm, libraries, preview, sources, support};
+use super::sources::{self, package_of};
+use super::{Java, compile, libraries};
 use crate::language::syntax_tree::{Code, descendants, parse};
 use crate::language::unit_tests::{Framework, TestBuild, TestClass, TestList, UnitTesting};
 use crate::language::{Artifact, BuildError, Builder, File, OUTPUT_FOLDER};
@@ -74,17 +75,8 @@ impl UnitTesting for Java {
 
         let mut sources = sources::needed_by(&prepared(builder, build.program), builder);
         sources.retain(|file| file.path == builder.entry().path || !is_junit(file));
-        let driver = Path::new(OUTPUT_FOLDER).join(junit.driver.0);
-        builder.write(&driver, junit.driver.1.as_bytes())?;
-        sources.iter().try_for_each(|source| builder.write(&source.path, &source.bytes))?;
-
-        let (support, (preview, artifact)) = (support(builder)?, preview(builder));
-        let javac = jvm(&builder.toolchain().program, &support, &[SHORT_LIVED, preview].concat(), "TestCompiler")
-            .with([OUTPUT_FOLDER.into(), trusted, others])
-            .with(JAVAC_OPTIONS)
-            .with(builder.flags());
-        builder.run(&javac.with(["--"]).with([&driver]).with(sources.iter().map(|source| &source.path)))?;
-        Ok(artifact)
+        sources.insert(0, File { path: Path::new(OUTPUT_FOLDER).join(junit.driver.0), bytes: junit.driver.1.into() });
+        compile(builder, &["tests", OUTPUT_FOLDER, &trusted.to_string_lossy(), &others.to_string_lossy()], &sources)
     }
 }
 
@@ -134,14 +126,6 @@ fn prepared(builder: &dyn Builder, program: &Path) -> File {
 fn is_junit(file: &File) -> bool {
     let package = package_of(file) + ".";
     package.starts_with("org.junit.") || package.starts_with("junit.")
-}
-
-fn package_of(file: &File) -> String {
-    let package = |tree: tree_sitter::Tree| {
-        let top = Code { node: tree.root_node(), file: &file.bytes };
-        Some(top.parts().into_iter().find(|part| part.kind() == "package_declaration")?.parts().pop()?.dotted())
-    };
-    parse(&tree_sitter_java::LANGUAGE.into(), &file.bytes).and_then(package).unwrap_or_default()
 }
 
 /// Its name without a package, if it is an annotation.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
+use percent_encoding::percent_decode_str;
 use regex::Regex;
 
 use crate::language::diagnosis::{Diagnosis, Place, pasting_advice};
@@ -93,21 +94,13 @@ fn own_place(line: &str, files: &[File]) -> Option<Place> {
     static LOCATION: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"^(.*?):([0-9]+)(?::[0-9]+)?\)?(?: \{)?\r?$").expect("valid"));
     let found = LOCATION.captures(line).filter(|found| !found[1].contains("node_modules/"))?;
-    let text = if found[1].contains("file://") { unescaped(&found[1]) } else { found[1].into() };
+    // A module's path is shown as a URL.
+    let text =
+        if found[1].contains("file://") { percent_decode_str(&found[1]).decode_utf8_lossy() } else { found[1].into() };
     // A name may hold spaces and brackets, so the files themselves say where it starts.
     let is_named = |path: &Cow<'_, str>| {
         text.strip_suffix(&**path).is_some_and(|before| before.is_empty() || before.ends_with([' ', '(', '/']))
     };
     let path = files.iter().map(|file| file.path.to_string_lossy()).filter(is_named).max_by_key(|path| path.len())?;
     Place::find(files, &path, found[2].parse().ok()?)
-}
-
-/// A module's path is shown as a URL.
-fn unescaped(url: &str) -> String {
-    let mut parts = url.split('%');
-    let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
-    for (code, rest) in parts.filter_map(|part| part.split_at_checked(2)) {
-        bytes.extend(u8::from_str_radix(code, 16).into_iter().chain(rest.bytes()));
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
 }

@@ -135,13 +135,10 @@ fn hidden_module(error: &str, files: &[File]) -> Option<String> {
             matches!(words.next(), Some("import" | "from")) && words.any(|word| word == module)
         });
         let blamed = error.contains(&format!("module '{module}'")) || error.contains(&format!("from '{module}'"));
-        (blamed && (imports_itself || STANDARD.contains(&module))).then(|| {
+        (blamed && (imports_itself || USUAL_MODULES.split(' ').any(|usual| usual == module))).then(|| {
             format!(
                 "Your file is called {module}.py, so `import {module}` finds it and not Python's own module. Rename it."
             )
         })
     })
 }
-
-/// The modules that beginners name their files after.
-const STANDARD: &[&str] = &["random", "string", "math", "time", "json", "datetime", "turtle", "statistics", "csv"];

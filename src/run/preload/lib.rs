@@ -18,6 +18,7 @@ mod server;
 #[allow(dead_code)]
 #[path = "../shared/mod.rs"]
 mod shared;
+mod shell;
 mod signals;
 mod steering;
 mod temporary;

@@ -7,5 +7,5 @@ pub mod sys;
 pub mod warm;
 
 /// The variable that has the preloaded library tell of each file that a program was not let write.
-/// Python's launcher then also tells of each module that is missing.
+/// The launchers of Python and Node then also tell of each module that is missing.
 pub const TELLS_REFUSALS: &core::ffi::CStr = c"GRADER_TELL_REFUSALS";

@@ -4,7 +4,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +12,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import javax.lang.model.SourceVersion;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
 import javax.tools.JavaCompiler;
@@ -27,12 +25,12 @@ import javax.tools.ToolProvider;
 /**
  * Compiles a program whatever its files are called, and writes it twice: as it is, and steered.
  *
- * <p>Its argument names a file. That holds, with NUL between them: the output folder, javac's options, {@code --}, then
- * the sources with the entry first.
+ * <p>Its argument names a file. That holds, with NUL between them: {@code program}, the output folder, javac's options,
+ * {@code --}, then the sources with the entry first. Or it holds {@code tests}, and what {@link TestCompiler} takes.
  */
 public final class Compiler {
     /** Enough for the JVM's quick compiler to compile javac's busiest parts. */
-    private static final int REHEARSALS = Integer.getInteger("r", 4);
+    private static final int REHEARSALS = 4;
     private static final String SAMPLE = "import java.util.*; import java.io.*; public class Sample {"
         + " static int size(List<String> all) { int sum = 0; for (String it : all) sum += it.length(); return sum; }"
         + " public static void main(String[] args) throws IOException { Scanner in = new Scanner(System.in);"
@@ -50,15 +48,17 @@ public final class Compiler {
             }
             WarmStart.awaitRun();
         }
-        build(List.of(Files.readString(Path.of(arguments[0])).split("\0")));
+        List<String> args = List.of(Files.readString(Path.of(arguments[0])).split("\0"));
+        if (args.get(0).equals("tests")) {
+            TestCompiler.build(args.subList(1, args.size()));
+        } else {
+            build(args.subList(1, args.size()));
+        }
     }
 
     static void build(List<String> args) throws IOException, ReflectiveOperationException {
         int separator = args.indexOf("--");
-        List<Source> sources = new ArrayList<>();
-        for (String name : args.subList(separator + 1, args.size())) {
-            sources.add(new Source(name, Files.readString(Path.of(name))));
-        }
+        List<Source> sources = Source.readAll(args.subList(separator + 1, args.size()));
         String folder = args.get(0);
         Libraries libraries = new Libraries(folder, false);
         build(sources, args.subList(1, separator), libraries, folder + "/plain", folder + "/steered");
@@ -118,47 +118,6 @@ public final class Compiler {
             classes.put(output.className, output.bytes.toByteArray());
         }
         return classes;
-    }
-
-    private static final class Source extends SimpleJavaFileObject {
-        private final String name;
-        private final String text;
-        boolean isParsed;
-
-        Source(String name, String text) {
-            super(new File(name).toURI(), Kind.SOURCE);
-            this.name = name;
-            this.text = text;
-        }
-
-        /**
-         * A file with no class of its own gives its name to one, so javac is shown a name that a class may have.
-         * It asks again as it writes each class, and then gets the real one, for stack traces.
-         */
-        @Override
-        public URI toUri() {
-            String stem = new File(name).getName().replaceFirst("\\.java$", "");
-            if (isParsed || SourceVersion.isIdentifier(stem) && !SourceVersion.isKeyword(stem)) {
-                return uri;
-            }
-            return uri.resolve("_" + stem.replaceAll("\\W", "_") + ".java");
-        }
-
-        @Override
-        public String getName() {
-            return name;
-        }
-
-        @Override
-        public CharSequence getCharContent(boolean ignoreEncodingErrors) {
-            return text;
-        }
-
-        /** Lets a public class lie in a file of any name. */
-        @Override
-        public boolean isNameCompatible(String simpleName, Kind kind) {
-            return kind == Kind.SOURCE && !simpleName.endsWith("-info");
-        }
     }
 
     private static final class Output extends SimpleJavaFileObject {

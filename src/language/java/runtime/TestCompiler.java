@@ -33,7 +33,6 @@ import javax.tools.ForwardingJavaFileManager;
 import javax.tools.JavaCompiler;
 import javax.tools.JavaFileManager;
 import javax.tools.JavaFileObject;
-import javax.tools.SimpleJavaFileObject;
 import javax.tools.ToolProvider;
 
 /**
@@ -43,7 +42,7 @@ import javax.tools.ToolProvider;
  * <p>Arguments: the output folder, the trusted jars, other libraries, javac's options, {@code --}, the driver, the
  * test file, and the other sources.
  */
-public final class TestCompiler {
+final class TestCompiler {
     /** Starts the message of the error that a method throws in place of its body. The cause's number follows. */
     static final String UNFIT = "grader: unfit ";
     private static final Pattern SYMBOL = Pattern.compile("symbol: +\\w+ (.+)(?:\\s+location: .*?(\\w+)(?:<.*>)?$)?");
@@ -60,13 +59,10 @@ public final class TestCompiler {
 
     private TestCompiler() {}
 
-    public static void main(String[] arguments) throws IOException {
-        List<String> args = List.of(arguments);
+    static void build(List<String> args) throws IOException {
         int separator = args.indexOf("--");
         TestCompiler compiler = new TestCompiler();
-        for (String name : args.subList(separator + 1, args.size())) {
-            compiler.sources.add(new Source(name));
-        }
+        compiler.sources.addAll(Source.readAll(args.subList(separator + 1, args.size())));
         Path classes = Files.createDirectories(Path.of(args.get(0), "classes"));
         String classPath = args.get(1) + File.pathSeparator + System.getProperty("java.class.path")
             + (args.get(2).isEmpty() ? "" : File.pathSeparator + args.get(2));
@@ -107,6 +103,7 @@ public final class TestCompiler {
             public JavaFileObject getJavaFileForOutput(
                     Location location, String className, JavaFileObject.Kind kind, FileObject source)
                     throws IOException {
+                ((Source) source).isParsed = true;
                 if (source == sources.get(0)) {
                     record.put("driver", className.replaceFirst("\\$.*", ""));
                 } else if (!className.matches(".*\\$\\d.*")) {
@@ -239,33 +236,6 @@ public final class TestCompiler {
             return String.valueOf(tree instanceof ClassTree ? ((ClassTree) tree).getSimpleName()
                 : tree instanceof MethodTree ? ((MethodTree) tree).getName()
                 : tree instanceof VariableTree ? ((VariableTree) tree).getName() : "");
-        }
-    }
-
-    private static final class Source extends SimpleJavaFileObject {
-        private final String name;
-        String text;
-
-        Source(String name) throws IOException {
-            super(new File(name).toURI(), Kind.SOURCE);
-            this.name = name;
-            this.text = Files.readString(Path.of(name));
-        }
-
-        @Override
-        public String getName() {
-            return name;
-        }
-
-        @Override
-        public CharSequence getCharContent(boolean ignoreEncodingErrors) {
-            return text;
-        }
-
-        /** Lets a public class lie in a file of any name. */
-        @Override
-        public boolean isNameCompatible(String simpleName, Kind kind) {
-            return kind == Kind.SOURCE && !simpleName.endsWith("-info");
         }
     }
 }

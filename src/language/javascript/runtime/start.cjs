@@ -61,6 +61,20 @@ function hideOurFrames() {
     );
 }
 
+/** Tells the grader of a package that is not found, though the program may catch that. */
+function tellOfMissingPackages() {
+  const apply = (real, self, args) => {
+    try {
+      return real.apply(self, args);
+    } catch (error) {
+      const isOwn = !self.filename?.includes("/node_modules/");
+      if (error?.code === "MODULE_NOT_FOUND" && isOwn) fs.writeSync(2, `${error.stack}\n`);
+      throw error;
+    }
+  };
+  Module.prototype.require = new Proxy(Module.prototype.require, { apply });
+}
+
 function prepare(features) {
   keepReadsWaiting();
   const steering = features.includes("steered") && require("./steer.cjs");
@@ -74,6 +88,7 @@ function prepare(features) {
   process.argv.splice(1, Infinity, entry, ...args);
   if (built.isModule && entry.endsWith(".js") && !process.features.require_module) declareModule(entry);
   linkPackages(built.packages);
+  if (process.env.GRADER_TELL_REFUSALS) tellOfMissingPackages();
   if (steering) steering.begin(process.env.GRADER_STEER);
   // A bound function leaves no frame.
   Module.runMain = calling
