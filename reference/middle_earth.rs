@@ -12,7 +12,7 @@ const PHRASE: &str = "YOU SHALL NOT PASS";
 const BILLS: [u64; 6] = [100, 50, 20, 10, 5, 1];
 const MOST_GOLD: u64 = 1000;
 
-pub enum Character {
+pub enum Meeting {
     Gollum,
     Gandalf,
     /// With the amount that he demands.
@@ -31,23 +31,23 @@ impl Dice {
 }
 
 /// Who waits in each round. The same seed gives the same journey, and no seed a new one.
-pub fn random_journey(seed: Option<u64>) -> Vec<Character> {
+pub fn random_journey(seed: Option<u64>) -> Vec<Meeting> {
     let mut dice = Dice(DefaultHasher::new());
     dice.0.write_u64(seed.unwrap_or_else(|| RandomState::new().hash_one(())));
     let meet = |_round| match dice.roll(3) {
-        1 => Character::Gollum,
-        2 => Character::Gandalf,
-        _ => Character::Smaug(dice.roll(MOST_GOLD)),
+        1 => Meeting::Gollum,
+        2 => Meeting::Gandalf,
+        _ => Meeting::Smaug(dice.roll(MOST_GOLD)),
     };
     (0..ROUNDS).map(meet).collect()
 }
 
 /// The journey that `GRADER_DRAWS` describes, if it is one.
-pub fn listed_journey(draws: &str) -> Option<Vec<Character>> {
+pub fn listed_journey(draws: &str) -> Option<Vec<Meeting>> {
     let meet = |word| match word {
-        "Gollum" => Some(Character::Gollum),
-        "Gandalf" => Some(Character::Gandalf),
-        _ => word.strip_prefix("Smaug:")?.parse().ok().map(Character::Smaug),
+        "Gollum" => Some(Meeting::Gollum),
+        "Gandalf" => Some(Meeting::Gandalf),
+        _ => word.strip_prefix("Smaug:")?.parse().ok().map(Meeting::Smaug),
     };
     draws.split(' ').map(meet).collect()
 }
@@ -94,19 +94,19 @@ impl Adventure<'_> {
     }
 }
 
-pub fn run(journey: &[Character], input: &mut dyn BufRead, output: &mut dyn Write) -> io::Result<()> {
+pub fn run(journey: &[Meeting], input: &mut dyn BufRead, output: &mut dyn Write) -> io::Result<()> {
     let mut game = Adventure { input, output, last_vowel: String::new() };
     writeln!(game.output, "Welcome to Middle-earth!")?;
     writeln!(game.output, "Ten times someone will block your road home. One wrong answer ends the journey.")?;
     game.ask("Press enter to start. ")?;
     let start = Instant::now();
 
-    for (index, character) in journey.iter().enumerate() {
+    for (index, meeting) in journey.iter().enumerate() {
         writeln!(game.output, "\nRound {}", index + 1)?;
-        let passed = match character {
-            Character::Gollum => game.gollum()?,
-            Character::Gandalf => game.gandalf()?,
-            Character::Smaug(amount) => game.smaug(*amount)?,
+        let passed = match meeting {
+            Meeting::Gollum => game.gollum()?,
+            Meeting::Gandalf => game.gandalf()?,
+            Meeting::Smaug(amount) => game.smaug(*amount)?,
         };
         if !passed {
             return writeln!(game.output, "Wrong! You lose.");

@@ -93,12 +93,12 @@ pub fn names() -> Vec<&'static str> {
 mod tests {
     use std::collections::BTreeSet;
 
-    use super::middle_earth::{Character, random_journey};
+    use super::middle_earth::{Meeting, random_journey};
 
     #[test]
     fn smaug_asks_for_every_amount_from_1_to_1000_and_no_other() {
         let meetings = (0..10_000).flat_map(|seed| random_journey(Some(seed)));
-        let amount = |character| if let Character::Smaug(amount) = character { Some(amount) } else { None };
+        let amount = |meeting| if let Meeting::Smaug(amount) = meeting { Some(amount) } else { None };
 
         assert_eq!(meetings.filter_map(amount).collect::<BTreeSet<_>>(), (1..=1000).collect());
     }

@@ -1,9 +1,9 @@
 //! The right and wrong answers to each character, in the forms that this program has been seen to take.
 
-use super::opponent::*;
+use super::characters::*;
 use crate::play::reading::Terms;
 use crate::play::rounds::{AnswerBook, Move, ShownNumber, shown_numbers};
-use crate::play::{Asker, GamePath, Round};
+use crate::play::{Character, GamePath, Round};
 
 /// The first two are not in Gandalf's phrase, so a Gandalf who takes any part of it does not pass for Gollum.
 const VOWELS: [char; 5] = ['i', 'e', 'u', 'o', 'a'];
@@ -15,7 +15,7 @@ pub const NONSENSE: &str = "77";
 const MONEY: Terms = Terms("dollar|gold|coin");
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Offer {
+pub enum TriedAnswer {
     /// Types this line.
     Line(String),
     /// Pays the number at this place on the screen, or nothing, plus `more`.
@@ -41,13 +41,13 @@ impl BillFormat {
     }
 }
 
-impl Offer {
+impl TriedAnswer {
     pub fn line(line: impl ToString) -> Self {
         Self::Line(line.to_string())
     }
 }
 
-impl Move for Offer {
+impl Move for TriedAnswer {
     fn amount(&self, path: &GamePath) -> Option<u64> {
         let Self::Pay { place: Some(place), .. } = self else { return None };
         shown_numbers(path).iter().find(|number| number.place == *place).map(|number| number.value)
@@ -69,13 +69,13 @@ pub struct KnownAnswers {
     pub phrase: &'static str,
     pub format: BillFormat,
     /// For each character, an answer that it was seen to refuse.
-    pub(super) refused: [Offer; 3],
+    pub(super) refused: [TriedAnswer; 3],
 }
 
 impl Default for KnownAnswers {
     fn default() -> Self {
-        let overpaid = Offer::Pay { place: None, more: 1, format: BillFormat::default() };
-        let refused = [Offer::line(CONSONANT), Offer::line(WRONG_PHRASE), overpaid];
+        let overpaid = TriedAnswer::Pay { place: None, more: 1, format: BillFormat::default() };
+        let refused = [TriedAnswer::line(CONSONANT), TriedAnswer::line(WRONG_PHRASE), overpaid];
         Self { vowels: VOWELS.to_vec(), capitals: false, phrase: PHRASE, format: BillFormat::default(), refused }
     }
 }
@@ -91,7 +91,7 @@ impl KnownAnswers {
 
 impl AnswerBook for KnownAnswers {
     const ROUNDS: usize = ROUNDS;
-    const ASKERS: &[Asker] = &OPPONENTS;
+    const CHARACTERS: &[Character] = &CHARACTERS;
     const PROBES: &[&str] = &["i", PHRASE];
 
     /// Under the reading that bans every vowel used, the next Gollum cannot be beaten.
@@ -99,7 +99,7 @@ impl AnswerBook for KnownAnswers {
         self.vowels.iter().all(|&vowel| last_use(path, vowel).is_some())
     }
 
-    fn right(&self, character: Asker, path: &GamePath, amount: Option<u64>) -> Vec<String> {
+    fn right(&self, character: Character, path: &GamePath, amount: Option<u64>) -> Vec<String> {
         match character {
             GOLLUM => vec![spelled(self.vowels(path)[0], self.capitals)],
             GANDALF => vec![self.phrase.to_owned()],
@@ -110,8 +110,8 @@ impl AnswerBook for KnownAnswers {
     fn wrong(&self, round: &Round) -> Round {
         let amount = round.amount.unwrap_or(0);
         round.with(match self.refused[round.character.index] {
-            Offer::Line(ref line) => vec![line.clone()],
-            Offer::Pay { more, .. } => self.format.pay(amount.checked_add_signed(more).unwrap_or(amount + 1)),
+            TriedAnswer::Line(ref line) => vec![line.clone()],
+            TriedAnswer::Pay { more, .. } => self.format.pay(amount.checked_add_signed(more).unwrap_or(amount + 1)),
         })
     }
 

@@ -1,18 +1,18 @@
 //! The right and wrong answers that are tried side by side, to find out whose question a wait is.
 
 use super::answers::*;
-use super::opponent::{GANDALF, GOLLUM, PHRASE};
+use super::characters::{GANDALF, GOLLUM, PHRASE};
 use crate::play::rounds::{AnswerPair, Experiment, ProofLevel, Rulebook};
-use crate::play::{Asker, GamePath, PlayResult};
+use crate::play::{Character, GamePath, PlayResult};
 
 const MOST_CANDIDATES: usize = 32;
 const FAR_TOO_MUCH: i64 = 9999;
 
 type Test<'a, 'game> = Experiment<'a, 'game, KnownAnswers>;
-type Pair = AnswerPair<Offer>;
+type Pair = AnswerPair<TriedAnswer>;
 
 impl Rulebook for KnownAnswers {
-    type Answer = Offer;
+    type Answer = TriedAnswer;
 
     fn find_answer(test: &Test) -> PlayResult<Option<Pair>> {
         match test.character {
@@ -22,18 +22,20 @@ impl Rulebook for KnownAnswers {
         }
     }
 
-    fn adopt(&mut self, character: Asker, path: &GamePath, AnswerPair { right, wrong, .. }: Pair) {
+    fn adopt(&mut self, character: Character, path: &GamePath, AnswerPair { right, wrong, .. }: Pair) {
         self.refused[character.index] = wrong;
         match (character, &right) {
-            (_, Offer::Pay { format, .. }) => self.format = *format,
-            (GOLLUM, Offer::Line(vowel)) => {
+            (_, TriedAnswer::Pay { format, .. }) => self.format = *format,
+            (GOLLUM, TriedAnswer::Line(vowel)) => {
                 self.capitals = vowel.starts_with(char::is_uppercase);
                 let first = self.vowels(path)[0];
                 if !vowel.eq_ignore_ascii_case(&first.to_string()) && self.vowels.len() > 2 {
                     self.vowels.retain(|&vowel| vowel != first);
                 }
             }
-            (_, Offer::Line(phrase)) => self.phrase = PHRASES.into_iter().find(|it| it == phrase).unwrap_or(PHRASE),
+            (_, TriedAnswer::Line(phrase)) => {
+                self.phrase = PHRASES.into_iter().find(|it| it == phrase).unwrap_or(PHRASE)
+            }
         }
     }
 }
@@ -47,8 +49,9 @@ fn try_vowels(test: &Test) -> PlayResult<Option<Pair>> {
         return Ok(Some(pair));
     }
     // A menu may have a vowel for a key, but it does not treat two vowels alike.
-    let is_other = |other: &String| matches!(&pair.right, Offer::Line(right) if !right.eq_ignore_ascii_case(other));
-    for other in spellings(false).filter(is_other).map(Offer::Line) {
+    let is_other =
+        |other: &String| matches!(&pair.right, TriedAnswer::Line(right) if !right.eq_ignore_ascii_case(other));
+    for other in spellings(false).filter(is_other).map(TriedAnswer::Line) {
         if test.compare(&other, &pair.wrong)? == pair.proof
             && test.compare(&other, &pair.right)? <= ProofLevel::OtherWords
         {
@@ -66,14 +69,14 @@ fn try_phrases(test: &Test) -> PlayResult<Option<Pair>> {
 
 fn try_lines(test: &Test, lines: impl Iterator<Item = String>, wrong: &str) -> PlayResult<Option<Pair>> {
     let mut best = None;
-    for right in lines.map(Offer::Line) {
-        let proof = test.compare(&right, &Offer::line(wrong))?;
-        keep_better(&mut best, AnswerPair { proof, right: right.clone(), wrong: Offer::line(wrong) });
+    for right in lines.map(TriedAnswer::Line) {
+        let proof = test.compare(&right, &TriedAnswer::line(wrong))?;
+        keep_better(&mut best, AnswerPair { proof, right: right.clone(), wrong: TriedAnswer::line(wrong) });
         if test.suffices(proof) {
             break;
         }
         // A program with a lax test takes the near miss too, but may still refuse nonsense.
-        let wrong = Offer::line(NONSENSE);
+        let wrong = TriedAnswer::line(NONSENSE);
         if test.thorough && proof == ProofLevel::None && test.compare(&right, &wrong)? == ProofLevel::Survived {
             return Ok(Some(AnswerPair { proof: ProofLevel::Survived, right, wrong }));
         }
@@ -97,8 +100,8 @@ fn try_amounts(test: &Test) -> PlayResult<Option<Pair>> {
     let mut best = None;
     for (rank, number) in candidates.iter().enumerate() {
         for format in formats {
-            let pay = |more| Offer::Pay { place: Some(number.place), more, format };
-            let flat = |more| Offer::Pay { place: None, more, format };
+            let pay = |more| TriedAnswer::Pay { place: Some(number.place), more, format };
+            let flat = |more| TriedAnswer::Pay { place: None, more, format };
             // Paying nothing and paying far too much are the same for every candidate, so they rule one out cheaply.
             if (rank > 0 || !test.thorough)
                 && test.compare(&pay(0), &flat(0))? == ProofLevel::None

@@ -4,9 +4,9 @@
 //! case can ask for. [`crate::play`] does the playing.
 
 mod answers;
+mod characters;
 mod checks;
 mod experiments;
-mod opponent;
 mod scenario;
 
 use self::checks::Task;

@@ -3,8 +3,8 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::opponent::*;
-use crate::play::Asker;
+use super::characters::*;
+use crate::play::Character;
 
 /// No two counts are alike, so bills that are mixed up change the total.
 const MIX: Counts = [1, 2, 3, 4, 5, 6];
@@ -71,7 +71,7 @@ impl Scenario {
         scenario.problem().map_or(Ok(scenario), |problem| Err(problem.into()))
     }
 
-    pub fn answers_for(&self, character: Asker) -> usize {
+    pub fn answers_for(&self, character: Character) -> usize {
         [self.gollum.len(), self.gandalf.len(), self.smaug.len()][character.index]
     }
 
@@ -80,8 +80,12 @@ impl Scenario {
         self.smaug.first()?.amount
     }
 
+    pub fn names_an_amount(&self) -> bool {
+        self.smaug.iter().any(|payment| payment.amount.is_some())
+    }
+
     fn problem(&self) -> Option<&'static str> {
-        let count = OPPONENTS.iter().map(|&character| self.answers_for(character)).sum::<usize>();
+        let count = CHARACTERS.iter().map(|&character| self.answers_for(character)).sum::<usize>();
         if !(1..=ROUNDS).contains(&count) {
             Some("give from 1 to 10 answers in `gollum`, `gandalf` and `smaug`, or else a `check`")
         } else if self.between.is_some() && count < 2 {
@@ -95,7 +99,7 @@ impl Scenario {
 }
 
 impl Between {
-    pub fn holds(self, met: &[Asker]) -> bool {
+    pub fn holds(self, met: &[Character]) -> bool {
         match self {
             Self::Nobody => met.is_empty(),
             Self::Gollum => met.contains(&GOLLUM),

@@ -1,5 +1,6 @@
 //! Short texts that change whenever what they stand for does.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::sync::LazyLock;
@@ -11,6 +12,11 @@ pub fn digest(parts: impl IntoIterator<Item: AsRef<[u8]>>) -> String {
         hasher.update(&(part.as_ref().len() as u64).to_le_bytes()).update(part.as_ref());
     }
     hasher.finalize().to_hex()[..32].to_owned()
+}
+
+/// Stands for a value while the grader runs. Another build may give another number.
+pub fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }
 
 /// Changes when the file is replaced, and costs no reading of it. Empty when there is no such file.

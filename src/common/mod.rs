@@ -6,7 +6,7 @@ mod parallel;
 mod safe;
 mod spelling;
 
-pub use digest::{digest, file_stamp, own_stamp};
+pub use digest::{digest, file_stamp, hash, own_stamp};
 pub use grouping::grouped;
 pub use parallel::{in_parallel, lock};
 pub use safe::{safe_line, safe_text};

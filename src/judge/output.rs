@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use bstr::ByteSlice;
 
 use super::compare::{Difference, ExpectedText, readable};
-use super::dialogue::{Answers, Dialogue, Guide, Habits, Labelling, Role, shape};
+use super::dialogue::{Answers, Dialogue, Guide, Labelling, Role, SourceSigns, shape};
 use super::{Attempt, Fault, Finding, NoGrade, Stretch, WrittenTo, mismatch};
 use crate::exercise::ExitStatus;
 use crate::run::{Ending, Limit};
@@ -55,13 +55,13 @@ impl Attempt<'_> {
     }
 
     pub(super) fn guide<'g>(&'g self, known: &'g Answers, expected: Option<&'g str>) -> Guide<'g> {
-        let (compare, refused, habits) = (self.compare(), &self.trial.refused, Habits::of(self.source));
+        let (compare, refused, signs) = (self.compare(), &self.trial.refused, SourceSigns::of(self.source));
         Guide {
             known,
             expected,
             compare,
             refused,
-            habits,
+            signs,
             files: &self.source.files,
             is_reviewed: self.trial.generator.is_none(),
         }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::compare::{Difference, ExpectedText};
-use super::dialogue::{Answers, Dialogue, Guide, Habits, Role};
+use super::dialogue::{Answers, Dialogue, Guide, Role, SourceSigns};
 use super::{mismatch, screen};
 use crate::common::seeded_properties;
 use crate::exercise::Compare;
@@ -24,7 +24,7 @@ fn turns(prompt: &str, answers: &[String]) -> Vec<Turn> {
 }
 
 fn guide<'a>(known: &'a Answers, expected: Option<&'a str>, compare: &'a Compare) -> Guide<'a> {
-    Guide { known, expected, compare, refused: &[], files: &[], habits: Habits::default(), is_reviewed: true }
+    Guide { known, expected, compare, refused: &[], files: &[], signs: SourceSigns::default(), is_reviewed: true }
 }
 
 fn passes(turns: &[Turn], expected: &str) -> bool {

@@ -12,7 +12,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::reading::ScreenText;
-use super::ruling::{LastLines, Nothing, Ruling, fail, review};
+use super::ruling::{LastLines, Nothing, Ruling, fail, unplayable};
 use super::{Delays, GamePath, GameStep};
 use crate::judge::NoGrade;
 use crate::judge::referee::{Game, Games};
@@ -77,8 +77,8 @@ impl From<RunError> for PlayError {
 
 pub struct Driver<'a> {
     games: Games<'a>,
-    /// When it is not, a path can go on only from its newest step, and only once.
-    repeatable: bool,
+    /// When it does not, a path can go on only from its newest step, and only once.
+    pub repeats: bool,
     may_shorten_limits: bool,
     /// A game that the shortened limits stopped, and that is not known to hang under the full ones.
     pub cut_short: Cell<Option<GamePath>>,
@@ -97,10 +97,10 @@ pub struct Driver<'a> {
 }
 
 impl<'a> Driver<'a> {
-    pub fn new(games: Games<'a>, repeatable: bool, may_shorten_limits: bool) -> Self {
+    pub fn new(games: Games<'a>, repeats: bool, may_shorten_limits: bool) -> Self {
         Self {
             games,
-            repeatable,
+            repeats,
             may_shorten_limits,
             cut_short: Cell::new(None),
             proved_hangs: RefCell::default(),
@@ -130,7 +130,7 @@ impl<'a> Driver<'a> {
         let known = self.first_steps.borrow().get(&steering).cloned();
         let step =
             known.map_or_else(|| self.launch(&steering).map(|game| self.record(game, Duration::ZERO, "")), Ok)?;
-        if self.repeatable && self.first_steps.borrow().len() < MOST_GAMES_KEPT {
+        if self.repeats && self.first_steps.borrow().len() < MOST_GAMES_KEPT {
             self.first_steps.borrow_mut().insert(steering.clone(), step.clone());
         }
         let path = GamePath { steering, steps: vec![step], rounds: Vec::new(), delays: Delays::default() };
@@ -161,7 +161,7 @@ impl<'a> Driver<'a> {
                 let mut game = self.game_at(path)?;
                 wait_and_type(&mut game, idle, line)?;
                 let step = self.record(game, idle, line);
-                path.last().onward.borrow_mut().extend(self.repeatable.then(|| step.clone()));
+                path.last().onward.borrow_mut().extend(self.repeats.then(|| step.clone()));
                 step
             }
         };
@@ -171,7 +171,7 @@ impl<'a> Driver<'a> {
 
     /// The single draws made up to the end of a path. None are known of a game that does not repeat.
     pub fn draws(&self, path: &GamePath) -> PlayResult<Vec<Draw>> {
-        if !self.repeatable {
+        if !self.repeats {
             return Ok(Vec::new());
         } else if let Some(draws) = path.last().draws.get() {
             return Ok(draws.clone());
@@ -183,11 +183,11 @@ impl<'a> Driver<'a> {
     }
 
     fn launch(&self, steering: &Steering) -> PlayResult<Game<'a>> {
-        self.starts_left.set(self.starts_left.get().checked_sub(1).ok_or_else(|| unplayable(TOO_MANY))?);
+        self.starts_left.set(self.starts_left.get().checked_sub(1).ok_or_else(|| unplayable(TOO_MANY, Nothing))?);
         let mut running = self.running.borrow_mut();
         running.retain(|(step, _)| Rc::strong_count(step) > 1);
         // The game that an experiment interrupts is kept. So are more of those that cannot be played again.
-        let spare = running.len().saturating_sub(if self.repeatable { 1 } else { 12 });
+        let spare = running.len().saturating_sub(if self.repeats { 1 } else { 12 });
         running.drain(..spare);
         let mut games = self.games;
         if !self.proved_hangs.borrow().is_empty() {
@@ -198,8 +198,8 @@ impl<'a> Driver<'a> {
 
     /// A running game that stands at the end of a path.
     fn game_at(&self, path: &GamePath) -> PlayResult<Game<'a>> {
-        if !self.repeatable && self.began.elapsed() > LONGEST_FROM_OUTSIDE {
-            return Err(unplayable(TOO_SLOW));
+        if !self.repeats && self.began.elapsed() > LONGEST_FROM_OUTSIDE {
+            return Err(unplayable(TOO_SLOW, Nothing).into());
         }
         let on_path = |(index, (step, _)): (usize, &(Rc<GameStep>, _))| {
             Some((path.steps.iter().rposition(|own| Rc::ptr_eq(own, step))?, index))
@@ -207,8 +207,8 @@ impl<'a> Driver<'a> {
         let furthest = self.running.borrow().iter().enumerate().filter_map(on_path).max();
         match furthest {
             Some((reached, index)) => self.replay(self.running.borrow_mut().remove(index).1, path, reached + 1),
-            None if self.repeatable => self.replay(self.launch(&path.steering)?, path, 0),
-            None => Err(unplayable(LOST_TRACK)),
+            None if self.repeats => self.replay(self.launch(&path.steering)?, path, 0),
+            None => Err(unplayable(LOST_TRACK, Nothing).into()),
         }
     }
 
@@ -256,8 +256,9 @@ impl<'a> Driver<'a> {
 
     /// A known step counts like a new one, so that a case ends alike whichever cases came before it.
     fn count_hang(&self, path: &GamePath) -> PlayResult<()> {
-        let ending @ Some(Ending::Exceeded(_)) = path.last().ending else { return Ok(()) };
-        if is_timeout(ending) && self.may_shorten_limits {
+        if !path.has_hung() {
+            return Ok(());
+        } else if is_timeout(path.last().ending) && self.may_shorten_limits {
             let (proved, is_learning) = (self.proved_hangs.borrow().len(), self.is_learning.get());
             if proved == 0 {
                 self.proved_hangs.borrow_mut().extend(is_learning.then(|| path.situation()));
@@ -273,17 +274,13 @@ impl<'a> Driver<'a> {
     /// Whether a game is known to hang under the full limits. It may be run again to find out.
     pub fn prove_hang(&self, path: &GamePath, may_retry: bool) -> PlayResult<bool> {
         let is_proved = || is_timeout(path.last().ending) && self.proved_hangs.borrow().contains(&path.situation());
-        let may_retry = may_retry && self.repeatable && self.proved_hangs.borrow().len() < MOST_PROVED_HANGS;
+        let may_retry = may_retry && self.repeats && self.proved_hangs.borrow().len() < MOST_PROVED_HANGS;
         if is_timeout(path.last().ending) && !is_proved() && may_retry {
             self.replay(self.games.start(Steering::clone(&path.steering))?, path, 0)?;
             self.proved_hangs.borrow_mut().push(path.situation());
         }
         Ok(is_proved())
     }
-}
-
-fn unplayable(reason: &str) -> PlayError {
-    review("could not be played", reason, Nothing).into()
 }
 
 fn is_timeout(ending: Option<Ending>) -> bool {

@@ -4,8 +4,8 @@
 //! come back. [`rounds`] learns a whole game of rounds from its rules. The rest are single operations, which it shares
 //! with an exercise's own referee.
 
-mod asker;
 pub mod chance;
+mod character;
 pub mod draws;
 mod driver;
 pub mod navigator;
@@ -18,6 +18,6 @@ pub mod rounds;
 pub mod ruling;
 pub mod waits;
 
-pub use asker::Asker;
+pub use character::Character;
 pub use driver::{Driver, PlayError, PlayResult};
 pub use path::{Delays, GamePath, GameStep, Round};

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::opening::{FirstQuestion, Route, follow};
 use super::reading::{AGAIN, PAUSE, START, shape};
 use super::replies::{find_secret, group};
-use super::ruling::{Since, review};
+use super::ruling::{Since, unplayable};
 use super::waits::asks_yes_or_no;
 use super::{Driver, GamePath, PlayResult};
 use crate::run::Steering;
@@ -94,7 +94,7 @@ impl<'a> Navigator<'a> {
             && (self.question.shows.is_some() || !self.question.answers.is_empty())
         {
             let message = "This game ended on the way to its first question, though another did not.";
-            return Err(review("could not be played", message, Since(&path, 0)).into());
+            return Err(unplayable(message, Since(&path, 0)).into());
         }
         let stage = if path.is_waiting() { Stage::Question } else { Stage::Ended };
         Ok(GamePoint { stage, first: path.here(), since: 0, path })
@@ -109,7 +109,7 @@ impl<'a> Navigator<'a> {
         self.driver.type_after(&mut path, idle, line)?;
         if point.stage == Stage::Unknown && path.has_trouble() {
             let message = "The game broke down at a wait that may not be meant for this answer.";
-            return Err(review("could not be played", message, Since(&path, point.since)).into());
+            return Err(unplayable(message, Since(&path, point.since)).into());
         }
         self.settle(GamePoint { since: path.here(), path, ..*point })
     }
@@ -186,11 +186,9 @@ impl<'a> Navigator<'a> {
             let is_likely = screen.asks(PAUSE) || self.is_question(point, &entered) || !entered.is_waiting();
             if is_likely && !entered.has_trouble() {
                 // A last chance to guess takes most answers alike too.
-                forks = answers
-                    .iter()
-                    .map(|answer| press(answer))
-                    .chain(forks.into_iter().map(Ok))
-                    .collect::<PlayResult<_>>()?;
+                for answer in answers {
+                    forks.push(press(answer)?);
+                }
                 forks.push(entered);
                 if group(&point.path, &forks).len() == 1 {
                     return Ok(Stage::Pause(""));

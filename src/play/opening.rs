@@ -9,10 +9,10 @@ use regex::Regex;
 
 use super::reading::{AGAIN, PAUSE};
 use super::replies::group_past_pause;
-use super::ruling::{Since, fail, review};
+use super::ruling::{Since, fail, review, unplayable};
 use super::waits::{asks_yes_or_no, keys};
-use super::{Driver, GamePath, PlayError, PlayResult};
-use crate::run::{Ending, Steering};
+use super::{Driver, GamePath, PlayResult};
+use crate::run::Steering;
 
 const GAMES_COMPARED: usize = 6;
 const MOST_WAITS: usize = 16;
@@ -88,7 +88,7 @@ impl FirstQuestion {
             driver.typed(path, answer)?.unless_broken()?;
         }
         let message = "Nothing that was typed led to a question of this game.";
-        Err(PlayError::from(review("could not be played", message, Since(dead_ends.first().unwrap_or(&first), 0))))
+        Err(unplayable(message, Since(dead_ends.first().unwrap_or(&first), 0)).into())
     }
 
     fn likeness(&self, driver: &Driver<'_>, keys: &[String]) -> PlayResult<Likeness> {
@@ -113,7 +113,7 @@ impl FirstQuestion {
         let mut forks = Vec::new();
         for answer in &self.answers {
             forks.push(driver.typed(point, answer)?);
-            if forks.last().is_some_and(has_hung) {
+            if forks.last().is_some_and(GamePath::has_hung) {
                 return Ok(None);
             }
         }
@@ -132,16 +132,12 @@ impl FirstQuestion {
     }
 }
 
-fn has_hung(path: &GamePath) -> bool {
-    matches!(path.last().ending, Some(Ending::Exceeded(_)))
-}
-
 /// The new waits that keys lead to, the likeliest first. `seen` has the prompts of those that are not new.
 fn ways_on(driver: &Driver<'_>, point: &GamePath, seen: &mut HashSet<Option<u64>>) -> PlayResult<Vec<GamePath>> {
     let mut ways = Vec::new();
     for key in keys(point.screen(), true) {
         let path = driver.typed(point, &key)?;
-        if has_hung(&path) || ways.len() == MOST_WAYS_ON {
+        if path.has_hung() || ways.len() == MOST_WAYS_ON {
             break;
         }
         // Pages of a story may all end with the same prompt.

@@ -4,8 +4,9 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::Asker;
-use super::reading::{ScreenText, WordSet, hash};
+use super::Character;
+use super::reading::{ScreenText, WordSet};
+use crate::common::hash;
 use crate::judge::Finding;
 use crate::run::{Draw, Ending, Steering};
 
@@ -28,7 +29,7 @@ pub struct GameStep {
 /// A question and its answer, which may be still to be typed. The positions are indices of steps.
 #[derive(Debug, Clone)]
 pub struct Round {
-    pub character: Asker,
+    pub character: Character,
     /// The number on the screen that the answer follows from.
     pub amount: Option<u64>,
     pub answer: Vec<String>,
@@ -97,6 +98,11 @@ impl GamePath {
         self.last().trouble.is_some()
     }
 
+    /// Whether it ran into a limit.
+    pub fn has_hung(&self) -> bool {
+        matches!(self.last().ending, Some(Ending::Exceeded(_)))
+    }
+
     /// The first screen after the last answer.
     pub fn opened(&self) -> usize {
         self.rounds.last().map_or(0, |round| round.answered)
@@ -119,7 +125,7 @@ impl GamePath {
         self.steps[round.opened..=round.asked].iter().map(|step| &step.screen)
     }
 
-    pub fn characters(&self) -> impl Iterator<Item = Asker> + Clone {
+    pub fn characters(&self) -> impl Iterator<Item = Character> + Clone {
         self.rounds.iter().map(|round| round.character)
     }
 

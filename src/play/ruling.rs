@@ -42,6 +42,11 @@ pub fn review(label: &str, message: &str, attachment: Attachment<'_>) -> Ruling 
     with_status(Status::Review, label, message, attachment)
 }
 
+/// The grader did not find its way through the game.
+pub fn unplayable(message: &str, attachment: Attachment<'_>) -> Ruling {
+    review("could not be played", message, attachment)
+}
+
 /// A case that is impossible to try. It is skipped if another failure is the cause.
 pub fn not_tried(status: Status, cause: &str) -> Ruling {
     with_status(status, "could not be tried", &format!("This could not be tried, because {cause}."), Nothing)

@@ -7,7 +7,7 @@ use crate::run::{Draw, Steering};
 
 const GAMES_FOR_A_ROUND_SUM: usize = 60;
 
-struct Amounts<'a, 'game>(&'a mut Journeys<'game>);
+struct Amounts<'a, 'game>(&'a mut GameHistory<'game>);
 
 fn asked_in(path: &GamePath, round: &Round) -> Option<DrawnNumber> {
     Some(DrawnNumber { value: round.amount? as i64, path: path.until(round.asked) })
@@ -16,7 +16,7 @@ fn asked_in(path: &GamePath, round: &Round) -> Option<DrawnNumber> {
 impl Sampler for Amounts<'_, '_> {
     fn numbers(&mut self, game: usize) -> PlayResult<Option<Vec<DrawnNumber>>> {
         let history = &mut *self.0;
-        let game = history.games.get(game).cloned().map_or_else(|| history.play_new(history.steering(game)), Ok)?;
+        let game = history.game(game)?;
         // If Smaug can be paid, an amount that stopped a game may have been misread.
         let is_last_in_doubt = history.player.is_proved(SMAUG) && !game.has_ended();
         let rounds = game.path.rounds.iter().take(game.count().saturating_sub(usize::from(is_last_in_doubt)));
@@ -46,11 +46,11 @@ impl Sampler for Amounts<'_, '_> {
 }
 
 /// The steering that has Smaug ask for this amount, if one can be found.
-pub fn steering_for(history: &mut Journeys, amount: u64) -> PlayResult<Option<Steering>> {
+pub fn steering_for(history: &mut GameHistory, amount: u64) -> PlayResult<Option<Steering>> {
     Ok(DrawBehind::find(&mut Amounts(history), 0, MOST_AMOUNT)?.and_then(|draw| draw.steering_for(amount as i64)))
 }
 
-pub fn judge(history: &mut Journeys) -> PlayResult<Ruling> {
+pub fn judge(history: &mut GameHistory) -> PlayResult<Ruling> {
     if history.fixed_order.is_some() || history.missing().contains(&SMAUG) || unreadable_amount(history).is_some() {
         return Ok(blocked(history));
     }
@@ -64,14 +64,14 @@ pub fn judge(history: &mut Journeys) -> PlayResult<Ruling> {
 }
 
 /// The assignment has him ask for every bill. A Smaug who stops once he is paid is left to a person.
-pub fn every_bill(history: &mut Journeys) -> PlayResult<Ruling> {
+pub fn every_bill(history: &mut GameHistory) -> PlayResult<Ruling> {
     if !history.repeats() || !history.player.is_proved(SMAUG) || history.player.answers.format.separator.is_some() {
         return Ok(PASS);
     }
     // Before another Smaug, stopping would look like going on.
     let suits = |pair: &&[Round]| pair[0].amount.is_some_and(|it| it % 5 == 0) && pair[1].character != SMAUG;
     for game in 0..GAMES_FOR_A_ROUND_SUM {
-        let game = history.games.get(game).cloned().map_or_else(|| history.play_new(history.steering(game)), Ok)?;
+        let game = history.game(game)?;
         let Some([round, _]) = game.path.rounds.windows(2).find(suits) else { continue };
         let mut path = game.path.until(round.asked);
         for count in &fewest_bills(round.amount.unwrap_or(0))[..5] {

@@ -10,13 +10,13 @@ const CRASHES_FOR_A_PATTERN: usize = 5;
 pub enum Blame {
     /// It was won too soon, or ended for no reason that belongs to one character.
     Rounds,
-    Character(Asker),
+    Character(Character),
     /// It stopped at what may be this character's question.
-    Perhaps(Asker),
+    Perhaps(Character),
 }
 
 /// The games that were not won, each with what is to blame for that.
-pub fn blames<'a>(history: &'a Journeys) -> Vec<(&'a PlayedGame, Blame)> {
+pub fn blames<'a>(history: &'a GameHistory) -> Vec<(&'a PlayedGame, Blame)> {
     let endings = EndText::of_wins(history);
     let lines = endings.iter().flat_map(|it| &it.lines).filter(|line| line.is_time || line.could_announce_a_win());
     let winning = lines.map(|line| shape(line.text)).collect();
@@ -24,7 +24,7 @@ pub fn blames<'a>(history: &'a Journeys) -> Vec<(&'a PlayedGame, Blame)> {
     unwon.filter_map(|game| Some((game, blame(history, game, &winning)?))).collect()
 }
 
-fn blame(history: &Journeys, game: &PlayedGame, winning: &HashSet<u64>) -> Option<Blame> {
+fn blame(history: &GameHistory, game: &PlayedGame, winning: &HashSet<u64>) -> Option<Blame> {
     let path = &game.path;
     let suggested = KnownAnswers::likeliest(path.screen());
     let looks_won = path.lines_since_answer().any(|line| winning.contains(&shape(line)));
@@ -48,10 +48,11 @@ fn blame(history: &Journeys, game: &PlayedGame, winning: &HashSet<u64>) -> Optio
             // The next character may have been shown, and the game lost before he asked.
             let (mid_game, last) = (history.mid_game_lines(), path.characters().last());
             let lines = || path.lines_since_answer().filter(|line| !winning.contains(&shape(line)));
-            let is_shown =
-                |it: &Asker| lines().any(|line| it.has_task_in(line) || (last != Some(*it) && it.is_named_in(line)));
+            let is_shown = |it: &Character| {
+                lines().any(|line| it.has_task_in(line) || (last != Some(*it) && it.is_named_in(line)))
+            };
             let has_loss = lines().any(|line| !mid_game.contains(&shape(line)));
-            let others = OPPONENTS.into_iter().filter(|&it| Some(it) != last);
+            let others = CHARACTERS.into_iter().filter(|&it| Some(it) != last);
             let next = suggested.into_iter().chain(others).find(is_shown);
             if looks_won && !(has_loss && next.is_some()) {
                 return (!has_other_rounds(game)).then_some(Blame::Rounds);
@@ -62,12 +63,12 @@ fn blame(history: &Journeys, game: &PlayedGame, winning: &HashSet<u64>) -> Optio
 }
 
 /// A crash is charged to whoever was about to appear, or to the character whom every crash follows.
-fn blame_for_crash(history: &Journeys, path: &GamePath) -> Blame {
+fn blame_for_crash(history: &GameHistory, path: &GamePath) -> Blame {
     let last = path.characters().last();
     let lasts: Vec<_> = history.crashes().map(|game| game.path.characters().last()).collect();
     let shared = last.filter(|_| lasts.len() >= CRASHES_FOR_A_PATTERN && lasts.iter().all(|it| *it == last));
     // The opening may name all three, and a reply the character who was just passed.
-    let appears = |it: &Asker, path: &GamePath| {
+    let appears = |it: &Character, path: &GamePath| {
         KnownAnswers::likeliest(path.screen()) == Some(*it) && path.characters().last().is_some_and(|last| last != *it)
     };
     let shown =
@@ -83,7 +84,7 @@ fn has_other_rounds(game: &PlayedGame) -> bool {
 }
 
 /// Checks that no right answer to this character stopped a game.
-pub fn right_answers(history: &Journeys, character: Asker) -> Ruling {
+pub fn right_answers(history: &GameHistory, character: Character) -> Ruling {
     if let Some(verdict) = unreadable_amount(history).filter(|_| character == SMAUG) {
         return verdict;
     }
@@ -103,7 +104,7 @@ pub fn right_answers(history: &Journeys, character: Asker) -> Ruling {
     } else if let Some(path) = shortest(Blame::Perhaps(character)) {
         let message =
             format!("No answer that was tried got past this question. Is it {character}'s, and can it be answered?");
-        review("could not be played", &message, LastRound(path))
+        unplayable(&message, LastRound(path))
     } else if history.missing().contains(&character) {
         blocked(history)
     } else {
@@ -112,7 +113,7 @@ pub fn right_answers(history: &Journeys, character: Asker) -> Ruling {
 }
 
 /// A review, when Smaug says something new each time but no number in it changes.
-pub fn unreadable_amount(history: &Journeys) -> Option<Ruling> {
+pub fn unreadable_amount(history: &GameHistory) -> Option<Ruling> {
     let points: Vec<_> = history.meetings(SMAUG).map(|(path, round)| path.until(round.asked)).collect();
     let point = points.first().filter(|_| !history.player.is_proved(SMAUG))?;
     let mut values: HashMap<u64, HashSet<u64>> = HashMap::new();
@@ -122,12 +123,12 @@ pub fn unreadable_amount(history: &Journeys) -> Option<Ruling> {
     let screens: HashSet<_> = points.iter().map(|point| point.screen().features()).collect();
     (values.values().all(|values| values.len() < 3) && 10 * screens.len() > 8 * points.len()).then(|| {
         let message = "Smaug's amount is not written in digits or in English words, so he could not be paid.";
-        review("could not be played", message, Since(point, point.opened()))
+        unplayable(message, Since(point, point.opened()))
     })
 }
 
 /// The verdict on a case that could not be tried: skipped if a failure explains that, and otherwise a review.
-pub fn blocked(history: &Journeys) -> Ruling {
+pub fn blocked(history: &GameHistory) -> Ruling {
     if let Some(verdict) = unreadable_amount(history) {
         return verdict;
     }
@@ -147,7 +148,7 @@ pub fn blocked(history: &Journeys) -> Ruling {
         _ if is_patterned => "the characters are not picked afresh for each round",
         (.., Some(PlayedGame { path, .. })) => {
             let message = "Nothing that was typed got past this point.";
-            return review("could not be played", message, Since(path, path.opened()));
+            return unplayable(message, Since(path, path.opened()));
         }
         _ => {
             let message = format!("None of {} games suited this case.", history.games.len());

@@ -19,7 +19,7 @@ use serde_json::Value;
 use self::blame::{blocked, unreadable_amount};
 use self::prelude::*;
 
-type CheckFn = fn(&mut Journeys) -> PlayResult<Ruling>;
+type CheckFn = fn(&mut GameHistory) -> PlayResult<Ruling>;
 
 /// What `play = { check = NAME }` can name.
 const CHECKS: &[(&str, CheckFn)] = &[
@@ -67,7 +67,7 @@ impl Task {
         found.ok_or_else(|| format!("unknown variant `{check}`, expected one of {names}"))
     }
 
-    pub fn judge(&self, history: &mut Journeys) -> PlayResult<Ruling> {
+    pub fn judge(&self, history: &mut GameHistory) -> PlayResult<Ruling> {
         let blocker = (history.wins().count() < history.games.len() / 2).then(|| history.clone());
         let ruling = match self {
             _ if history.rounds().next().is_none() => Ok(no_game(history)),
@@ -85,10 +85,10 @@ impl Task {
 }
 
 /// The verdict on every case, when not one round could be played.
-fn no_game(history: &Journeys) -> Ruling {
-    let Some(game) = history.games.first() else { return blocked(history) };
+fn no_game(history: &GameHistory) -> Ruling {
+    let game = &history.games[0];
     let mut screens = history.games.iter().flat_map(|game| game.path.screens_from(0));
-    let is_named = screens.any(|screen| OPPONENTS.iter().any(|character| character.is_named_in(&screen.text)));
+    let is_named = screens.any(|screen| CHARACTERS.iter().any(|character| character.is_named_in(&screen.text)));
     let try_enter = game.finish == Finish::DeadEnd && history.repeats();
     let entered = if try_enter { history.player.driver.typed(&game.path, "").ok() } else { None };
     let path = entered.as_ref().unwrap_or(&game.path);

@@ -2,21 +2,20 @@
 
 use std::collections::HashSet;
 
-use super::blame::blocked;
 use super::prelude::*;
 
 /// A line this long holds more than a request to press Enter.
 const WORDS_IN_A_PREMISE: usize = 16;
 
-/// Each game as far as its first question.
-fn openings(history: &Journeys) -> Vec<(GamePath, Asker)> {
+/// Each game as far as its first question. Never empty, since no check is made unless a round was played.
+fn openings(history: &GameHistory) -> Vec<(GamePath, Character)> {
     let firsts = history.games.iter().filter_map(|game| Some((&game.path, game.path.rounds.first()?)));
     firsts.map(|(path, first)| (path.until(first.asked), first.character)).collect()
 }
 
-pub fn welcome(history: &Journeys) -> Ruling {
+pub fn welcome(history: &GameHistory) -> Ruling {
     let openings = openings(history);
-    let Some((path, _)) = openings.first() else { return blocked(history) };
+    let (path, _) = &openings[0];
     let mid_game = history.mid_game_lines();
     let has_wait = path.here() > 0;
     let is_in = |path: &GamePath, line| path.screens_from(0).flat_map(ScreenText::lines).any(|it| shape(it) == line);
@@ -45,9 +44,9 @@ pub fn welcome(history: &Journeys) -> Ruling {
     }
 }
 
-pub fn start(history: &Journeys) -> PlayResult<Ruling> {
+pub fn start(history: &GameHistory) -> PlayResult<Ruling> {
     let openings = openings(history);
-    let Some((path, _)) = openings.first() else { return Ok(blocked(history)) };
+    let (path, _) = &openings[0];
     if path.here() == 0 || shows_first_round_at_once(history, &openings) {
         let message = "The game should wait for Enter before it starts, but the first round began \
                 at once. To wait, read a line of input.";
@@ -78,7 +77,7 @@ fn asks_for_enter_alone(prompt: &str) -> bool {
 }
 
 /// Whether the first wait is only a pause within a round that has begun.
-fn shows_first_round_at_once(history: &Journeys, openings: &[(GamePath, Asker)]) -> bool {
+fn shows_first_round_at_once(history: &GameHistory, openings: &[(GamePath, Character)]) -> bool {
     let mid_game = history.mid_game_lines();
     let is_everywhere = |line: &str| openings.iter().all(|(path, _)| path.steps[0].screen.lines().any(|it| it == line));
     openings.iter().all(|(path, character)| {

@@ -14,7 +14,7 @@ const GAMES_TO_BE_SURE: usize = 40;
 const GAMES_AT_AN_UNKNOWN_WAIT: usize = 5;
 const MOST_PAUSES: usize = 4;
 
-pub fn judge(history: &mut Journeys, scenario: &Scenario) -> PlayResult<Ruling> {
+pub fn judge(history: &mut GameHistory, scenario: &Scenario) -> PlayResult<Ruling> {
     let (mut unclear, mut unknown) = (0, 0);
     for game in 0..MOST_GAMES {
         let Some((reaction, ref path, from)) = attempt(history, scenario, game)? else { continue };
@@ -28,7 +28,7 @@ pub fn judge(history: &mut Journeys, scenario: &Scenario) -> PlayResult<Ruling> 
             _ if !is_proved => {
                 let message = "The game cannot be made to repeat, and from the outside it was not seen to tell this \
                                character's right answers from wrong ones.";
-                review("could not be played", message, Since(path, from))
+                unplayable(message, Since(path, from))
             }
             (Expect::End, Reaction::Refused) => endings::message(history, path),
             (Expect::Lose, Reaction::Refused) if has_broken_down(path) => broke_down::<KnownAnswers>(path),
@@ -40,7 +40,7 @@ pub fn judge(history: &mut Journeys, scenario: &Scenario) -> PlayResult<Ruling> 
 
 /// The reaction to the last answer given, the game, and the step of the first answer. `None` if the game does not fit.
 fn attempt(
-    history: &mut Journeys,
+    history: &mut GameHistory,
     scenario: &Scenario,
     game: usize,
 ) -> PlayResult<Option<(Reaction, GamePath, usize)>> {
@@ -59,7 +59,7 @@ fn attempt(
         }
         let rounds = [&path.rounds[..], std::slice::from_ref(&question)].concat();
         let given = |it| met(&path, it) + usize::from(it == character);
-        let is_last = OPPONENTS.into_iter().all(|it| given(it) >= scenario.answers_for(it));
+        let is_last = CHARACTERS.into_iter().all(|it| given(it) >= scenario.answers_for(it));
         let payment = scenario.smaug.get(nth).filter(|it| character == SMAUG && it.amount.is_none());
         // Past half of the games, any amount has to do.
         let is_suited = game > MOST_GAMES / 2 || payment.is_none_or(|it| it.suits(question.amount.unwrap_or(0)));
@@ -77,7 +77,7 @@ fn attempt(
     Ok(None)
 }
 
-fn reaction(history: &Journeys, path: &mut GamePath, character: Asker) -> PlayResult<Reaction> {
+fn reaction(history: &GameHistory, path: &mut GamePath, character: Character) -> PlayResult<Reaction> {
     for _ in 0..MOST_PAUSES {
         let prompt = || history.player.memory.by_prompt(path).cloned();
         match history.player.recognise(path).or_else(prompt).filter(|_| path.is_waiting()) {

@@ -15,7 +15,7 @@ const OFTEN: usize = 5;
 /// Something that fair picks show sooner or later.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum Fact {
-    Follows(Asker, Asker),
+    Follows(Character, Character),
     /// The character of this round comes again in the next.
     Repeats(usize),
     /// This round's character is not the one that the first game to reach it had.
@@ -24,22 +24,22 @@ enum Fact {
 }
 
 fn orders<'a>(games: impl IntoIterator<Item = &'a PlayedGame>) -> Attachment<'a> {
-    let names = |game: &PlayedGame| game.path.characters().map(|it| it.to_string()).collect::<Vec<_>>();
+    let names = |game: &PlayedGame| game.path.characters().map(|it| it.name).collect::<Vec<_>>();
     Orders(games.into_iter().take(4).map(|game| names(game).join(", ") + "\n").collect())
 }
 
-pub fn all_appear(history: &Journeys) -> Ruling {
+pub fn all_appear(history: &GameHistory) -> Ruling {
     let Some(character) = history.missing().first().copied() else { return PASS };
     let rounds = history.rounds().count();
     let is_explained = !blames(history).is_empty() || history.games.iter().any(|game| game.finish == Finish::DeadEnd);
-    if is_explained || rounds < chances_needed(OPPONENTS.len(), 1.0 / 3.0) {
+    if is_explained || rounds < chances_needed(CHARACTERS.len(), 1.0 / 3.0) {
         return blocked(history);
     }
     let message = format!("{character} did not appear once in {rounds} rounds of {} games.", history.games.len());
     fail("a character never appears", &message, orders(&history.games))
 }
 
-pub fn games_differ(history: &Journeys) -> Ruling {
+pub fn games_differ(history: &GameHistory) -> Ruling {
     let Some(game) = &history.fixed_order else { return PASS };
     let advice = if history.can_vary() {
         " Seed the generator once, from something that changes, such as the time."
@@ -50,7 +50,7 @@ pub fn games_differ(history: &Journeys) -> Ruling {
     fail("every game is the same", &message, orders([game]))
 }
 
-pub fn fresh_picks(history: &mut Journeys) -> PlayResult<Ruling> {
+pub fn fresh_picks(history: &mut GameHistory) -> PlayResult<Ruling> {
     if history.fixed_order.is_some() || !history.missing().is_empty() {
         return Ok(blocked(history));
     }
@@ -75,22 +75,22 @@ pub fn fresh_picks(history: &mut Journeys) -> PlayResult<Ruling> {
     }
 }
 
-fn sightings(history: &Journeys) -> Sightings<Fact> {
+fn sightings(history: &GameHistory) -> Sightings<Fact> {
     let mut sightings = Sightings::NONE;
-    let mut note = |fact, is_seen| sightings.note(fact, is_seen);
+
     let mut first_met = HashMap::new();
     for game in &history.games {
         let order: Vec<_> = game.path.characters().take(ROUNDS).collect();
         for (round, &character) in order.iter().enumerate() {
-            note(Fact::Varies(round), *first_met.entry(round).or_insert(character) != character);
+            sightings.note(Fact::Varies(round), *first_met.entry(round).or_insert(character) != character);
             if let Some(&next) = order.get(round + 1) {
-                note(Fact::Repeats(round), next == character);
-                OPPONENTS.into_iter().for_each(|other| note(Fact::Follows(character, other), other == next));
+                sightings.note(Fact::Repeats(round), next == character);
+                CHARACTERS.into_iter().for_each(|other| sightings.note(Fact::Follows(character, other), other == next));
             }
         }
-        let is_often = OPPONENTS.iter().any(|it| order.iter().filter(|other| *other == it).count() >= OFTEN);
+        let is_often = CHARACTERS.iter().any(|it| order.iter().filter(|other| *other == it).count() >= OFTEN);
         if is_often || order.len() == ROUNDS {
-            note(Fact::Often, is_often);
+            sightings.note(Fact::Often, is_often);
         }
     }
     sightings

@@ -6,7 +6,7 @@ use super::prelude::*;
 const MOST_RECOUNTS: usize = 3;
 const WORDS_IN_THE_RULES: usize = 15;
 
-pub fn ten_rounds(history: &mut Journeys) -> PlayResult<Ruling> {
+pub fn ten_rounds(history: &mut GameHistory) -> PlayResult<Ruling> {
     let is_miscounted = |game: &&PlayedGame| game.count() > ROUNDS || (history.is_won(game) && game.count() < ROUNDS);
     let short = blames(history).into_iter().filter(|(_, blame)| *blame == Blame::Rounds).map(|(game, _)| game);
     let mut suspects: Vec<_> = history.games.iter().filter(is_miscounted).chain(short).cloned().collect();
@@ -41,21 +41,21 @@ fn miscounted(status: Status, game: &PlayedGame) -> Ruling {
     with_status(status, label, &message, LastRound(&game.path))
 }
 
-pub fn instructions(history: &Journeys) -> Ruling {
+pub fn instructions(history: &GameHistory) -> Ruling {
     let mut unsure = None;
-    for character in OPPONENTS {
+    for character in CHARACTERS {
         let own: Vec<_> = history.meetings(character).collect();
         let Some(&(path, round)) = own.first() else { continue };
         let others = words_in(history.rounds().filter(|(_, round)| round.character != character));
         let asked = path.until(round.asked);
-        let mostly = |has: fn(Asker, &str) -> bool| {
+        let mostly = |has: fn(Character, &str) -> bool| {
             let shows =
                 |(path, round): &&(&GamePath, &Round)| path.screens_before(round).any(|it| has(character, &it.text));
             2 * own.iter().filter(shows).count() > own.len()
         };
         // Smaug need only show his amount, which paying him proves. The others need a word that only their rounds have.
         let says_what_to_do = character == SMAUG
-            || mostly(Asker::has_task_in)
+            || mostly(Character::has_task_in)
             || words_in(own.iter().copied()).difference(&others).any(|word| !character.is_named_in(word));
         // A long text that is the same in every round may hold the rules for all three.
         let is_brief = path.screens_before(round).flat_map(ScreenText::words).count() < WORDS_IN_THE_RULES;
@@ -64,7 +64,7 @@ pub fn instructions(history: &Journeys) -> Ruling {
                 format!("Each round should say what to do, but {character}'s has no words of its own for that.");
             return fail("a round does not say what to do", &message, Since(&asked, round.opened));
         }
-        if !mostly(Asker::is_named_in) {
+        if !mostly(Character::is_named_in) {
             let message = format!("This round is {character}'s, but does not name him. Can a player tell who it is?");
             unsure.get_or_insert(review("a character is not named", &message, Since(&asked, round.opened)));
         }

@@ -12,7 +12,7 @@ const GAMES_TO_FIT_WELL: usize = 30;
 /// The index of a round that a scenario answers, and which of that character's answers it gets.
 pub type ScriptedRound = (usize, usize);
 
-pub fn judge(history: &mut Journeys, scenario: &Scenario) -> PlayResult<Ruling> {
+pub fn judge(history: &mut GameHistory, scenario: &Scenario) -> PlayResult<Ruling> {
     if let Some(amount) = scenario.chosen_amount()
         && let Some(steering) = steering_for(history, amount)?
     {
@@ -56,7 +56,7 @@ pub fn judge(history: &mut Journeys, scenario: &Scenario) -> PlayResult<Ruling> 
 }
 
 /// The round, with the scenario's `nth` answer to its character.
-pub fn scripted_answer(history: &Journeys, scenario: &Scenario, round: &Round, nth: usize) -> Round {
+pub fn scripted_answer(history: &GameHistory, scenario: &Scenario, round: &Round, nth: usize) -> Round {
     round.with(match round.character {
         GOLLUM => vec![scenario.gollum[nth].clone()],
         GANDALF => vec![scenario.gandalf[nth].clone()],
@@ -65,7 +65,7 @@ pub fn scripted_answer(history: &Journeys, scenario: &Scenario, round: &Round, n
 }
 
 /// `path` ends with the answer that the reaction is to, and is shown from the step `from`.
-pub fn verdict(history: &Journeys, scenario: &Scenario, reaction: Reaction, path: &GamePath, from: usize) -> Ruling {
+pub fn verdict(history: &GameHistory, scenario: &Scenario, reaction: Reaction, path: &GamePath, from: usize) -> Ruling {
     let Some(round) = path.rounds.last() else { return blocked(history) };
     let (character, answer) = (round.character, KnownAnswers::describe(round));
     match (scenario.expect, reaction) {
@@ -112,7 +112,7 @@ fn why_wrong(path: &GamePath) -> String {
 /// The rounds that a scenario answers, in order, if it skips so many meetings with each character.
 pub fn scripted_rounds(scenario: &Scenario, rounds: &[Round], skipped: usize) -> Option<Vec<ScriptedRound>> {
     let mut scripted = Vec::new();
-    for character in OPPONENTS {
+    for character in CHARACTERS {
         let meetings = || rounds.iter().enumerate().filter(|(_, round)| round.character == character);
         let wanted = scenario.answers_for(character);
         scripted.extend(meetings().skip(skipped).map(|(index, _)| index).zip(0..wanted));
@@ -130,13 +130,13 @@ pub fn scripted_rounds(scenario: &Scenario, rounds: &[Round], skipped: usize) ->
 }
 
 /// What makes these rounds of a game a fair test of a scenario. The most important comes first.
-fn merits(history: &Journeys, scenario: &Scenario, game: &PlayedGame, scripted: &[ScriptedRound]) -> [bool; 5] {
+fn merits(history: &GameHistory, scenario: &Scenario, game: &PlayedGame, scripted: &[ScriptedRound]) -> [bool; 5] {
     let baseline = Baseline { game, index: scripted[scripted.len() - 1].0 };
     let character = baseline.round().character;
     let payments = scripted.iter().map(|&(index, nth)| (&game.path.rounds[index], nth));
     let mut payments = payments.filter(|(round, _)| round.character == SMAUG);
     let is_suited = payments.all(|(round, nth)| scenario.smaug[nth].suits(round.amount.unwrap_or(0)));
-    let has_chosen_amount = is_suited && scenario.smaug.iter().any(|payment| payment.amount.is_some());
+    let has_chosen_amount = is_suited && scenario.names_an_amount();
     [
         // A chosen amount may be the very thing that a game is stuck on.
         baseline.next().is_some() || (has_chosen_amount && game.finish == Finish::Stuck),
@@ -149,14 +149,13 @@ fn merits(history: &Journeys, scenario: &Scenario, game: &PlayedGame, scripted: 
     ]
 }
 
-fn find_game(history: &mut Journeys, scenario: &Scenario) -> PlayResult<Option<(PlayedGame, Vec<ScriptedRound>)>> {
-    let has_chosen_amount = scenario.smaug.iter().any(|payment| payment.amount.is_some());
+fn find_game(history: &mut GameHistory, scenario: &Scenario) -> PlayResult<Option<(PlayedGame, Vec<ScriptedRound>)>> {
     let (known, has_other_fault) = (history.games.len(), blocked(history).status == Status::Skipped);
     let mut best: Option<([bool; 5], usize, Vec<ScriptedRound>)> = None;
     for number in 0.. {
         if number == history.games.len() {
             let more = match &best {
-                Some(([true, ..], ..)) if has_chosen_amount => 0,
+                Some(([true, ..], ..)) if scenario.names_an_amount() => 0,
                 Some(_) => GAMES_TO_FIT_WELL,
                 None if has_other_fault => 2 * GAMES_TO_FIT_WELL,
                 None => GAMES_TO_FIT,

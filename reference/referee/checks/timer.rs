@@ -16,7 +16,7 @@ const TYPING_SECONDS: RangeInclusive<f64> = 2.0..=4.0;
 struct Timed([(GamePath, String); 2]);
 
 impl Timed {
-    fn play(history: &mut Journeys, opening: u64) -> PlayResult<Option<Self>> {
+    fn play(history: &mut GameHistory, opening: u64) -> PlayResult<Option<Self>> {
         let [short, long] = ROUND_SECONDS.map(|round| Delays { opening, round });
         let Some(short) = win_at(history, short)? else { return Ok(None) };
         Ok(win_at(history, long)?.map(|long| Self([short, long])))
@@ -57,7 +57,7 @@ fn time_answering(path: &GamePath) -> f64 {
 }
 
 /// A game that seeds itself from the clock changes with the delays, so one that was won may not be won again.
-fn win_at(history: &mut Journeys, delays: Delays) -> PlayResult<Option<(GamePath, String)>> {
+fn win_at(history: &mut GameHistory, delays: Delays) -> PlayResult<Option<(GamePath, String)>> {
     let won: Vec<_> = history.wins().map(|game| game.path.steering.as_ref().clone()).collect();
     let fresh = (history.games.len()..).take(if won.is_empty() { 0 } else { MOST_GAMES });
     for steering in won.into_iter().chain(fresh.map(|game| history.steering(game)).collect::<Vec<_>>()) {
@@ -70,7 +70,7 @@ fn win_at(history: &mut Journeys, delays: Delays) -> PlayResult<Option<(GamePath
     Ok(None)
 }
 
-pub fn time(history: &mut Journeys) -> PlayResult<Ruling> {
+pub fn time(history: &mut GameHistory) -> PlayResult<Ruling> {
     let Some(timed) = Timed::play(history, 0)? else { return Ok(blocked(history)) };
     let mistake = match duration::rate(&timed.truths(0)) {
         Some(..0.01) => "The time shown is next to nothing. Read the time of day, since processor \
@@ -99,7 +99,7 @@ fn rounded(number: f64) -> f64 {
     format!("{number:.0e}").parse().unwrap_or(number)
 }
 
-pub fn time_from_start(history: &mut Journeys) -> PlayResult<Ruling> {
+pub fn time_from_start(history: &mut GameHistory) -> PlayResult<Ruling> {
     let Some(timed) = Timed::play(history, OPENING_SECONDS)? else { return Ok(blocked(history)) };
     let (path, waits) = (timed.path(), timed.path().opening_waits());
     let Some(counted) = (0..=waits).find(|&counted| duration::agreed(&timed.truths(counted)).is_some()) else {

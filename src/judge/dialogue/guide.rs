@@ -16,23 +16,23 @@ pub struct Guide<'a> {
     pub compare: &'a Compare,
     /// Typed lines after which the program is free to say why they will not do.
     pub refused: &'a [String],
-    pub habits: Habits,
+    pub signs: SourceSigns,
     /// The program's source.
     pub files: &'a [File],
     /// An instructor sees what is recorded.
     pub is_reviewed: bool,
 }
 
-/// How a program can come to a read with no sign of it on the screen.
+/// What a program's source shows about reads that leave no trace on the screen.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Habits {
+pub struct SourceSigns {
     /// One typed line may serve several reads.
     pub(super) reads_words: bool,
     /// What it prints may stay in a buffer while it waits.
     pub(super) holds_back: bool,
 }
 
-impl Habits {
+impl SourceSigns {
     pub fn of(source: &Source) -> Self {
         let shows = |sign| {
             source.language.grammar().is_none()

@@ -17,7 +17,7 @@ mod unseen;
 
 use bstr::ByteSlice;
 
-pub use guide::{Guide, Habits};
+pub use guide::{Guide, SourceSigns};
 pub use known::Answers;
 pub use labelling::{Labelling, Role};
 pub use last_wait::LastWait;

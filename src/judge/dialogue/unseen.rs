@@ -30,18 +30,18 @@ impl<'a, 'g> UnseenWaits<'a, 'g> {
 
     /// Takes each turn in order. All but these prompts are given as answers.
     pub fn pieces_of(&mut self, index: usize) -> Vec<Labelled<'a>> {
-        let (turn, habits) = (&self.dialogue.turns[index], self.guide.habits);
+        let (turn, signs) = (&self.dialogue.turns[index], self.guide.signs);
         let before = index.checked_sub(1).map(|before| &self.dialogue.turns[before]);
         let (typed, mut question) =
             before.map_or((&[][..], ""), |it| (it.typed_text(), it.last_line().unwrap_or_default()));
         let spare = typed.fields().count().max(typed.lines().count()).saturating_sub(1);
         let last_printed = index.checked_sub(self.silent + 1).map(|index| &self.dialogue.turns[index]);
-        let late = self.silent + usize::from(habits.holds_back && last_printed.is_some_and(|it| is_blank(it.tail())));
+        let late = self.silent + usize::from(signs.holds_back && last_printed.is_some_and(|it| is_blank(it.tail())));
         // Where the first wait had no prompt, there is no sign of any others.
-        let follows_prompt = habits.reads_words && !is_blank(&self.dialogue.opening().text);
-        let may_ask = (spare > 0 && follows_prompt) || (late > 0 && habits.holds_back);
+        let follows_prompt = signs.reads_words && !is_blank(&self.dialogue.opening().text);
+        let may_ask = (spare > 0 && follows_prompt) || (late > 0 && signs.holds_back);
         // Where nothing showed until now, a welcome or a menu may be anywhere in this turn.
-        let mut is_all_late = habits.holds_back && index > 0 && self.silent == index;
+        let mut is_all_late = signs.holds_back && index > 0 && self.silent == index;
         let (mut unseen, mut offset, mut pieces) = (spare + late, 0, Vec::new());
         self.asked.extend((!is_blank(question) && !self.guide.known.resemble(question)).then(|| shape(question)));
         for line in turn.lines() {

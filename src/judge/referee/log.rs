@@ -1,11 +1,10 @@
 //! Remembers the games that a referee has played, so that those which show a failure can be played again.
 
 use std::collections::HashSet;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
-use crate::common::lock;
+use crate::common::{hash, lock};
 use crate::judge::{Fault, Finding, screen};
 use crate::run::{Ending, Launch, Program, RunError, Runner, Session, Typed};
 
@@ -23,10 +22,6 @@ struct LoggedGame {
     outcome: (u64, Option<Ending>),
     /// A hash of each line that it printed.
     lines: HashSet<u64>,
-}
-
-fn hash(value: impl std::hash::Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }
 
 /// A hash of what it printed, and how it ended. A crash's text and a loop's length may vary, so they are left out.

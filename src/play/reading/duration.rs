@@ -62,16 +62,20 @@ pub fn names_a_unit(text: &str) -> bool {
     numbers(text).iter().any(|number| has_unit(text, number))
 }
 
+/// What follows a number.
+fn after<'a>(text: &'a str, number: &Number) -> &'a str {
+    text[number.span.end..].trim_start()
+}
+
 fn has_unit(text: &str, number: &Number) -> bool {
-    let label = text[number.span.end..].trim_start();
-    SECONDS.start(label) || MINUTES.start(label)
+    SECONDS.start(after(text, number)) || MINUTES.start(after(text, number))
 }
 
 /// Minutes that come with seconds are right only if the seconds are.
 fn gives_seconds(text: &str, minutes: &Number, next: &Number) -> bool {
     let between = &text[minutes.span.end..next.span.start];
     let is_part = next.values.iter().any(|value| value.size < 60.0) && !between.contains('\n');
-    between == ":" || (is_part && SECONDS.start(text[next.span.end..].trim_start()))
+    between == ":" || (is_part && SECONDS.start(after(text, next)))
 }
 
 /// A way of reading that gives each text its true time in seconds, if there is one.
@@ -102,7 +106,7 @@ pub fn in_unknown_unit(games: &[(&str, RangeInclusive<f64>); 2]) -> bool {
 /// The time shown as a share of the true one, if a number that is called seconds has the same in both games.
 pub fn rate(games: &[(&str, RangeInclusive<f64>); 2]) -> Option<f64> {
     let [one, other] = games.each_ref().map(|(text, truth)| {
-        let is_seconds = |it: &Number| !it.is_negative(text) && SECONDS.start(text[it.span.end..].trim_start());
+        let is_seconds = |it: &Number| !it.is_negative(text) && SECONDS.start(after(text, it));
         Some(numbers(text).into_iter().find(is_seconds)?.values.last()?.size / truth.end())
     });
     one.zip(other).filter(|(one, other)| (one - other).abs() < 0.01 + 0.05 * one).map(|(one, _)| one)

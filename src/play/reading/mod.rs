@@ -6,5 +6,5 @@ mod screen;
 mod vocabulary;
 
 pub use numbers::{numbers, values};
-pub use screen::{ScreenText, WordSet, differ, has_words, hash, outline, shape, words};
+pub use screen::{ScreenText, WordSet, differ, has_words, outline, shape, words};
 pub use vocabulary::{AGAIN, FAREWELL, LOST, PAUSE, START, SUCCEEDED, Terms, WELCOME, WON};

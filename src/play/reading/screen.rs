@@ -2,9 +2,9 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::vocabulary::Terms;
+use crate::common::hash;
 
 /// What is kept of the start and the end of a screen that floods the terminal.
 const KEPT_BYTES: (usize, usize) = (4000, 12_000);
@@ -83,12 +83,6 @@ fn starts_crash_report(line: &str) -> bool {
         .rsplit_once(':')
         .is_some_and(|(file, number)| file.ends_with("js") && !file.contains(' ') && number.parse::<u32>().is_ok());
     is_place || CRASH_REPORTS.iter().any(|start| line.starts_with(start))
-}
-
-pub fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }
 
 /// A line without what changes from one showing to the next: numbers, spacing and the length of bars.

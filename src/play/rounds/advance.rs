@@ -6,11 +6,11 @@
 use std::time::Duration;
 
 use super::experiment::identify;
-use super::navigate::{asks_for_enter, classify, is_plain_pause};
+use super::pauses::{asks_for_enter, classify, is_plain_pause};
 use super::player::Player;
 use super::{Finish, Next, Rulebook, Wait};
 use crate::play::reading::shape;
-use crate::play::{Asker, GamePath, PlayResult, Round};
+use crate::play::{Character, GamePath, PlayResult, Round};
 
 const MOST_WAITS_BETWEEN_ROUNDS: usize = 16;
 /// After so many rounds that no answer could win, the next loss to that character is not looked into.
@@ -19,7 +19,7 @@ const ENDED: Next = Next::Finished(Finish::Ended);
 
 /// Answers a question, and goes as far as the next.
 pub fn play_round<R: Rulebook>(player: &mut Player<R>, path: &mut GamePath, question: Round) -> PlayResult<Next> {
-    let (point, character, strategy) = (path.clone(), question.character, player.strategy);
+    let (point, character, repeats) = (path.clone(), question.character, player.driver.repeats);
     player.answer(path, question.clone())?;
     let is_over = match pass_waits(player, path, question.tested)? {
         Some(Next::Finished(Finish::Ended)) => true,
@@ -36,14 +36,25 @@ pub fn play_round<R: Rulebook>(player: &mut Player<R>, path: &mut GamePath, ques
         return Ok(Next::Finished(Finish::Abandoned));
     }
     let is_full = is_over && count >= player.length;
-    if let Some(next) = strategy.without_retest(player, path, is_over)? {
-        return Ok(next);
+    if repeats && question.tested {
+        player.endings.extend(path.lines_since_answer().map(|line| (count, shape(line))));
+        return Ok(Next::Finished(Finish::ProvedEnd));
+    } else if !repeats && !is_over {
+        return next_question(player, path);
+    } else if !repeats && is_full {
+        return Ok(ENDED);
     }
 
     let is_hopeless =
         player.assumed.contains(&character) || player.failed_retests[character.index] >= MOST_FAILED_RETESTS;
     match if is_hopeless { None } else { identify(player, &point, Some(character))? } {
-        Some(proved) => return strategy.after_retest(player, path, point, proved),
+        Some(proved) if repeats => {
+            *path = point;
+            return play_round(player, path, proved);
+        }
+        Some(proved) if proved.answer == question.answer => return Ok(ENDED),
+        // The game is gone, and with another answer than the proved one it shows nothing.
+        Some(_) => return Ok(Next::Finished(Finish::Abandoned)),
         None => player.failed_retests[character.index] += 1,
     }
     if is_full {
@@ -119,13 +130,13 @@ fn pass_waits<R: Rulebook>(
     Ok(Some(if is_late { ENDED } else { Next::Finished(Finish::DeadEnd) }))
 }
 
-fn can_test<R: Rulebook>(player: &Player<R>, path: &GamePath, character: Asker) -> bool {
+fn can_test<R: Rulebook>(player: &Player<R>, path: &GamePath, character: Character) -> bool {
     !player.assumed.contains(&character) && (!character.can_run_out || !player.answers.has_run_out(path))
 }
 
 /// The question on a screen that looks like a character's, unless it is the ending after all.
-fn recall<R: Rulebook>(player: &mut Player<R>, path: &GamePath, character: Asker) -> PlayResult<Next> {
-    let is_one_too_many = path.rounds.len() == player.length && player.strategy.repeats();
+fn recall<R: Rulebook>(player: &mut Player<R>, path: &GamePath, character: Character) -> PlayResult<Next> {
+    let is_one_too_many = path.rounds.len() == player.length && player.driver.repeats;
     let needs_proof = is_one_too_many && can_test(player, path, character);
     if let Some(question) = player.remembered(path, character).filter(|_| !needs_proof) {
         return Ok(Next::Asked(question));
@@ -146,13 +157,13 @@ fn discover<R: Rulebook>(player: &mut Player<R>, path: &GamePath) -> PlayResult<
     let character = match task_asked::<R>(path) {
         // A known character who takes no answer here is still that character.
         Some(known) if player.is_proved(known) && classify(player, path)? == Wait::DeadEnd => Some(known),
-        _ => Asker::suggested(R::ASKERS, path.screen()).into_iter().find(|it| player.assumed.contains(it)),
+        _ => Character::suggested(R::CHARACTERS, path.screen()).into_iter().find(|it| player.assumed.contains(it)),
     };
     Ok(character.map(|character| assume(player, path, character)))
 }
 
 /// Takes a wait for a character's question, without proof.
-fn assume<R: Rulebook>(player: &mut Player<R>, path: &GamePath, character: Asker) -> Round {
+fn assume<R: Rulebook>(player: &mut Player<R>, path: &GamePath, character: Character) -> Round {
     player.memory.learn(path, Wait::Question(character));
     let question = player.guess(path, character);
 
@@ -163,6 +174,6 @@ fn assume<R: Rulebook>(player: &mut Player<R>, path: &GamePath, character: Asker
 }
 
 /// The character whose task the last lines of the screen speak of.
-fn task_asked<R: Rulebook>(path: &GamePath) -> Option<Asker> {
+fn task_asked<R: Rulebook>(path: &GamePath) -> Option<Character> {
     R::likeliest(path.screen()).filter(|it| path.screen().lines().rev().take(3).any(|line| it.has_task_in(line)))
 }

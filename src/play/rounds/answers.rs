@@ -2,7 +2,7 @@
 
 use super::ShownNumber;
 use crate::play::reading::ScreenText;
-use crate::play::{Asker, GamePath, Round};
+use crate::play::{Character, GamePath, Round};
 
 /// An answer that can be given in any game that shows a similar screen.
 pub trait Move {
@@ -21,17 +21,17 @@ impl Move for &str {
 }
 
 /// A game's right and wrong answers, in the forms that one program has been seen to take.
-pub trait AnswerBook: Clone + Default + 'static {
+pub trait AnswerBook: Clone + Default {
     const ROUNDS: usize;
-    const ASKERS: &[Asker];
+    const CHARACTERS: &[Character];
     /// Lines that some question would tell from Enter, though a pause would not.
     const PROBES: &[&str];
 
-    fn right(&self, asker: Asker, path: &GamePath, amount: Option<u64>) -> Vec<String>;
+    fn right(&self, character: Character, path: &GamePath, amount: Option<u64>) -> Vec<String>;
 
     fn wrong(&self, round: &Round) -> Round;
 
-    /// Whether an asker who [can run out](Asker::can_run_out) may have no right answer left.
+    /// Whether a character who [can run out](Character::can_run_out) may have no right answer left.
     fn has_run_out(&self, path: &GamePath) -> bool;
 
     /// Whether the answers that are right at one point are right at a like point of another game.
@@ -46,11 +46,11 @@ pub trait AnswerBook: Clone + Default + 'static {
     /// An answer, to start a sentence with.
     fn describe(round: &Round) -> String;
 
-    fn likeliest(screen: &ScreenText) -> Option<Asker> {
-        Asker::suggested(Self::ASKERS, screen).first().copied()
+    fn likeliest(screen: &ScreenText) -> Option<Character> {
+        Character::suggested(Self::CHARACTERS, screen).first().copied()
     }
 
     fn any_task_asked(screen: &ScreenText) -> bool {
-        Self::ASKERS.iter().any(|asker| screen.asks(asker.task))
+        Self::CHARACTERS.iter().any(|character| screen.asks(character.task))
     }
 }

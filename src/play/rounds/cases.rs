@@ -2,8 +2,7 @@
 
 use std::rc::Rc;
 
-use super::player::{Player, Strategy};
-use super::strategies::{FromOutside, Replaying};
+use super::player::Player;
 use super::{History, Rulebook};
 use crate::judge::referee::Games;
 use crate::judge::{NoGrade, Verdict};
@@ -18,14 +17,14 @@ pub fn judge_cases<R: Rulebook, T>(
     tasks: &[T],
     judge: fn(&T, &mut History<R>) -> PlayResult<Ruling>,
 ) -> Result<Vec<Verdict>, NoGrade> {
-    let (mut strategy, mut may_shorten_limits): (&dyn Strategy<R>, _) = (&Replaying, true);
+    let (mut repeats, mut may_shorten_limits) = (true, true);
     loop {
-        let driver = Rc::new(Driver::new(*games, strategy.repeats(), may_shorten_limits));
-        match judge_all(Player::new(driver, strategy), tasks, judge) {
+        let driver = Rc::new(Driver::new(*games, repeats, may_shorten_limits));
+        match judge_all(Player::new(driver), tasks, judge) {
             Ok(verdicts) => return Ok(verdicts),
             Err(PlayError::NoGrade(error)) => return Err(error),
             Err(PlayError::NeedsFullLimits) => may_shorten_limits = false,
-            Err(_) => strategy = &FromOutside,
+            Err(_) => repeats = false,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::navigate::finish_ending;
+use super::pauses::finish_ending;
 use super::{History, Rulebook};
 use crate::play::reading::{FAREWELL, LOST, SUCCEEDED, WON, duration, has_words, shape};
 use crate::play::{GamePath, PlayResult, Round};
@@ -75,7 +75,7 @@ impl<'a> EndText<'a> {
 /// The shapes of the lines that are shown after a wrong answer, whoever it is given to.
 pub fn losers_lines<R: Rulebook>(history: &History<R>) -> PlayResult<HashSet<u64>> {
     let mut common: Option<HashSet<u64>> = None;
-    for character in R::ASKERS.iter().copied().filter(|&it| history.player.is_proved(it)) {
+    for character in R::CHARACTERS.iter().copied().filter(|&it| history.player.is_proved(it)) {
         // After a game's last round the lines of its ending would be mixed in.
         let is_followed = |(game, round): &(&GamePath, &Round)| round.asked < game.last_asked();
         let Some((game, round)) = history.meetings(character).find(is_followed) else { continue };

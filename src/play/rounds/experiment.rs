@@ -4,12 +4,14 @@
 
 use super::player::Player;
 use super::{AnswerBook, Move, ProofLevel, Wait};
-use crate::play::reading::AGAIN;
+use crate::play::reading::{AGAIN, PAUSE, differ, words};
 use crate::play::waits::asks_yes_or_no;
-use crate::play::{Asker, GamePath, PlayResult, Round};
+use crate::play::{Character, GamePath, PlayResult, Round};
 
 /// A pause or two may come between an answer and its result.
 const MOST_PAUSES: usize = 2;
+/// From the outside each try meets another next round, so only what several tries share counts.
+const TRIES_FROM_OUTSIDE: usize = 6;
 
 /// A game's answers, and how to find those that a program takes.
 pub trait Rulebook: AnswerBook {
@@ -19,7 +21,7 @@ pub trait Rulebook: AnswerBook {
     fn find_answer(experiment: &Experiment<Self>) -> PlayResult<Option<AnswerPair<Self::Answer>>>;
 
     /// Takes up an answer that worked where those tried before it did not.
-    fn adopt(&mut self, asker: Asker, path: &GamePath, pair: AnswerPair<Self::Answer>);
+    fn adopt(&mut self, character: Character, path: &GamePath, pair: AnswerPair<Self::Answer>);
 }
 
 /// Two answers that the program told apart, and how plainly it did.
@@ -33,13 +35,13 @@ pub struct AnswerPair<A> {
 pub fn identify<R: Rulebook>(
     player: &mut Player<R>,
     point: &GamePath,
-    expected: Option<Asker>,
+    expected: Option<Character>,
 ) -> PlayResult<Option<Round>> {
     let likeliest = expected.or_else(|| R::likeliest(point.screen()));
-    let mut order = R::ASKERS.to_vec();
+    let mut order = R::CHARACTERS.to_vec();
     // Letters at a prompt for a count can send a correct program into a loop, but a count does no harm anywhere.
     order.sort_by_key(|&character| (Some(character) != likeliest, !character.shows_amount));
-    let mut best: Option<(Asker, AnswerPair<_>)> = None;
+    let mut best: Option<(Character, AnswerPair<_>)> = None;
     for character in order {
         let is_likeliest = Some(character) == likeliest;
         let pair = R::find_answer(&Experiment { player, point, character, thorough: is_likeliest })?;
@@ -65,10 +67,10 @@ pub fn identify<R: Rulebook>(
 }
 
 /// Tests whether the wait at one point of a game is one character's question.
-pub struct Experiment<'a, 'game, R: 'static> {
+pub struct Experiment<'a, 'game, R> {
     pub player: &'a Player<'game, R>,
     pub point: &'a GamePath,
-    pub character: Asker,
+    pub character: Character,
     /// More answers are tried for the character whom the screen suggests.
     pub thorough: bool,
 }
@@ -96,20 +98,37 @@ impl<R: AnswerBook> Experiment<'_, '_, R> {
                 player.driver.type_line(&mut one, key)?;
                 player.driver.type_line(&mut other, key)?;
             }
-            if player.strategy.replies_differ([&one, &other], &typed) {
+            if player.replies_differ(&one, &other, &typed) {
                 proof = ProofLevel::OtherWords;
             }
             match (one.is_waiting(), other.is_waiting()) {
                 (false, _) => break,
                 (true, false) => return Ok(ProofLevel::Survived),
+                _ if !player.driver.repeats => return self.compare_from_outside(right, wrong, &typed),
+                _ if one.asks_for_more() && prompts_differ(&one, &other, &typed) => {
+                    return Ok(ProofLevel::OtherQuestion);
+                }
                 _ => {}
-            }
-            if let Some(found) =
-                player.strategy.compare_waits(player, point, [(right, &one), (wrong, &other)], &typed)?
-            {
-                return Ok(found);
             }
         }
         Ok(proof)
     }
+
+    /// Looks for a prompt that follows the wrong answer every time, and the right one never.
+    fn compare_from_outside(&self, right: &dyn Move, wrong: &dyn Move, typed: &str) -> PlayResult<ProofLevel> {
+        let Self { player, point, .. } = self;
+        let Some(first) = player.try_move(point, wrong)? else { return Ok(ProofLevel::None) };
+        let tries = if first.screen().asks(AGAIN) || first.screen().asks(PAUSE) { 1 } else { TRIES_FROM_OUTSIDE };
+        for (answer, is_wrong) in [(right, false), (wrong, true)].repeat(tries) {
+            if player.try_move(point, answer)?.is_none_or(|path| prompts_differ(&path, &first, typed) == is_wrong) {
+                return Ok(ProofLevel::None);
+            }
+        }
+        Ok(ProofLevel::OtherQuestion)
+    }
+}
+
+fn prompts_differ(one: &GamePath, other: &GamePath, typed: &str) -> bool {
+    let [one, other] = [one, other].map(|path| words(path.screen().prompt().unwrap_or_default()).collect());
+    differ(&one, &other, typed)
 }

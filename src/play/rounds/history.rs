@@ -5,12 +5,12 @@ use std::collections::HashSet;
 
 use rand::Rng;
 
-use super::navigate::finish_ending;
+use super::pauses::finish_ending;
 use super::player::Player;
 use super::{Finish, Next, Rulebook, next_question, play_round};
 use crate::play::reading::shape;
-use crate::play::{Asker, GamePath, PlayError, PlayResult, Round};
-use crate::run::{Ending, Steering};
+use crate::play::{Character, GamePath, PlayError, PlayResult, Round};
+use crate::run::Steering;
 
 const USUAL_GAMES: usize = 8;
 /// Played before a character is taken to be missing or broken.
@@ -43,7 +43,7 @@ impl PlayedGame {
 }
 
 #[derive(Clone)]
-pub struct History<'a, R: 'static> {
+pub struct History<'a, R> {
     pub player: Player<'a, R>,
     pub games: Vec<PlayedGame>,
     /// The game that every seed gave, if all had the same characters in the same order.
@@ -70,8 +70,8 @@ impl<'a, R: Rulebook> History<'a, R> {
         if let Some(length) = history.common_length(|game| game.finish == Finish::DeadEnd) {
             history.start_over(length, Vec::new())?;
         }
-        let unproved = R::ASKERS.iter().copied().filter(|&it| !history.player.is_proved(it)).collect();
-        if !Vec::is_empty(&unproved) {
+        let unproved: Vec<_> = R::CHARACTERS.iter().copied().filter(|&it| !history.player.is_proved(it)).collect();
+        if !unproved.is_empty() {
             history.start_over(history.player.length, unproved)?;
         }
         if let Some(length) = history.common_length(PlayedGame::has_ended) {
@@ -83,8 +83,8 @@ impl<'a, R: Rulebook> History<'a, R> {
         }
     }
 
-    fn start_over(&mut self, length: usize, assumed: Vec<Asker>) -> PlayResult<()> {
-        self.player = Player { length, assumed, ..Player::new(self.player.driver.clone(), self.player.strategy) };
+    fn start_over(&mut self, length: usize, assumed: Vec<Character>) -> PlayResult<()> {
+        self.player = Player { length, assumed, ..Player::new(self.player.driver.clone()) };
         self.games.clear();
         self.player.driver.hangs_left.set(HANGS);
         self.meet_all()
@@ -122,13 +122,12 @@ impl<'a, R: Rulebook> History<'a, R> {
 
     /// The games that crashed before their last round, with every answer right.
     pub fn crashes(&self) -> impl Iterator<Item = &PlayedGame> {
-        let has_hung = |game: &PlayedGame| matches!(game.path.last().ending, Some(Ending::Exceeded(_)));
         let is_early = |game: &&PlayedGame| game.count() < self.player.length && game.finish != Finish::Abandoned;
-        self.games.iter().filter(is_early).filter(move |game| game.path.has_trouble() && !has_hung(game))
+        self.games.iter().filter(is_early).filter(|game| game.path.has_trouble() && !game.path.has_hung())
     }
 
     pub fn repeats(&self) -> bool {
-        self.player.strategy.repeats()
+        self.player.driver.repeats
     }
 
     /// Whether another game can have other characters.
@@ -153,18 +152,24 @@ impl<'a, R: Rulebook> History<'a, R> {
                 Next::Finished(finish) => break finish,
             }
         };
-        if matches!(finish, Finish::Ended | Finish::ProvedEnd) {
-            finish_ending(&self.player, &mut path)?;
+        let mut game = PlayedGame { path, finish };
+        if game.has_ended() {
+            finish_ending(&self.player, &mut game.path)?;
         }
-        Ok(PlayedGame { path, finish })
+        Ok(game)
     }
 
     pub fn play_new(&mut self, steering: Steering) -> PlayResult<PlayedGame> {
         self.play(self.player.driver.start(steering)?)
     }
 
+    /// The game of this number. One that the history lacks is played, and not kept.
+    pub fn game(&mut self, number: usize) -> PlayResult<PlayedGame> {
+        self.games.get(number).cloned().map_or_else(|| self.play_new(self.steering(number)), Ok)
+    }
+
     pub fn play_another(&mut self) -> PlayResult<()> {
-        let game = self.play_new(self.steering(self.games.len()))?;
+        let game = self.game(self.games.len())?;
         self.games.push(game);
         Ok(())
     }
@@ -186,17 +191,17 @@ impl<'a, R: Rulebook> History<'a, R> {
         self.games.iter().flat_map(|game| game.path.rounds.iter().map(move |round| (&game.path, round)))
     }
 
-    pub fn meetings(&self, character: Asker) -> impl Iterator<Item = (&GamePath, &Round)> {
+    pub fn meetings(&self, character: Character) -> impl Iterator<Item = (&GamePath, &Round)> {
         self.rounds().filter(move |(_, round)| round.character == character)
     }
 
-    pub fn missing(&self) -> Vec<Asker> {
-        R::ASKERS.iter().copied().filter(|&it| self.meetings(it).next().is_none()).collect()
+    pub fn missing(&self) -> Vec<Character> {
+        R::CHARACTERS.iter().copied().filter(|&it| self.meetings(it).next().is_none()).collect()
     }
 
     /// Whether any character was seen to tell a right answer from a wrong one.
     pub fn checks_answers(&self) -> bool {
-        R::ASKERS.iter().any(|&character| self.player.is_proved(character))
+        R::CHARACTERS.iter().any(|&character| self.player.is_proved(character))
     }
 
     pub fn is_won(&self, game: &PlayedGame) -> bool {
@@ -215,11 +220,10 @@ impl<'a, R: Rulebook> History<'a, R> {
 
     /// The shapes of the lines that are shown while a game is under way.
     pub fn mid_game_lines(&self) -> HashSet<u64> {
-        let later = self.games.iter().flat_map(|game| {
-            let path = &game.path;
-            let span = path.rounds.first().zip(path.rounds.last()).map(|(first, last)| first.answered..=last.asked);
-            span.into_iter().flatten().map(|step| &path.steps[step].screen)
-        });
-        later.flat_map(|screen| screen.lines().map(shape)).collect()
+        let steps = self
+            .games
+            .iter()
+            .filter_map(|PlayedGame { path, .. }| path.steps.get(path.rounds.first()?.answered..=path.last_asked()));
+        steps.flatten().flat_map(|step| step.screen.lines().map(shape)).collect()
     }
 }

@@ -6,8 +6,9 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use crate::play::reading::{ScreenText, hash, numbers, outline, shape};
-use crate::play::{Asker, GamePath, GameStep};
+use crate::common::hash;
+use crate::play::reading::{ScreenText, numbers, outline};
+use crate::play::{Character, GamePath, GameStep};
 
 const SMALLEST_SIGNATURE: usize = 3;
 const MOST_EXAMPLES: usize = 200;
@@ -15,7 +16,7 @@ const MOST_NUMBERS: usize = 200;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Wait {
-    Question(Asker),
+    Question(Character),
     /// A wait before the first round, and the line that gets past it.
     Opening(String),
     /// A wait between rounds, and the line that gets past it.
@@ -82,7 +83,7 @@ impl Memory {
     }
 
     pub fn by_prompt(&self, path: &GamePath) -> Option<&Wait> {
-        let prompt = Some(shape(path.screen().prompt()?));
+        let prompt = Some(path.screen().prompt_shape()?);
         sole(path, self.examples.iter().filter(|(.., seen)| *seen == prompt).map(|it| &it.0))
     }
 

@@ -2,8 +2,8 @@
 //! loses.
 //!
 //! The game's own rules are a [`Rulebook`]. A [`Player`] answers from memory. What it does not know is found out by
-//! [`navigate`] and [`experiment`], which [`advance`] calls on its way through a game. A [`History`] is a player
-//! with the games that it has played. All that hangs on coming back to a point of a game is in [`strategies`].
+//! [`pauses`] and [`experiment`], which [`advance`] calls on its way through a game. A [`History`] is a player
+//! with the games that it has played.
 
 mod advance;
 mod answers;
@@ -14,9 +14,8 @@ pub mod endings;
 mod experiment;
 mod history;
 mod memory;
-mod navigate;
+mod pauses;
 mod player;
-mod strategies;
 
 pub use advance::{next_question, play_round};
 pub use answers::{AnswerBook, Move};

@@ -6,10 +6,12 @@ use std::time::Duration;
 
 use super::memory::Memory;
 use super::{AnswerBook, Move, ShownNumber, Wait, shown_numbers};
-use crate::play::{Asker, Driver, GamePath, PlayResult, Round};
+use crate::play::reading::differ;
+use crate::play::{Character, Driver, GamePath, PlayResult, Round};
 
 /// A slow game ends about this many seconds past a minute, where rounding the minutes up would show.
 const SECONDS_PAST_THE_MINUTE: u64 = 43;
+const GAMES_TO_FIND_A_SCREEN: usize = 80;
 
 /// How plainly a right answer fared better than a wrong one. The weakest comes first.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,49 +47,15 @@ pub enum Finish {
     Endless,
 }
 
-/// All that hangs on whether a game can be played twice.
-pub trait Strategy<R> {
-    /// Whether it can. A check that needs this says that it was not made, or leaves the case to a person.
-    fn repeats(&self) -> bool;
-
-    /// A game of its own that stands at the same wait, or at one like it.
-    fn fork(&self, player: &Player<R>, point: &GamePath) -> PlayResult<Option<GamePath>>;
-
-    /// Whether two forks were told different things because of what was typed in them.
-    fn replies_differ(&self, forks: [&GamePath; 2], typed: &str) -> bool;
-
-    /// What it proves that two forks both wait after a right and a wrong move. `None` if they must go on to show more.
-    fn compare_waits(
-        &self,
-        player: &Player<R>,
-        point: &GamePath,
-        tries: [(&dyn Move, &GamePath); 2],
-        typed: &str,
-    ) -> PlayResult<Option<ProofLevel>>;
-
-    /// How a game stands that no known question followed, unless its last round has to be tested.
-    fn without_retest(&self, player: &mut Player<R>, path: &mut GamePath, is_over: bool) -> PlayResult<Option<Next>>;
-
-    /// How it stands once an answer to that round, which was asked at `point`, is proved right.
-    fn after_retest(
-        &self,
-        player: &mut Player<R>,
-        path: &mut GamePath,
-        point: GamePath,
-        proved: Round,
-    ) -> PlayResult<Next>;
-}
-
 #[derive(Clone)]
-pub struct Player<'a, R: 'static> {
-    pub strategy: &'static dyn Strategy<R>,
+pub struct Player<'a, R> {
     pub driver: Rc<Driver<'a>>,
     pub memory: Memory,
     pub answers: R,
     /// How many rounds it expects.
     pub length: usize,
     /// Characters that no experiment could find, and that are therefore known by their words.
-    pub assumed: Vec<Asker>,
+    pub assumed: Vec<Character>,
     /// Settles every round by experiment.
     pub careful: bool,
     /// For each character, the best proof so far that he tells right from wrong.
@@ -99,32 +67,32 @@ pub struct Player<'a, R: 'static> {
 }
 
 impl<'a, R: AnswerBook> Player<'a, R> {
-    pub fn new(driver: Rc<Driver<'a>>, strategy: &'static dyn Strategy<R>) -> Self {
+    pub fn new(driver: Rc<Driver<'a>>) -> Self {
         let (memory, answers, assumed, careful, endings) = Default::default();
-        let (proofs, failed_retests) = (vec![ProofLevel::None; R::ASKERS.len()], vec![0; R::ASKERS.len()]);
-        Self { strategy, driver, memory, answers, length: R::ROUNDS, assumed, careful, proofs, failed_retests, endings }
+        let (proofs, failed_retests) = (vec![ProofLevel::None; R::CHARACTERS.len()], vec![0; R::CHARACTERS.len()]);
+        Self { driver, memory, answers, length: R::ROUNDS, assumed, careful, proofs, failed_retests, endings }
     }
 
     /// Whether this character was seen to tell a right answer from a wrong one.
-    pub fn is_proved(&self, character: Asker) -> bool {
+    pub fn is_proved(&self, character: Character) -> bool {
         self.proofs[character.index] > ProofLevel::None
     }
 
     /// Whether a wrong answer to this character shows at once, in more than the wording of his reply.
-    pub fn refuses_at_once(&self, character: Asker) -> bool {
+    pub fn refuses_at_once(&self, character: Character) -> bool {
         self.proofs[character.index] >= ProofLevel::OtherQuestion
     }
 
     /// Whether a wrong guess about a screen would show at once, as a lost game.
     pub(super) fn is_safe_to_guess(&self) -> bool {
-        R::ASKERS.iter().copied().all(|character| self.refuses_at_once(character))
+        R::CHARACTERS.iter().copied().all(|character| self.refuses_at_once(character))
     }
 
     /// What the program is waiting for, if that is remembered.
     pub fn recognise(&self, path: &GamePath) -> Option<Wait> {
         let agrees_with_words = |wait: &&Wait| {
             let Wait::Question(own) = wait else { return true };
-            let suggested = Asker::suggested(R::ASKERS, path.screen());
+            let suggested = Character::suggested(R::CHARACTERS, path.screen());
             suggested.first().is_none_or(|it| it == own) || (self.assumed.contains(own) && suggested.contains(own))
         };
         let by_likeness = || match self.is_safe_to_guess() {
@@ -135,14 +103,14 @@ impl<'a, R: AnswerBook> Player<'a, R> {
     }
 
     /// The question and its answer, unless its amount is not in its usual place.
-    pub(super) fn remembered(&self, path: &GamePath, character: Asker) -> Option<Round> {
+    pub(super) fn remembered(&self, path: &GamePath, character: Character) -> Option<Round> {
         if !character.shows_amount || self.assumed.contains(&character) {
             return Some(self.guess(path, character));
         }
         Some(self.question(path, character, Some(self.memory.amount(path)?)))
     }
 
-    pub(super) fn guess(&self, path: &GamePath, character: Asker) -> Round {
+    pub(super) fn guess(&self, path: &GamePath, character: Character) -> Round {
         let numbers = if character.shows_amount { self.candidates(path) } else { Vec::new() };
         self.question(path, character, numbers.first().map(|number| number.value))
     }
@@ -164,7 +132,7 @@ impl<'a, R: AnswerBook> Player<'a, R> {
     }
 
     /// The round that is being asked here, with a right answer.
-    pub(super) fn question(&self, path: &GamePath, character: Asker, amount: Option<u64>) -> Round {
+    pub(super) fn question(&self, path: &GamePath, character: Character, amount: Option<u64>) -> Round {
         let (answer, asked) = (self.answers.right(character, path, amount), path.here());
         Round { character, amount, answer, tested: false, opened: path.opened(), asked, answered: asked }
     }
@@ -190,7 +158,43 @@ impl<'a, R: AnswerBook> Player<'a, R> {
         Ok(Some(path))
     }
 
+    /// Whether two forks were told different things because of what was typed. Two games differ whatever is typed.
+    pub(super) fn replies_differ(&self, one: &GamePath, other: &GamePath, typed: &str) -> bool {
+        self.driver.repeats && differ(&one.screen().words(), &other.screen().words(), typed)
+    }
+
+    /// The same game at this point or, if it does not repeat, another game at a wait like it.
     pub fn fork(&self, point: &GamePath) -> PlayResult<Option<GamePath>> {
-        self.strategy.fork(self, point)
+        if self.driver.repeats {
+            return Ok(Some(point.clone()));
+        } else if point.rounds.len() >= self.length {
+            return Ok(None);
+        }
+        let look = |path: &GamePath| (path.screen().prompt_shape(), R::likeliest(path.screen()));
+        let wanted = look(point);
+        let is_alike = |path: &GamePath| {
+            let is_same_stage = !point.rounds.is_empty() || path.here() == point.here();
+            is_same_stage
+                && self.answers.carries_over(point, path)
+                && path.rounds.len() + 1 < self.length
+                && look(path) == wanted
+        };
+        for game in 0..GAMES_TO_FIND_A_SCREEN {
+            let mut path = self.driver.start(self.driver.steering(game))?;
+            while path.is_waiting() && path.rounds.len() < self.length && path.here() < 10 * self.length {
+                if is_alike(&path) {
+                    return Ok(Some(path));
+                }
+                match self.recognise(&path) {
+                    Some(Wait::Opening(key) | Wait::Pause(key)) => self.driver.type_line(&mut path, &key)?,
+                    Some(Wait::Question(character)) => match self.remembered(&path, character) {
+                        Some(question) => self.answer(&mut path, question)?,
+                        None => break,
+                    },
+                    _ => break,
+                }
+            }
+        }
+        Ok(None)
     }
 }

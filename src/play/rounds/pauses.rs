@@ -17,7 +17,7 @@ pub fn is_plain_pause<R: AnswerBook>(player: &Player<R>, point: &GamePath) -> Pl
     let Some(entered) = press("")?.filter(GamePath::asks_for_more) else { return Ok(false) };
     for line in R::PROBES {
         let Some(path) = press(line)?.filter(GamePath::is_waiting) else { return Ok(false) };
-        if player.strategy.replies_differ([&path, &entered], &R::PROBES.join(" ").to_lowercase()) {
+        if player.replies_differ(&path, &entered, &R::PROBES.join(" ").to_lowercase()) {
             return Ok(false);
         }
     }
@@ -28,7 +28,7 @@ pub fn is_plain_pause<R: AnswerBook>(player: &Player<R>, point: &GamePath) -> Pl
 pub fn classify<R: AnswerBook>(player: &Player<R>, point: &GamePath) -> PlayResult<Wait> {
     let (screen, passed) = (point.screen(), point.rounds.len());
     // A pause that follows every round would be known by now, so this "again" is not one.
-    if passed > R::ASKERS.len() && screen.asks(AGAIN) {
+    if passed > R::CHARACTERS.len() && screen.asks(AGAIN) {
         return Ok(Wait::Closing);
     }
     let (mut way, mut circular, mut crashes) = (None, Vec::new(), false);

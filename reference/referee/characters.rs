@@ -1,6 +1,6 @@
 //! The three characters, and what the assignment has each of them take.
 
-use crate::play::Asker;
+use crate::play::Character;
 use crate::play::reading::Terms;
 
 pub const ROUNDS: usize = 10;
@@ -12,7 +12,7 @@ pub const MOST_AMOUNT: u64 = 1000;
 /// How many of each of [`BILLS`].
 pub type Counts = [u64; 6];
 
-pub const GOLLUM: Asker = Asker {
+pub const GOLLUM: Character = Character {
     index: 0,
     name: "Gollum",
     names: Terms("gollum"),
@@ -21,7 +21,7 @@ pub const GOLLUM: Asker = Asker {
     shows_amount: false,
     can_run_out: true,
 };
-pub const GANDALF: Asker = Asker {
+pub const GANDALF: Character = Character {
     index: 1,
     name: "Gandalf",
     names: Terms("gandalf"),
@@ -30,7 +30,7 @@ pub const GANDALF: Asker = Asker {
     shows_amount: false,
     can_run_out: false,
 };
-pub const SMAUG: Asker = Asker {
+pub const SMAUG: Character = Character {
     index: 2,
     name: "Smaug",
     names: Terms("smaug"),
@@ -39,7 +39,7 @@ pub const SMAUG: Asker = Asker {
     shows_amount: true,
     can_run_out: false,
 };
-pub const OPPONENTS: [Asker; 3] = [GOLLUM, GANDALF, SMAUG];
+pub const CHARACTERS: [Character; 3] = [GOLLUM, GANDALF, SMAUG];
 
 pub fn total(counts: Counts) -> u64 {
     counts.iter().zip(BILLS).map(|(count, bill)| count * bill).sum()
