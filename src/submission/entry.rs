@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use bstr::ByteSlice;
 
 use super::limits::MAX_PROGRAMS;
-use super::replaced::may_be_copy;
+use super::replaced::Originals;
 use super::tidy::foreign_kind;
 use super::{Problem, Wanted};
 use crate::common::letters;
@@ -78,7 +78,8 @@ pub fn choose(files: &[File], wanted: &Wanted) -> Result<(Start, Vec<Start>), Pr
 
 /// The student's file that a driver is likeliest to use, and that driver's language.
 fn driven(files: &[File], wanted: &Wanted) -> Result<Start, Problem> {
-    let own = || files.iter().enumerate().filter(|(_, file)| !is_library(file) && !may_be_copy(file, wanted));
+    let originals = Originals::of(wanted);
+    let own = || files.iter().enumerate().filter(|(_, file)| !is_library(file) && !originals.may_replace(file));
     let used = References::of(wanted.drivers().map(|(driver, _)| driver));
     for (_, language) in wanted.drivers() {
         let code = own().filter(|(_, file)| language.owns(file) && foreign_kind(file).is_none());
@@ -118,9 +119,10 @@ fn keep_programs<'a>(others: &mut Vec<PossibleStart<'a>>, first: PossibleStart<'
 
 /// The source files, or else the executables.
 fn candidates<'a>(files: &'a [File], wanted: &Wanted) -> Result<Vec<PossibleStart<'a>>, Problem> {
+    let originals = Originals::of(wanted);
     let in_language = |language_of: fn(&File) -> Option<&'static dyn Language>| -> Vec<_> {
         let own = files.iter().enumerate().filter(|(_, file)| !is_library(file) && !is_header(&file.path));
-        own.filter(|(_, file)| foreign_kind(file).is_none() && !may_be_copy(file, wanted))
+        own.filter(|(_, file)| foreign_kind(file).is_none() && !originals.may_replace(file))
             .filter_map(|(index, file)| Some(PossibleStart { index, file, language: language_of(file)? }))
             .collect()
     };
@@ -132,13 +134,14 @@ fn candidates<'a>(files: &'a [File], wanted: &Wanted) -> Result<Vec<PossibleStar
     }
     if found.is_empty() && wanted.has_code_cases {
         // A class may well be all in its header.
-        let headers = files.iter().enumerate().filter(|(_, file)| is_header(&file.path) && !may_be_copy(file, wanted));
+        let headers =
+            files.iter().enumerate().filter(|(_, file)| is_header(&file.path) && !originals.may_replace(file));
         let start = |(index, file): (usize, &'a File)| {
             Some(PossibleStart { index, file, language: language_of(&file.path.with_extension("cpp"), &file.bytes)? })
         };
         found = headers.filter_map(start).collect();
     }
-    let copies = || paths(files.iter().filter(|file| is_code(file) && may_be_copy(file, wanted)));
+    let copies = || paths(files.iter().filter(|file| is_code(file) && originals.may_replace(file)));
     match files {
         _ if !found.is_empty() => Ok(found),
         _ if blank.is_empty() && !copies().is_empty() => Err(Problem::OnlyCopies(copies())),

@@ -1,5 +1,6 @@
 //! Takes apart a submission that holds a program for each part of an assignment.
 
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::{Problem, Source, Upload, Wanted};
@@ -12,8 +13,8 @@ use crate::language::{
 impl Source {
     /// The files that are neither code nor named by any.
     pub fn strays(&self) -> impl Iterator<Item = &File> {
-        let used = References::of(self.code());
-        self.files.iter().filter(move |file| self.code().all(|code| code.path != file.path) && !used.name(&file.path))
+        let (used, code) = (References::of(self.code()), HashSet::<_>::from_iter(self.code().map(|file| &file.path)));
+        self.files.iter().filter(move |file| !code.contains(&file.path) && !used.name(&file.path))
     }
 
     /// The files in which the part called `name` could start, each with whether it is plainly meant for it.
@@ -36,9 +37,16 @@ impl Source {
                 language_of(&file.path, &file.bytes).is_some() && !is_header(&file.path) && !is_library(file);
             (is_program || file.path == self.entry().path) && (needs_no_start || can_start(file))
         };
+        let mut importers: HashMap<&str, Vec<&Path>> = HashMap::new();
+        for file in self.code().filter(|file| !is_scaffolding(file)) {
+            References::of([file])
+                .imports
+                .into_iter()
+                .for_each(|name| importers.entry(name).or_default().push(&file.path));
+        }
         let is_helper = |file: &File| {
-            let others = self.code().filter(|other| other.path != file.path && !is_scaffolding(other));
-            is_scaffolding(file) || References::of(others).imports.contains(stem_of(&file.path))
+            is_scaffolding(file)
+                || importers.get(stem_of(&file.path)).is_some_and(|all| all.iter().any(|it| *it != file.path))
         };
         let mut starts: Vec<_> = self
             .files
@@ -56,7 +64,7 @@ impl Source {
         let top = |file: &'_ File| {
             file.path.parent().and_then(|folder| folder.iter().next()).map(|top| Path::new(top).to_owned())
         };
-        let others: Vec<_> = self
+        let others: HashSet<_> = self
             .code()
             .filter(|file| can_start(file))
             .filter_map(top)

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::error::quoted;
 use super::limits::MAX_PROGRAMS;
-use super::replaced::{folded, is_moved_copy};
+use super::replaced::{Originals, folded};
 use super::{Source, Wanted, layout};
 use crate::language::references::References;
 use crate::language::{File, folder_of, is_code, is_header, stem_of};
@@ -31,13 +31,11 @@ fn add(mut source: Source, wanted: &Wanted) -> Source {
     let folders: BTreeSet<_> = homes.iter().map(PathBuf::as_path).chain([Path::new("")]).collect();
 
     let (mut files, mut provided) = (BTreeMap::new(), BTreeSet::new());
+    let originals = Originals::of(wanted);
     for file in source.files {
         let beside = || folders.iter().copied().chain([folder_of(&own_start)]);
-        let is_original = |original: &&File| {
-            beside().any(|folder| folded(&file.path) == folded(&folder.join(&original.path)))
-                || is_moved_copy(&file, original)
-        };
-        match wanted.provided.iter().find(is_original) {
+        let is_in_place = |original: &Path| beside().any(|folder| folded(&file.path) == folded(&folder.join(original)));
+        match originals.find(&file, is_in_place) {
             Some(original) => {
                 provided.insert(file.path.clone());
                 files.insert(file.path, original.bytes.clone())
@@ -50,7 +48,10 @@ fn add(mut source: Source, wanted: &Wanted) -> Source {
         // A file and a folder cannot share a name. Only the start itself stays in the way.
         let clashes = |other: &Path| other != path && (other.starts_with(&path) || path.starts_with(other));
         if !clashes(&own_start) {
-            files.retain(|other, _| !clashes(other));
+            let inside = files.range(path.clone()..).map(|(other, _)| other).take_while(|it| it.starts_with(&path));
+            for other in Vec::from_iter(inside.cloned().chain(path.ancestors().map(Path::to_owned))) {
+                files.remove(&other);
+            }
             provided.insert(path.clone());
             files.insert(path, file.bytes.clone());
         }

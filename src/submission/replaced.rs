@@ -1,6 +1,6 @@
 //! Recognises a student's copies of the files that an exercise provides.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
@@ -9,22 +9,37 @@ use super::Wanted;
 use super::names::copy_of;
 use crate::language::{File, is_library, name_of};
 
-/// Whether a provided file may come to replace this one. No program starts in such a file.
-pub fn may_be_copy(file: &File, wanted: &Wanted) -> bool {
-    let path = folded(&file.path);
-    wanted.provided.iter().any(|original| path.ends_with(folded(&original.path)) || is_moved_copy(file, original))
+/// The provided files, by their names in lower case.
+pub struct Originals<'a>(HashMap<String, Vec<&'a File>>);
+
+impl<'a> Originals<'a> {
+    pub fn of(wanted: &'a Wanted) -> Self {
+        let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
+        wanted
+            .provided
+            .iter()
+            .for_each(|file| by_name.entry(name_of(&file.path).to_lowercase()).or_default().push(file));
+        Self(by_name)
+    }
+
+    /// Whether a provided file may come to replace this one. No program starts in such a file.
+    pub fn may_replace(&self, file: &File) -> bool {
+        self.find(file, |original| folded(&file.path).ends_with(folded(original))).is_some()
+    }
+
+    /// The one of which this is a copy. Unless it lies in that one's place, a name alone proves nothing, since a
+    /// student's own package may have a `util.py` too.
+    pub fn find(&self, file: &File, is_in_place: impl Fn(&Path) -> bool) -> Option<&'a File> {
+        let name = name_of(&file.path).to_lowercase();
+        let uncounted = copy_of(&name).filter(|copy| copy.certain).map(|copy| copy.original);
+        let mut namesakes = [name].into_iter().chain(uncounted).filter_map(|name| self.0.get(&name)).flatten();
+        namesakes.find(|it| is_in_place(&it.path) || !is_library(file) && share_most_lines(file, it)).copied()
+    }
 }
 
-/// Elsewhere a name alone proves nothing, since a student's own package may have a `util.py` too.
-pub fn is_moved_copy(file: &File, original: &File) -> bool {
-    let lines = |file| lines_of(file).collect::<HashSet<_>>();
-    let is_alike = || {
-        let (own, theirs) = (lines(file), lines(original));
-        own.intersection(&theirs).count() * 2 > own.len().min(theirs.len())
-    };
-    let (name, wanted) = (name_of(&file.path).to_lowercase(), name_of(&original.path).to_lowercase());
-    let has_its_name = name == wanted || copy_of(&name).is_some_and(|copy| copy.certain && copy.original == wanted);
-    has_its_name && !is_library(file) && is_alike()
+fn share_most_lines(one: &File, other: &File) -> bool {
+    let [one, other] = [one, other].map(|file| lines_of(file).collect::<HashSet<_>>());
+    one.intersection(&other).count() * 2 > one.len().min(other.len())
 }
 
 fn lines_of(file: &File) -> impl Iterator<Item = &[u8]> {

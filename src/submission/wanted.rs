@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::tidy;
-use crate::exercise::{Check, Exercise, ProgramRef};
+use crate::exercise::{Exercise, ProgramRef};
 use crate::language::{File, Language, language_of};
 
 #[derive(Debug, Clone, Default)]
@@ -58,10 +58,7 @@ impl From<&Exercise> for Wanted {
             ProgramRef::Builtin(_) => None,
         });
         let excluded = exercise.folders.iter().cloned().chain(programs).collect();
-        let calls = exercise.cases.iter().filter_map(|case| match &case.check {
-            Check::Run(trial) => trial.input.call.as_ref(),
-            Check::Play(_) | Check::Source(_) | Check::UnitTest(_) | Check::Charge(_) => None,
-        });
+        let calls = exercise.cases.iter().filter_map(|case| case.trial()?.input.call.as_ref());
         let functions: BTreeSet<_> =
             calls.clone().filter(|call| call.code.is_none()).map(|call| &call.function).collect();
         let mut provided = exercise.provided.to_vec();

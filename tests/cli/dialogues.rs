@@ -295,3 +295,16 @@ fn an_exit_with_a_message_is_recorded_and_may_use_either_stream() {
         ends("print('Too small')\n1 / 0").exits(1).says("crashed");
     }
 }
+
+#[test]
+fn a_long_output_is_taken_apart_in_time_that_grows_in_step_with_it() {
+    needs!("python3");
+    let began = std::time::Instant::now();
+    let folder = Folder::with_cases(DOUBLE);
+    folder.report("main.py", "input()\nprint('\\n' * 300000, 13)").exits(1);
+    folder.report("main.py", "print('1\\n' * 100000)\ninput()").exits(1);
+    let rows = "for row in range(6000):\n    print('Row', 3 * row)\nprint(2 * int(input('Number? ')))";
+    crate::own_words::exercise("print('Twice:', 2 * int(input()))", &["6", "7"], "").report("main.py", rows).exits(0);
+    // Each of these takes minutes if every line is set against all the others.
+    assert!(began.elapsed().as_secs() < 60);
+}

@@ -33,6 +33,12 @@ pub struct Labelled<'a> {
     pub is_fixed: bool,
 }
 
+impl Labelled<'_> {
+    fn answers(&self) -> bool {
+        self.role == Role::Answer && !is_blank(self.text)
+    }
+}
+
 pub struct Labelling<'a> {
     pub(super) dialogue: &'a Dialogue<'a>,
     /// In order, and together all that was printed.
@@ -78,12 +84,16 @@ impl<'a> Labelling<'a> {
             lacking.entry(shape(piece.text)).and_modify(|count| *count -= 1);
         }
         lacking.retain(|_, count| *count > 0);
-        for index in (0..self.pieces.len()).rev().filter(|_| !lacking.is_empty()).collect::<Vec<_>>() {
+        let mut opening_may_answer = None;
+        let searched = if lacking.is_empty() { 0 } else { self.pieces.len() };
+        for index in (0..searched).rev() {
             let piece = self.pieces[index];
             let Some(count) = lacking.get_mut(&shape(piece.text)).filter(|_| piece.role != Role::Answer) else {
                 continue;
             };
-            if !piece.is_fixed && (piece.turn > 0 || (*count > 0 && self.opening_may_answer())) {
+            let is_due =
+                piece.turn > 0 || (*count > 0 && *opening_may_answer.get_or_insert_with(|| self.opening_may_answer()));
+            if is_due && !piece.is_fixed {
                 (self.pieces[index].role, *count) = (Role::Answer, *count - 1);
             }
         }
@@ -96,14 +106,15 @@ impl<'a> Labelling<'a> {
 
     /// An answer that comes before any input counts only beside one that comes after it.
     fn opening_may_answer(&self) -> bool {
-        self.pieces.iter().rev().any(|piece| piece.role == Role::Answer && !is_blank(piece.text))
+        self.pieces.iter().rev().any(Labelled::answers)
             || self.dialogue.turns.iter().all(|turn| turn.typed_text().trim_ascii().is_empty())
     }
 
     pub(super) fn keep_inner_blank_lines(&mut self) {
         for turn in self.pieces.chunk_by_mut(|one, other| one.turn == other.turn) {
-            let answers = |piece: &Labelled<'_>| piece.role == Role::Answer && !is_blank(piece.text);
-            let Some((first, last)) = turn.iter().position(answers).zip(turn.iter().rposition(answers)) else {
+            let Some((first, last)) =
+                turn.iter().position(Labelled::answers).zip(turn.iter().rposition(Labelled::answers))
+            else {
                 continue;
             };
             turn[first..last]
@@ -114,10 +125,10 @@ impl<'a> Labelling<'a> {
     }
 
     /// Those around each turn's answer. One that leads up to a prompt belongs to the prompt.
-    pub(super) fn keep_outer_blank_lines(&mut self) {
+    fn keep_outer_blank_lines(&mut self) {
         for turn in self.pieces.chunk_by_mut(|one, other| one.turn == other.turn).filter(|turn| turn[0].turn > 0) {
             let has_prompt = turn.iter().any(|piece| piece.role != Role::Answer && !is_blank(piece.text));
-            let last_answer = turn.iter().rposition(|piece| piece.role == Role::Answer && !is_blank(piece.text));
+            let last_answer = turn.iter().rposition(Labelled::answers);
             let end = if has_prompt { last_answer.unwrap_or(0) } else { turn.len() };
             turn[..end].iter_mut().filter(|piece| is_blank(piece.text)).for_each(|piece| piece.role = Role::Answer);
         }

@@ -1,6 +1,6 @@
 //! Finds the answers that a reference gives before its first read, and gives again above each later question.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use bstr::ByteSlice;
 
@@ -19,10 +19,9 @@ impl Labelling<'_> {
                 && (guide.known.starts_with(line) || guide.is_reviewed && states_a_value(line) && is_computed(line))
         };
         let states = |line: &&str| line.ends_with('\n') && !is_blank(line) && !asks(line) && menu_key(line).is_none();
-        let board = self.board();
-        let lines =
-            opening().filter(states).filter(|line| board.contains(line) || is_stated(line) || self.changes(line));
-        let lines: Vec<_> = lines.collect();
+        let (board, changing) = (self.board(), self.changing_shapes());
+        let is_answer = |line: &&str| board.contains(line) || is_stated(line) || changing.contains(&shape(line));
+        let lines: Vec<_> = opening().filter(states).filter(is_answer).collect();
         // A generated case is never seen by its author, so it follows the cases that were.
         let from =
             usize::from(!guide.is_reviewed && lines.first().is_some_and(|line| guide.known.rule_out_start(line)));
@@ -35,24 +34,29 @@ impl Labelling<'_> {
         self.keep_inner_blank_lines();
     }
 
-    /// Whether it comes again with another number, and does not just count the rounds as `Student 2` does.
-    fn changes(&self, line: &str) -> bool {
+    /// Those of the opening's lines that come again with another number, and do not just count the rounds as
+    /// `Student 2` does.
+    fn changing_shapes(&self) -> HashSet<String> {
         let number = |text: &str| {
             let start = text.find(|it: char| it.is_ascii_digit())?;
             text[start..start + number_length(text, start)].parse::<usize>().ok()
         };
-        if !line.contains(|it: char| it.is_ascii_digit()) {
-            return false;
+        let has_digits = |line: &&str| line.contains(|it: char| it.is_ascii_digit());
+        let mut showings: HashMap<_, Vec<&str>> =
+            self.dialogue.opening().lines().filter(has_digits).map(|line| (shape(line), Vec::new())).collect();
+        for text in self.pieces.iter().map(|piece| piece.text).filter(has_digits) {
+            showings.entry(shape(text)).and_modify(|texts| texts.push(text));
         }
-        let own = shape(line);
-        let again: Vec<_> = self.pieces.iter().map(|piece| piece.text).filter(|text| shape(text) == own).collect();
-        let counts = again.iter().zip(1..).all(|(text, count)| number(text) == Some(count)) && !states_a_value(line);
-        again.iter().any(|text| text.trim() != line.trim()) && !counts
+        showings.retain(|_, texts| {
+            let counts = texts.iter().zip(1..).all(|(text, count)| number(text) == Some(count));
+            texts.iter().any(|text| text.trim() != texts[0].trim()) && (!counts || states_a_value(texts[0]))
+        });
+        showings.into_keys().collect()
     }
 
     /// The rows above the first question that are later drawn there with something filled in, and the wordless ones
     /// among them.
-    fn board(&self) -> Vec<&str> {
+    fn board(&self) -> HashSet<&str> {
         let rows =
             |turn| TextTurn::lines(turn).rev().filter(|line| !is_blank(line) && line.ends_with('\n') && !asks(line));
         let has_a_word = |line: &str| line.as_bytes().windows(2).any(|pair| pair.iter().all(u8::is_ascii_lowercase));

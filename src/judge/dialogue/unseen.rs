@@ -44,10 +44,11 @@ impl<'a, 'g> UnseenWaits<'a, 'g> {
         let mut is_all_late = signs.holds_back && index > 0 && self.silent == index;
         let (mut unseen, mut offset, mut pieces) = (spare + late, 0, Vec::new());
         self.asked.extend((!is_blank(question) && !self.guide.known.resemble(question)).then(|| shape(question)));
+        let text_end = turn.text.trim_end().len();
         for line in turn.lines() {
             let mut rest = line;
             while !rest.is_empty() {
-                let ends_turn = is_blank(&turn.text[offset + rest.len()..]);
+                let ends_turn = offset + rest.len() >= text_end;
                 // The last thing before a wait is that wait's own prompt.
                 let is_last = turn.typed.is_some() && ends_turn;
                 // One prompt may have several parts, as `Ready? Enter it:` has.

@@ -128,11 +128,11 @@ impl TextLine {
     /// Whether all its numbers were typed, but in another order, as in `8 is more than 2` for 2 and 8.
     pub fn reorders(&self, typed: &TypedData) -> bool {
         let (data, mut rest) = (|| self.places.iter().flat_map(|place| &place.data), typed.data.iter());
-        let are_distinct = data().enumerate().all(|(at, it)| data().take(at).all(|earlier| earlier != it));
+        let are_distinct = || data().enumerate().all(|(at, it)| data().take(at).all(|earlier| earlier != it));
         self.places.len() > 1
             && data().all(|it| typed.data.contains(it))
-            && are_distinct
             && !data().all(|it| rest.any(|typed| typed == it))
+            && are_distinct()
     }
 
     /// The words that stand right before a place or, with none there, right after it.
