@@ -1,6 +1,6 @@
-//! Sorts items into groups without changing their order.
+//! Sorts items into groups, or into pairs.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 
 /// Items with equal keys together, in the order in which each key first came.
@@ -16,4 +16,16 @@ pub fn grouped<Item, Key: Hash + Eq>(
         groups[position].push(item);
     }
     groups
+}
+
+/// Whether each of `ones` finds one of `others` to itself, with none left over. Each search starts where the last
+/// ended, so lists that are nearly in the same order take little time.
+pub fn pair_up<Item>(ones: &[Item], others: &[Item], go_together: impl Fn(&Item, &Item) -> bool) -> bool {
+    let mut left = VecDeque::from_iter(others);
+    ones.len() == others.len()
+        && ones.iter().all(|one| {
+            let Some(at) = left.iter().position(|other| go_together(one, other)) else { return false };
+            left.rotate_left(at);
+            left.pop_front().is_some()
+        })
 }

@@ -7,7 +7,7 @@ mod safe;
 mod spelling;
 
 pub use digest::{digest, file_stamp, hash, own_stamp};
-pub use grouping::grouped;
+pub use grouping::{grouped, pair_up};
 pub use parallel::{in_parallel, lock};
 pub use safe::{safe_line, safe_text};
 pub use spelling::{closest, letters};

@@ -9,6 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::pieces::pieces;
 use super::screen::{screen, spelled_out};
+use crate::common::pair_up;
 use crate::exercise::{Compare, Pattern};
 
 /// Stands, on both sides, for what a mask matched.
@@ -140,9 +141,14 @@ fn unmatched_lines(expected: &str, actual: &str, compare: &Compare) -> Option<Di
     let sorted = |text| {
         let mut lines: Vec<&str> = str::split(text, '\n').filter(|line| compare.exact || !line.is_empty()).collect();
         lines.sort_by(|one, other| order(one, other));
-        lines.into_iter().peekable()
+        lines
     };
-    let (mut wanted, mut given) = (sorted(expected), sorted(actual));
+    let (wanted, given) = (sorted(expected), sorted(actual));
+    // Numbers that are within the tolerance of each other may sort either way.
+    if pair_up(&wanted, &given, |one, other| first_difference(one, other, compare).is_none()) {
+        return None;
+    }
+    let [mut wanted, mut given] = [wanted, given].map(|lines| lines.into_iter().peekable());
     let (mut missing, mut extra) = (None, None);
     while let (Some(&one), Some(&other)) = (wanted.peek(), given.peek()) {
         if first_difference(one, other, compare).is_none() {
@@ -154,6 +160,6 @@ fn unmatched_lines(expected: &str, actual: &str, compare: &Compare) -> Option<Di
             extra = extra.or(given.next());
         }
     }
-    let (missing, extra) = (missing.or(wanted.next()).map(str::to_owned), extra.or(given.next()).map(str::to_owned));
+    let [missing, extra] = [missing.or(wanted.next()), extra.or(given.next())].map(|line| line.map(str::to_owned));
     (missing.is_some() || extra.is_some()).then_some(Difference::Lines { missing, extra })
 }

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::pieces::is_close;
+use crate::common::pair_up;
 use crate::exercise::Compare;
 use crate::exercise::value::{Tagged, UNREPRESENTABLE, recorded, sorted, untagged};
 use crate::language::Language;
@@ -76,7 +77,7 @@ impl Comparison<'_> {
                 here().filter(|_| expected[UNREPRESENTABLE] != actual[UNREPRESENTABLE])
             }
             (_, Tagged::Number(number)) => self.parting(expected, number),
-            (Tagged::Set(ones), Tagged::Set(others)) => self.in_any_order(ones, others).and_then(|_| here()),
+            (Tagged::Set(ones), Tagged::Set(others)) => here().filter(|_| !self.have_same_items(ones, others)),
             (Tagged::Map(ones), Tagged::Map(others)) => self.by_key(pairs(ones), pairs(others)),
             (Tagged::Object(one), Tagged::Object(other)) => here().filter(|_| one != other),
             (Tagged::Plain(Value::Object(ones)), Tagged::Plain(Value::Object(others))) => {
@@ -99,13 +100,8 @@ impl Comparison<'_> {
                 self.as_lists(ones, others)
             }
             (Tagged::Tuple(ones), Tagged::Tuple(others)) => self.as_lists(ones, others),
-            (Tagged::Array(ones), other) | (other, Tagged::Array(ones)) if items(other).is_some() => {
-                let others = items(other).unwrap_or_default();
-                if matches!(Tagged::of(expected), Tagged::Array(_)) {
-                    self.as_lists(ones, others)
-                } else {
-                    self.as_lists(others, ones)
-                }
+            (one @ Tagged::Array(_), other) | (one, other @ Tagged::Array(_)) => {
+                items(one).zip(items(other)).map_or_else(here, |(ones, others)| self.as_lists(ones, others))
             }
             (Tagged::Plain(Value::Array(ones)), Tagged::Plain(Value::Array(others))) => self.as_lists(ones, others),
             _ => here().filter(|_| !self.is_same_scalar(expected, actual)),
@@ -131,28 +127,24 @@ impl Comparison<'_> {
 
     fn as_lists(self, ones: &[Value], others: &[Value]) -> Option<Parting> {
         if self.compare.any_order {
-            let whole = |items: &[Value]| Some(Value::from(items));
-            return self.in_any_order(ones, others).map(|_| Parting {
-                path: Vec::new(),
-                expected: whole(ones),
-                actual: whole(others),
-            });
+            let whole = || Parting { path: Vec::new(), expected: Some(ones.into()), actual: Some(others.into()) };
+            return (!self.have_same_items(ones, others)).then(whole);
         }
-        self.in_order(ones, others)
-    }
-
-    fn in_any_order(self, ones: &[Value], others: &[Value]) -> Option<Parting> {
-        let [ones, others] = [ones, others].map(|items| sorted(items.iter().map(recorded).collect()));
-        self.in_order(&ones, &others)
-    }
-
-    fn in_order(self, ones: &[Value], others: &[Value]) -> Option<Parting> {
         (0..ones.len().max(others.len())).find_map(|at| self.at(at.into(), ones.get(at), others.get(at)))
+    }
+
+    /// Equal items need not sort alike, since they may differ in rounding, capitals or the order of their keys.
+    fn have_same_items(self, ones: &[Value], others: &[Value]) -> bool {
+        let [ones, others] = [ones, others].map(|items| sorted(items.iter().map(recorded).collect()));
+        pair_up(&ones, &others, |one, other| self.parting(one, other).is_none())
     }
 
     fn by_key(self, ones: Vec<(Value, Value)>, others: Vec<(Value, Value)>) -> Option<Parting> {
         // `2` and `2.0` are one key.
-        let name = |key: &Value| key.as_f64().map_or_else(|| recorded(key).to_string(), |number| number.to_string());
+        let name = |key: &Value| match key.as_f64() {
+            Some(number) if key.is_f64() => number.to_string(),
+            _ => recorded(key).to_string(),
+        };
         let mut left: std::collections::BTreeMap<_, _> = others.iter().map(|entry| (name(&entry.0), entry)).collect();
         let differs =
             ones.iter().find_map(|(key, one)| self.at(key.clone(), Some(one), left.remove(&name(key)).map(|it| &it.1)));

@@ -59,6 +59,7 @@ fn numbers_can_have_a_tolerance() {
 fn lines_can_come_in_any_order() {
     check("any_order = true", "a\nb\nb\n", &["b\na\nb\n"], &["a\nb\n", "a\na\nb\n", "a\nb\nb\nc\n"]);
     check("any_order = true, absolute_tolerance = 0.1", "9.99\n2\n", &["2.0\n10\n"], &["2\n11\n"]);
+    check("any_order = true, absolute_tolerance = 0.1", "1.01 b\n1.02 a\n", &["1.0 a\n1.0 b\n"], &["1.0 a\n1.0 a\n"]);
 }
 
 #[test]

@@ -38,6 +38,17 @@ fn python_values_are_equal_where_python_says_so() {
     tells_apart("{1: 'a', (2, 3): 'b'}", &["{(2, 3): 'b', 1.0: 'a'}"], &["{'1': 'a', (2, 3): 'b'}"]);
     tells_apart("{'1': 2}", &["collections.Counter('11')"], &["{1: 2}"]);
     tells_apart("0.1 + 0.2", &["0.3"], &["0.31", "'0.3'"]);
+    tells_apart("{(0.1 + 0.2, 'a'), (0.3, 'b')}", &["{(0.3, 'a'), (0.3, 'b')}"], &["{(0.3, 'a'), (0.3, 'c')}"]);
+    tells_apart("{2**60: 1, 2**60 + 1: 2}", &["{2**60 + 1: 2, 2**60: 1}"], &["{2**60: 2, 2**60 + 1: 1}"]);
+}
+
+#[test]
+fn tables_in_any_order_may_have_their_keys_in_any_order() {
+    needs!("python3");
+    let case = "[[case]]\nname = 'a'\ncall.function = 'f'\nreturns = [{ a = 1, b = 2 }, { a = 2, b = 1 }]";
+    let folder = Folder::with_cases(&format!("format = 2\ncompare.any_order = true\n{case}"));
+    folder.report("main.py", &returning("[dict(b=2, a=1), dict(b=1, a=2)]")).exits(0);
+    folder.report("main.py", &returning("[dict(b=2, a=1), dict(b=2, a=1)]")).exits(1);
 }
 
 #[test]
