@@ -18,13 +18,15 @@ pub fn grouped<Item, Key: Hash + Eq>(
     groups
 }
 
-/// Whether each of `ones` finds one of `others` to itself, with none left over. Each search starts where the last
-/// ended, so lists that are nearly in the same order take little time.
+/// Whether each of `ones` finds one of `others` to itself, with none left over. Each search spreads out from where the
+/// last ended, so lists that are nearly in the same order take little time.
 pub fn pair_up<Item>(ones: &[Item], others: &[Item], go_together: impl Fn(&Item, &Item) -> bool) -> bool {
     let mut left = VecDeque::from_iter(others);
     ones.len() == others.len()
         && ones.iter().all(|one| {
-            let Some(at) = left.iter().position(|other| go_together(one, other)) else { return false };
+            let mut nearest =
+                (0..left.len()).map(|step| if step % 2 == 0 { step / 2 } else { left.len() - 1 - step / 2 });
+            let Some(at) = nearest.find(|&at| go_together(one, left[at])) else { return false };
             left.rotate_left(at);
             left.pop_front().is_some()
         })
