@@ -2,8 +2,7 @@ import re
 
 from grader_referee import Game, check_range, games, review, run
 
-WORDS = ("python", "banana", "letter", "window", "jazz")
-LIVES = 6
+WORDS, LIVES = ("python", "banana", "letter", "window", "jazz"), 6
 SETUP = ()  # lines to type first, if the grader cannot find its own way to the game
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ" if WORDS[0].isupper() else "abcdefghijklmnopqrstuvwxyz"
 BY_HITS = {"".join(it for it in LETTERS if it.lower() in word.lower()): word.lower() for word in WORDS}
@@ -21,16 +20,17 @@ def shows(game: Game, word: str, guessed: str) -> bool:
 
 
 def rules() -> None:
-    unseen = 0
+    doubts, starts = 0, [game.printed.lower() for game in games(20)]
     for game in games(20):
         *misses, last = sorted(set(LETTERS) - set(right := hits(game)))[:LIVES]
+        doubts += game.printed.lower().count(BY_HITS[right]) > min(it.count(BY_HITS[right]) for it in starts)
         assert not (game := game.type(*misses)).is_over, f"The game should go on until miss {LIVES}."
         assert game.type(last).means("a loss").is_over, f"Miss {LIVES} should lose."
         for count in range(1, len(right)):
             assert not (game := game.type(right[count - 1])).is_over, "The game ended before the word was complete."
-            unseen += not shows(game, BY_HITS[right], right[:count])
+            doubts += not shows(game, BY_HITS[right], right[:count])
         assert game.type(right[-1]).means("a win").is_over, "The game went on after the word was complete."
-    assert not unseen or review("Does it show the word so far?")
+    assert not doubts or review("Does it show the word so far, and no more?")
 
 
 def choice() -> None:

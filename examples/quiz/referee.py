@@ -2,9 +2,7 @@ import re
 
 from grader_referee import Game, check_range, games, review, run
 
-OPERATORS = "+-*"
-LOW, HIGH = 1, 10
-QUESTIONS = 5  # 0 for any number
+OPERATORS, LOW, HIGH, QUESTIONS = "+-*", 1, 10, 5  # 0 questions for any number
 SETUP = ()  # lines to type first, if the grader cannot find its own way to the game
 SIGNS = {"+": r"\+|plus|and|m[aá]i?s", "-": "[-−]|minus|menos", "*": r"[*x×]|times|mult\D+|por", "/": r"[/÷]|div\D+"}
 SUM = r"(-?\d+)\)?\s*(" + "|".join(SIGNS[it] for it in OPERATORS) + r")\s*\(?(-?\d+)"
@@ -34,7 +32,9 @@ def marking() -> None:
 
 def operands() -> None:
     plain = set(OPERATORS) & set("+*") or set("-")  # a difference or a quotient is often made to come out even
-    check_range("The numbers", lambda it: read(it)[::2] if read(it)[1] in plain else None, LOW, HIGH)
+    is_sorted = len({one < other for one, sign, other in map(read, games(40)) if sign in plain and one != other}) < 2
+    for part in [slice(0, 3, 2)] if is_sorted else [slice(0, 1), slice(2, 3)]:  # both together, or each by itself
+        check_range("The numbers", lambda it: read(it)[part] if read(it)[1] in plain else None, LOW, HIGH)  # noqa: B023
 
 
 run(shows=SUM, setup=SETUP)
