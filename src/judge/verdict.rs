@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Exchange, Fault, Given, Stretch};
-use crate::common::grouped;
+use crate::common::{grouped, safe_line};
 use crate::exercise::Rulings;
 use crate::language::Diagnosis;
 
@@ -49,7 +49,24 @@ impl Wording {
         groups.into_iter().map(|mut same| same.swap_remove(0)).collect()
     }
 
-    pub(super) fn fault(&self) -> Fault {
+    /// A text as a wording holds it: a person has to be able to read it, and to type it again.
+    pub(super) fn shortened(text: &str) -> String {
+        safe_line(&Stretch::start_of(text).text).into_owned()
+    }
+
+    /// Takes the status that a person's answer calls for. Gives whether that is another.
+    pub(super) fn apply(&mut self, rulings: &Rulings) -> bool {
+        let answer = rulings.answer(&self.text, &self.means, self.is_outcome && self.status == Status::Review);
+        let status = answer.map_or(self.status, |is_right| if is_right { Status::Pass } else { Status::Fail });
+        std::mem::replace(&mut self.status, status) != status
+    }
+
+    /// The index of the first that fails, or else of the first that is in doubt.
+    fn worst(all: &[Self]) -> Option<usize> {
+        [Status::Fail, Status::Review].into_iter().find_map(|status| all.iter().position(|it| it.status == status))
+    }
+
+    fn fault(&self) -> Fault {
         let (input, said, means) = (self.input.clone(), self.example.clone(), self.due.clone());
         match self.status {
             Status::Fail => Fault::WrongWording { input, said, means },
@@ -93,27 +110,27 @@ impl Verdict {
         Self::new(Status::Review, finding)
     }
 
+    /// That of the worst of the wordings. `finding` adds the evidence to the fault of the one with that index.
+    pub(super) fn of_wordings(wordings: Vec<Wording>, finding: impl Fn(Fault, usize) -> Finding) -> Self {
+        let worst =
+            Wording::worst(&wordings).map(|at| Self::new(wordings[at].status, finding(wordings[at].fault(), at)));
+        Self { wordings: Wording::distinct(wordings), ..worst.unwrap_or(Self::PASS) }
+    }
+
     /// Gives its wordings, and so itself, the status that a person's answers call for.
     pub fn apply(&mut self, rulings: &Rulings) {
-        let mut has_changed = false;
-        for wording in &mut self.wordings {
-            if let Some(is_right) =
-                rulings.answer(&wording.text, &wording.means, wording.is_outcome && wording.status == Status::Review)
-            {
-                let status = if is_right { Status::Pass } else { Status::Fail };
-                has_changed |= std::mem::replace(&mut wording.status, status) != status;
-            }
-        }
-        let with = |status| self.wordings.iter().find(|wording| wording.status == status);
-        let Some(worst) = with(Status::Fail).or(with(Status::Review)).or(with(Status::Pass)).filter(|_| has_changed)
-        else {
+        if !self.wordings.iter_mut().fold(false, |has_changed, wording| wording.apply(rulings) | has_changed) {
             return;
-        };
-        let is_shown = |finding: &Finding| matches!(&finding.fault, Fault::WrongWording { said, .. } | Fault::UnclearWording { said, .. } if *said == worst.example);
-        let evidence =
-            self.finding.take().filter(|finding| is_shown(finding)).map_or_else(|| worst.fault().into(), |it| *it);
-        self.finding = (worst.status != Status::Pass).then(|| Finding { fault: worst.fault(), ..evidence }.into());
-        self.status = worst.status;
+        }
+        let worst = Wording::worst(&self.wordings).map(|at| &self.wordings[at]);
+        self.status = worst.map_or(Status::Pass, |worst| worst.status);
+        self.finding = worst.map(|worst| {
+            let evidence = self.finding.take().filter(|finding| match &finding.fault {
+                Fault::WrongWording { said, .. } | Fault::UnclearWording { said, .. } => *said == worst.example,
+                _ => false,
+            });
+            Box::new(evidence.map_or_else(|| worst.fault().into(), |it| Finding { fault: worst.fault(), ..*it }))
+        });
     }
 
     pub fn passed(&self) -> bool {

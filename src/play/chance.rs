@@ -1,13 +1,21 @@
 //! Tests of chance. Each waits for something that fair games soon show, and gives up only when a correct program
 //! would almost surely have shown it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::PlayResult;
 use super::ruling::{Nothing, PASS, Ruling, fail};
 
 /// How often a correct program may fail one test by bad luck.
 pub const ERROR: f64 = 1e-9;
+
+/// The usual cause of games that are all the same.
+pub const SEED_ADVICE: &str = "Seed the generator once, from something that changes, such as the time.";
+
+/// For games that are all alike, where it is not known whether the program draws at all.
+pub(super) fn with_cause(message: String) -> String {
+    format!("{message} Either nothing is drawn, or every game draws the same numbers. {SEED_ADVICE}")
+}
 
 /// How many chances it takes to see all of so many facts, if each shows at least this share of the time.
 pub fn chances_needed(facts: usize, share: f64) -> usize {
@@ -41,11 +49,14 @@ pub type Observer<'a> = &'a mut dyn FnMut(usize) -> PlayResult<String>;
 /// Checks that every choice comes up. Each is allowed half of an even share. `name` says what they are.
 pub fn check_choices(observe: Observer<'_>, name: &str, choices: &[String]) -> PlayResult<Ruling> {
     let (mut sightings, needed) = (Sightings::NONE, chances_needed(choices.len(), 0.5 / choices.len() as f64));
+    let mut different = BTreeSet::new();
     for game in 0.. {
         let seen = observe(game)?;
         choices.iter().for_each(|choice| sightings.note(choice, *choice == seen));
+        different.insert(seen);
         if let Some(missing) = sightings.overdue(needed) {
             let message = format!("{name} should be picked at random, but in {needed} games it was never {missing}.");
+            let message = if different.len() == 1 { with_cause(message) } else { message };
             return Ok(fail(&format!("{name} lacks a choice"), &message, Nothing));
         } else if sightings.has_all() {
             break;
@@ -63,7 +74,7 @@ pub fn check_differ(observe: Observer<'_>, name: &str) -> PlayResult<Ruling> {
         }
     }
     let message = format!("{name} should change from game to game, but in all of {games} games it was {first}.");
-    Ok(fail("every game is the same", &message, Nothing))
+    Ok(fail("every game is the same", &with_cause(message), Nothing))
 }
 
 #[cfg(test)]

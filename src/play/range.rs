@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use super::PlayResult;
-use super::chance::ERROR;
+use super::chance::{ERROR, with_cause};
 use super::draws::{DrawBehind, DrawnNumber, Sampler, greatest_common_divisor};
 use super::ruling::{Nothing, PASS, Ruling, Since, Status, fail, not_tried, pass_noting};
 
@@ -67,26 +67,27 @@ impl NumbersSeen {
 pub fn check_range(sampler: &mut dyn Sampler, name: &str, wanted: RangeInclusive<i64>) -> PlayResult<Option<Ruling>> {
     let span = format!("{} to {}", wanted.start(), wanted.end());
     let wrong = |what: String, shown: Option<&DrawnNumber>| {
-        let message = format!("{name} should be drawn from {span}, both included, but {what}.");
+        let message = format!("{name} should be drawn from {span}, both included, but {what}");
         let shown = shown.map_or(Nothing, |it| Since(&it.path, it.path.opened()));
         Ok(Some(fail(&format!("{name} do not cover {span}"), &message, shown)))
     };
     let mut seen = NumbersSeen { wanted: wanted.clone(), different: BTreeSet::new(), draws: 0 };
-    let (mut steered, mut has_crashed) = (None, false);
+    let (mut steered, mut has_crashed, mut games_differ) = (None, false, false);
     for game in 0..MOST_GAMES {
         let numbers = sampler.numbers(game)?;
         has_crashed |= numbers.is_none();
         if let Some(stray) = numbers.iter().flatten().find(|it| !wanted.contains(&it.value)) {
-            return wrong(format!("one was {}", stray.value), Some(stray));
+            return wrong(format!("one was {}.", stray.value), Some(stray));
         }
         let own = BTreeSet::from_iter(numbers.iter().flatten().map(|it| it.value));
+        games_differ |= game > 0 && own != seen.different;
         seen.draws += own.len();
         seen.different.extend(own);
         let flaw = seen.flaw();
         if has_crashed && (flaw.is_some() || game > 5 * ENOUGH) {
             return Ok(Some(not_tried(Status::Skipped, "some games crash, and may hide their numbers")));
         } else if let Some(flaw) = flaw {
-            return wrong(flaw, None);
+            return wrong(if games_differ { flaw + "." } else { with_cause(flaw + ".") }, None);
         } else if seen.draws == 0 && game > ENOUGH {
             break;
         }
@@ -105,7 +106,7 @@ pub fn check_range(sampler: &mut dyn Sampler, name: &str, wanted: RangeInclusive
             if DrawBehind::find(sampler, 1, seen.size())?.is_some_and(|other| other.range() == draw.range()) {
                 let shown = draw.game_with(sampler, if least == *wanted.start() { most } else { least })?;
                 return wrong(
-                    format!("with the draw set to each of its ends they run from {least} to {most}"),
+                    format!("with the draw set to each of its ends they run from {least} to {most}."),
                     shown.as_ref(),
                 );
             }

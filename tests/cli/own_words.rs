@@ -245,6 +245,14 @@ fn a_value_that_is_always_one_of_the_inputs_is_learned_unless_its_place_never_ch
     all_exit(&folder, THREE, 0, &["print(f'Of {a}, {b} and {c} the winner is {max(a, b, c)}')"]);
     all_exit(&folder, THREE, 1, &["print(a, b, c)", "print('Largest:', max(a, b), 'of', a, b, c)"]);
 
+    all_exit(&folder, THREE, 0, &["print('Maximum:', max(a, b, c))"]);
+    all_exit(
+        &folder,
+        THREE,
+        3,
+        &["print('The smallest is', max(a, b, c))", "print(f'Sum of {a}, {b}, {c}:', max(a, b, c))"],
+    );
+
     let blind = exercise(&reference, &["1 2 3", "14 27 58"], "");
     blind.grader(&["check", "exercise"]).exits(1).says("nothing can be learned");
     blind.report("main.py", "input()\nprint('hello')").exits(2);
@@ -476,4 +484,13 @@ fn a_list_may_be_given_again_under_another_heading() {
     let folder = exercise(&format!("{start}print(*squares)"), &["3", "5", "8"], "");
     all_exit(&folder, start, 0, &["print('By loop:')\nprint(*squares)\nprint('By formula:')\nprint(*squares)"]);
     all_exit(&folder, start, 1, &["print(*squares * 2)"]);
+}
+
+#[test]
+fn a_typed_name_is_an_echo_whatever_its_letters() {
+    needs!("python3");
+    let start = "name, age = input(), int(input())\n";
+    let reference = format!("{start}print(name, 'is an adult' if age >= 18 else 'is a child')");
+    let folder = exercise(&reference, &["Émile 30", "Bob 40", "Øystein 7", "Ann 9"], "");
+    all_exit(&folder, start, 0, &["print('Adult' if age >= 18 else 'Child')"]);
 }

@@ -91,6 +91,8 @@ fn a_secret_is_found_however_it_is_drawn_and_both_its_ends_are_checked() {
     with("random.randrange(2**31) % 19 + 1").exits(1).says("they run from 1 to 19");
     with("random.randint(0, 20)").exits(1).says("No number from 1 to 20 wins");
     with("7").exits(1).says("were all 7");
+    with("random.Random(1).randint(1, 20)").exits(1).says("Seed the generator once");
+    with("random.randint(1, 2)").exits(1).never_says("Seed the generator");
 }
 
 #[test]
@@ -206,4 +208,26 @@ fn the_students_copy_keeps_the_outcomes() {
     let folder = Folder::new();
     folder.grader(&["bundle", &example("guess"), "--out", "copy"]).exits(0);
     folder.grader(&["run", &example("guess/submissions/right.py"), "--exercise", "copy"]).exits(0);
+}
+
+#[test]
+fn of_two_replies_that_are_the_same_the_wrong_one_is_shown() {
+    needs!("python3");
+    let body = "for guess in range(5):\n    next(games(1)).type(guess).means('a loss' if guess else 'a win')";
+    refereed(body, "input()\nprint('You win')").exits(1).says("For 1 the answer is \"a loss\"");
+}
+
+#[test]
+fn the_examples_notice_one_narrow_operand_and_a_word_that_is_given_away() {
+    needs!("python3");
+    let edited = |name: &str, old: &str, new: &str| {
+        let folder = Folder::new();
+        folder.write("main.py", text_of(&format!("{name}/submissions/right.py")).replace(old, new));
+        folder.grader(&["run", "main.py", "--exercise", &example(name)])
+    };
+    let operands = "random.randint(1, 10), random.randint(1, 10)";
+    edited("quiz", operands, "random.randint(1, 10), random.randint(1, 9)").exits(1).says("they run from 1 to 9");
+    edited("quiz", operands, &format!("sorted([{operands}], reverse=True)")).exits(0);
+    edited("hangman", "while lives", "print('Debug:', word)\nwhile lives").exits(3).says("and no more");
+    edited("hangman", "while lives", "print('It is python, banana, letter, window or jazz.')\nwhile lives").exits(0);
 }

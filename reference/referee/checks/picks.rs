@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::blame::{blames, blocked};
 use super::prelude::*;
-use crate::play::chance::{Sightings, chances_needed};
+use crate::play::chance::{SEED_ADVICE, Sightings, chances_needed};
 
 /// 9 `Follows`, 9 `Repeats`, 10 `Varies` and `Often`. Each shows at one chance in three or better.
 const FACTS: usize = 29;
@@ -41,11 +41,7 @@ pub fn all_appear(history: &GameHistory) -> Ruling {
 
 pub fn games_differ(history: &GameHistory) -> Ruling {
     let Some(game) = &history.fixed_order else { return PASS };
-    let advice = if history.can_vary() {
-        " Seed the generator once, from something that changes, such as the time."
-    } else {
-        ""
-    };
+    let advice = if history.can_vary() { format!(" {SEED_ADVICE}") } else { String::new() };
     let message = format!("Every game has the same characters in the same order, whenever it is started.{advice}");
     fail("every game is the same", &message, orders([game]))
 }

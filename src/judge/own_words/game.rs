@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::phrasebook::{ANY_WORDING, Mention, Phrasebook, SILENCE, masked};
-use crate::common::{grouped, safe_line};
-use crate::judge::{Exchange, Fault, Finding, Status, Stretch, Verdict, Wording};
+use crate::common::grouped;
+use crate::judge::{Exchange, Fault, Finding, Status, Verdict, Wording};
 
 /// With fewer inputs, a number that is taken for their echo may be what is said, as in `Player 2 wins`.
 const INPUTS_TO_SHOW_AN_ECHO: usize = 3;
@@ -31,9 +31,9 @@ struct LineUse {
 pub fn judge_replies(book: &Phrasebook<'_>, replies: &[GameReply]) -> Verdict {
     let finding = |fault: Fault, reply: &GameReply| Finding { dialogue: reply.dialogue.clone(), ..fault.into() };
     let name = |reply: &GameReply| book.outcomes[reply.outcome].name.clone();
-    if let Some((reply, other)) = one_text_for_two(replies) {
-        let fault =
-            Fault::SameAnswer { input: reply.typed.clone(), other: Some(other.typed.clone()), means: name(reply) };
+    if let Some((reply, other)) = one_text_for_two(book, replies) {
+        let other = Some(other.typed.clone()).filter(|typed| *typed != reply.typed);
+        let fault = Fault::SameAnswer { input: reply.typed.clone(), other, means: name(reply) };
         return Verdict::fail(finding(fault, reply));
     }
     let texts: Vec<Vec<_>> = replies.iter().map(|reply| reply.lines.iter().map(|it| masked(it)).collect()).collect();
@@ -52,29 +52,24 @@ pub fn judge_replies(book: &Phrasebook<'_>, replies: &[GameReply]) -> Verdict {
         let (status, chosen) = place(book, reply.outcome, &lines, by_outcome.len());
         let quote = |lines: &[String]| {
             let text = Vec::from_iter(chosen.iter().map(|&index| lines[index].as_str())).join(" / ");
-            safe_line(&Stretch::start_of(if text.is_empty() { "(nothing)" } else { &text }).text).into_owned()
+            Wording::shortened(if text.is_empty() { "(nothing)" } else { &text })
         };
         let (text, example, means, input) = (quote(own), quote(&reply.lines), name(reply), reply.typed.clone());
         wordings.push(Wording { text, due: means.clone(), means, status, is_outcome: true, input, example });
     }
     // A person's answers come first, so that the reply shown is one that they leave at fault.
     for wording in &mut wordings {
-        let answer = book.rulings.answer(&wording.text, &wording.means, wording.status == Status::Review);
-        wording.status = answer.map_or(wording.status, |is_right| if is_right { Status::Pass } else { Status::Fail });
+        wording.apply(book.rulings);
     }
-    let worst =
-        [Status::Fail, Status::Review].into_iter().find_map(|it| wordings.iter().position(|own| own.status == it));
-    let verdict = |at: usize| Verdict::new(wordings[at].status, finding(wordings[at].fault(), &replies[at]));
-    let verdict = worst.map_or(Verdict::PASS, verdict);
-    Verdict { wordings: Wording::distinct(wordings), ..verdict }
+    Verdict::of_wordings(wordings, |fault, at| finding(fault, &replies[at]))
 }
 
-/// Two replies that are the same, though they must mean different things.
-fn one_text_for_two(replies: &[GameReply]) -> Option<(&GameReply, &GameReply)> {
+/// Two replies that are the same, though they must mean different things. The first is likelier to be the wrong one.
+fn one_text_for_two<'a>(book: &Phrasebook<'_>, replies: &'a [GameReply]) -> Option<(&'a GameReply, &'a GameReply)> {
     let without_echo = |reply: &&GameReply| {
-        let tokens = reply.printed.split(|it: char| !it.is_alphanumeric());
-        let echoes = tokens.filter(|token| token.eq_ignore_ascii_case(&reply.typed)).count();
-        if echoes == 0 { reply.printed.clone() } else { reply.printed.replacen(&reply.typed, "#", 1) }
+        let mut tokens = reply.printed.split(|it: char| !it.is_alphanumeric());
+        let echoes = tokens.any(|token| token.eq_ignore_ascii_case(&reply.typed));
+        if echoes { reply.printed.replacen(&reply.typed, "#", 1) } else { reply.printed.clone() }
     };
     let is_general = |same: &Vec<&GameReply>| grouped(same, |it| &it.typed).len() >= INPUTS_TO_SHOW_AN_ECHO;
     let mut groups = grouped(replies, |reply| &reply.printed)
@@ -82,7 +77,9 @@ fn one_text_for_two(replies: &[GameReply]) -> Option<(&GameReply, &GameReply)> {
         .chain(grouped(replies, without_echo).into_iter().filter(is_general));
     groups.find_map(|same| {
         let mut meanings = grouped(same, |reply| reply.outcome);
-        meanings.sort_by_key(Vec::len);
+        if meanings.len() > 1 {
+            meanings.sort_by_cached_key(|all| (book.says(&all[0].lines, all[0].outcome), all.len()));
+        }
         Some((meanings[0][0], meanings.get(1)?[0]))
     })
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::columns::ColumnKey;
 use super::line::TextLine;
 use super::meanings::Meanings;
-use super::words::{Word, is_short_for};
+use super::words::{Word, is_short_for, quantity};
 use crate::exercise::format::AnswerTable;
 
 /// The stems of a value's name.
@@ -19,6 +19,8 @@ pub struct Label {
     rivals: HashSet<String>,
     /// The forms of the reference's lines for it, each with its place.
     places: HashSet<ColumnKey>,
+    /// The well-known quantities that its name and those lines speak of.
+    quantities: HashSet<usize>,
 }
 
 impl Label {
@@ -41,7 +43,10 @@ impl Label {
                 .iter()
                 .filter(|other| !other.is_subset(name) && !name.is_subset(other))
                 .fold(own.clone(), |own, other| &own - other);
+            let texts = table.line.as_slice().iter().chain([&table.name]).map(|text| TextLine::template(text).0);
+            let quantities = texts.flat_map(|line| line.words).filter_map(|(_, word)| quantity(&word)).collect();
             Self {
+                quantities,
                 own: if telling.is_empty() { own } else { telling },
                 others,
                 rivals,
@@ -102,6 +107,12 @@ impl Labels<'_> {
         let has_own = line.meaningful().any(|word| self.is_among(word, &self.label.own));
         let is_sure = |word: &Word| has_own || word.text.len() == 1 || self.label.others.contains(&word.stem);
         line.sides(place).iter().flatten().any(|word| self.is_among(word, &self.label.others) && is_sure(word))
+    }
+
+    /// Whether the value is one well-known quantity, and a line speaks only of others.
+    pub fn names_another_quantity(self, line: &TextLine) -> bool {
+        let (own, named) = (&self.label.quantities, HashSet::from_iter(line.meaningful().filter_map(quantity)));
+        !own.is_empty() && !named.is_empty() && own.is_disjoint(&named)
     }
 
     /// A single letter stands for any word that starts with it, as `F` does.

@@ -51,7 +51,9 @@ impl TypedData {
 
     /// Where a line prints typed text again.
     fn echoes_in(&self, line: &str) -> Vec<(Range<usize>, Datum)> {
-        let (mut found, lower) = (Vec::new(), line.to_ascii_lowercase());
+        // Offsets must stay those of the line, which rules out the few letters that change their length.
+        let small = |letter: char| letter.to_lowercase().next().filter(|it| it.len_utf8() == letter.len_utf8());
+        let (mut found, lower) = (Vec::new(), String::from_iter(line.chars().map(|it| small(it).unwrap_or(it))));
         for word in self.data.iter().filter(|it| it.value().is_none() && !["yes", "no"].contains(&&*it.text)) {
             let is_apart = |at: &usize| {
                 !lower[..*at].ends_with(char::is_alphanumeric)

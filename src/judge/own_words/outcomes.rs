@@ -4,13 +4,14 @@
 //! text, and one that they cannot place is a question.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use super::line::TextLine;
-use super::questions::{Questions, questions};
+use super::questions::{self, Questions};
 use super::reply::ReadReply;
 use super::result::{Phrase, Phrases};
 use super::specification::{Specification, broken_word_rule};
-use super::tally::Tallies;
+use super::tally::{Tallies, tallies};
 use crate::common::grouped;
 use crate::judge::{Fault, Status, Stretch};
 
@@ -29,8 +30,9 @@ struct TextUse {
 }
 
 /// What all of a program's runs show about its texts.
-#[derive(Default)]
 pub struct Texts {
+    pub specification: Arc<Specification>,
+    pub tallies: Tallies,
     /// Columns whose number follows from the outcome, as a `1` for true does.
     telling: HashSet<(String, usize)>,
     /// The lines that every run prints equally often.
@@ -41,15 +43,10 @@ pub struct Texts {
     questions: Questions,
 }
 
-#[derive(Clone, Copy)]
-pub struct Speaker<'a> {
-    pub specification: &'a Specification,
-    pub tallies: &'a Tallies,
-}
-
 impl Texts {
-    pub fn of(speaker: Speaker<'_>, replies: &[ReadReply<'_>]) -> Self {
-        let mut texts = Self::default();
+    pub fn of(specification: Arc<Specification>, replies: &[ReadReply<'_>]) -> Self {
+        let (telling, constant, general, uses, questions) = Default::default();
+        let mut texts = Self { specification, tallies: tallies(replies), telling, constant, general, uses, questions };
         let mut numbers: HashMap<_, HashMap<&[usize], HashSet<&str>>> = HashMap::new();
         for (reply, line) in replies.iter().flat_map(|reply| reply.lines.iter().map(move |line| (reply, line))) {
             for (index, place) in line.places.iter().enumerate() {
@@ -57,31 +54,30 @@ impl Texts {
                 seen.entry(&reply.demands.outcomes).or_default().insert(&line.text[place.range.clone()]);
             }
         }
-        numbers.retain(|key, seen| !speaker.tallies[key].is_echo && seen.values().all(|numbers| numbers.len() == 1));
+        numbers.retain(|key, seen| !texts.tallies[key].is_echo && seen.values().all(|numbers| numbers.len() == 1));
         texts.telling = numbers.into_keys().collect();
 
         let counts = replies.iter().map(|reply| {
-            let lines = grouped(&reply.lines, |line| texts.text(speaker, reply, line));
-            HashSet::<_>::from_iter(lines.into_iter().map(|same| (texts.text(speaker, reply, same[0]), same.len())))
+            let lines = grouped(&reply.lines, |line| texts.text(reply, line));
+            HashSet::<_>::from_iter(lines.into_iter().map(|same| (texts.text(reply, same[0]), same.len())))
         });
         let constant = counts.reduce(|one, other| &one & &other).unwrap_or_default();
         texts.constant = constant.into_iter().map(|(text, _)| text).collect();
 
         let mut values = HashMap::new();
         for (reply, line) in replies.iter().flat_map(|reply| reply.lines.iter().map(move |line| (reply, line))) {
-            let text = texts.text(speaker, reply, line);
+            let text = texts.text(reply, line);
             if *values.entry(text.clone()).or_insert(&reply.demands.values) != &reply.demands.values {
                 texts.general.insert(text);
             }
         }
 
-        let sayings =
-            replies.iter().flat_map(|reply| texts.sayings(speaker, reply).into_iter().map(move |it| (reply, it)));
+        let sayings = replies.iter().flat_map(|reply| texts.sayings(reply).into_iter().map(move |it| (reply, it)));
         let mut uses = HashMap::new();
         for same in grouped(sayings.filter(|(_, saying)| !saying.text.is_empty()), |(_, saying)| saying.text.clone()) {
             let (reply, saying) = &same[0];
             let stated =
-                speaker.specification.meanings.stated(saying.lines.iter().map(|&line| &reply.lines[line])).outcomes;
+                texts.specification.meanings.stated(saying.lines.iter().map(|&line| &reply.lines[line])).outcomes;
             let meanings = grouped(&same, |(_, saying)| &saying.outcomes);
             let usual =
                 meanings.iter().rev().max_by_key(|it| (it[0].1.outcomes == stated, it.len())).unwrap_or(&meanings[0]);
@@ -90,30 +86,30 @@ impl Texts {
         }
         let lone =
             uses.iter().filter(|(_, it)| it.outcomes.len() == 1).map(|(text, it)| (text.as_str(), it.outcomes[0]));
-        texts.questions = questions(lone, &speaker.specification.meanings);
+        texts.questions = questions::of(lone, &texts.specification.meanings);
         texts.uses = uses;
         texts
     }
 
     /// The line without the numbers that change with the input.
-    fn text(&self, speaker: Speaker<'_>, reply: &ReadReply<'_>, line: &TextLine) -> String {
+    fn text(&self, reply: &ReadReply<'_>, line: &TextLine) -> String {
         line.masked(|place| {
             let key = (line.form.clone(), place);
-            let is_value = speaker.tallies.get(&key).is_some_and(|tally| tally.hits > 0 && !tally.is_echo);
+            let is_value = self.tallies.get(&key).is_some_and(|tally| tally.hits > 0 && !tally.is_echo);
             // Where no value is due, a number in the value's place is part of what is said.
             let is_telling = if is_value { reply.demands.values.is_empty() } else { self.telling.contains(&key) };
             (!is_telling).then_some("#")
         }) + if line.is_reordered { " (in the other order)" } else { "" }
     }
 
-    pub fn is_for_its_values(&self, speaker: Speaker<'_>, reply: &ReadReply<'_>, line: usize) -> bool {
-        !self.general.contains(&self.text(speaker, reply, &reply.lines[line]))
+    pub fn is_for_its_values(&self, reply: &ReadReply<'_>, line: usize) -> bool {
+        !self.general.contains(&self.text(reply, &reply.lines[line]))
     }
 
     /// Shares out a reply's lines among the outcomes that it must state.
-    fn sayings(&self, speaker: Speaker<'_>, reply: &ReadReply<'_>) -> Vec<Saying> {
-        let (meanings, wanted) = (&speaker.specification.meanings, &reply.demands.outcomes);
-        let texts: Vec<_> = reply.lines.iter().map(|line| self.text(speaker, reply, line)).collect();
+    fn sayings(&self, reply: &ReadReply<'_>) -> Vec<Saying> {
+        let (meanings, wanted) = (&self.specification.meanings, &reply.demands.outcomes);
+        let texts: Vec<_> = reply.lines.iter().map(|line| self.text(reply, line)).collect();
         let origin = |line: usize| reply.reply.origin(line);
         let opening: HashSet<_> =
             (0..texts.len()).filter(|&it| origin(it).turn == 0 && origin(it).is_prompt).map(|it| &texts[it]).collect();
@@ -132,7 +128,7 @@ impl Texts {
         });
         let is_special = |line: usize| !self.constant.contains(&texts[line]) || verdicts == [line];
         let has_value = |line: &TextLine| {
-            (0..line.places.len()).any(|at| speaker.tallies.get(&(line.form.clone(), at)).is_some_and(|it| it.hits > 0))
+            (0..line.places.len()).any(|at| self.tallies.get(&(line.form.clone(), at)).is_some_and(|it| it.hits > 0))
         };
         let said = chosen(&|line| is_special(line) && !origin(line).is_prompt);
         let saying = |mut lines: Vec<usize>, outcomes: &[usize]| {
@@ -195,9 +191,9 @@ impl Texts {
         }
     }
 
-    pub fn phrases(&self, speaker: Speaker<'_>, reply: &ReadReply<'_>) -> Phrases {
-        let (Specification { meanings, tables, .. }, mut phrases) = (speaker.specification, Vec::new());
-        for Saying { lines: indices, text, outcomes } in self.sayings(speaker, reply) {
+    pub fn phrases(&self, reply: &ReadReply<'_>) -> Phrases {
+        let (Specification { meanings, tables, .. }, mut phrases) = (&*self.specification, Vec::new());
+        for Saying { lines: indices, text, outcomes } in self.sayings(reply) {
             let (line, lines) =
                 (indices.first().copied(), Vec::from_iter(indices.iter().map(|&line| &reply.lines[line])));
             let named =
@@ -212,7 +208,7 @@ impl Texts {
                 return Err((fault, line).into());
             }
             if text.is_empty()
-                || (!is_right && stated.outcomes.is_empty() && self.is_constant(&text) && self.has_no_others())
+                || (!is_right && stated.outcomes.is_empty() && self.is_constant(&text) && self.uses.len() == 1)
             {
                 return Err((Fault::NotStated { input, means: Stretch::start_of(&means).text }, None).into());
             }
@@ -248,9 +244,5 @@ impl Texts {
 
     fn is_constant(&self, text: &str) -> bool {
         text.split(" / ").all(|line| self.constant.contains(line))
-    }
-
-    fn has_no_others(&self) -> bool {
-        self.uses.len() == 1
     }
 }

@@ -16,7 +16,7 @@ struct UsedText<'a> {
     words: BTreeSet<String>,
 }
 
-pub fn questions<'a>(texts: impl Iterator<Item = (&'a str, usize)>, meanings: &Meanings) -> Questions {
+pub fn of<'a>(texts: impl Iterator<Item = (&'a str, usize)>, meanings: &Meanings) -> Questions {
     let read = |(text, outcome)| {
         let line = TextLine::template(text).0;
         UsedText { text, outcome, words: line.words.iter().map(|(_, word)| word.text.clone()).collect(), line }

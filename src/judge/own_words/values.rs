@@ -149,6 +149,7 @@ impl Search<'_> {
         let may_be_an_echo = last.tally.is_echo && echoes().next().is_some();
         let mut others = self.reply.demands.values.iter().filter(|(other, it)| *other != value && *it != wanted[0].1);
         let has_another_label = self.labels(value).is_anothers(line, last.place)
+            || self.labels(value).names_another_quantity(line)
             || others.any(|(other, _)| self.labels(*other).is_on(line, last.place, None));
         let is_unplaced = has_rival || may_be_an_echo || !is_in_order || has_another_label;
         let is_outdone = candidates.rivals().any(|rival| shown.iter().all(|it| rival[0].tally.hits > it.tally.hits));

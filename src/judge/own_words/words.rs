@@ -24,6 +24,22 @@ const BEFORE_NT: &[&str] = &["isn", "aren", "wasn", "weren", "doesn", "don", "di
 /// A negation reaches no further than one of these.
 const CLAUSE_WORDS: &[&str] = &["and", "but", "so", "because", "since", "as", "hence", "therefore", "thus"];
 
+/// What beginners' programs work out, each with its usual names.
+const QUANTITIES: &[&str] = &[
+    "largest biggest greatest highest maximum max",
+    "smallest lowest least minimum min",
+    "sum",
+    "difference",
+    "product",
+    "quotient",
+    "remainder",
+    "average mean",
+    "median",
+    "area",
+    "perimeter circumference",
+    "volume",
+];
+
 #[derive(Debug, Clone)]
 pub struct Word {
     /// In small letters, but for a capital that stands alone, as a grade does.
@@ -86,6 +102,11 @@ impl Sentence {
 
 pub fn stem(word: &str) -> String {
     Stemmer::create(Algorithm::English).stem(word).into_owned()
+}
+
+/// Which of the [`QUANTITIES`] a word names.
+pub fn quantity(word: &Word) -> Option<usize> {
+    QUANTITIES.iter().position(|names| names.split(' ').any(|name| name == word.text))
 }
 
 /// Whether a typed line is too common a word to be taken for an echo wherever it appears.
