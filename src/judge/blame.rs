@@ -43,8 +43,7 @@ impl Verdict {
 
     /// The fault of the grader or the machine that it shows. No person can settle that, so there is no grade.
     pub fn breakdown(&self) -> Option<RunError> {
-        let finding = self.finding.as_ref()?;
-        match finding.fault {
+        match self.fault()? {
             Fault::Obstructed(Obstacle::DiskFull) => Some(RunError::DiskFull),
             Fault::Obstructed(Obstacle::LauncherCrashed) => Some(RunError::LauncherCrashed),
             // The grader's own limits are reported as such, so this is the kernel short of memory.

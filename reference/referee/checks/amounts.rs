@@ -55,12 +55,12 @@ pub fn judge(history: &mut GameHistory) -> PlayResult<Ruling> {
         return Ok(blocked(history));
     }
     let is_proved = history.player.is_proved(SMAUG);
-    let verdict =
+    let ruling =
         range::check_range(&mut Amounts(history), "Smaug's amounts", LEAST_AMOUNT as i64..=MOST_AMOUNT as i64)?;
-    let verdict = verdict.unwrap_or_else(|| blocked(history));
+    let ruling = ruling.unwrap_or_else(|| blocked(history));
     let status = if history.repeats() { Status::Skipped } else { Status::Review };
     let cause = "no payment shows which number is Smaug's amount";
-    Ok(if is_proved || verdict.status == Status::Pass { verdict } else { not_tried(status, cause) })
+    Ok(if is_proved || ruling.status == Status::Pass { ruling } else { not_tried(status, cause) })
 }
 
 /// The assignment has him ask for every bill. A Smaug who stops once he is paid is left to a person.

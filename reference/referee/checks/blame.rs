@@ -85,8 +85,8 @@ fn has_other_rounds(game: &PlayedGame) -> bool {
 
 /// Checks that no right answer to this character stopped a game.
 pub fn right_answers(history: &GameHistory, character: Character) -> Ruling {
-    if let Some(verdict) = unreadable_amount(history).filter(|_| character == SMAUG) {
-        return verdict;
+    if let Some(ruling) = unreadable_amount(history).filter(|_| character == SMAUG) {
+        return ruling;
     }
     let blames = blames(history);
     let shortest = |blame| blames.iter().filter(|it| it.1 == blame).map(|it| &it.0.path).min_by_key(|path| path.here());
@@ -127,10 +127,10 @@ pub fn unreadable_amount(history: &GameHistory) -> Option<Ruling> {
     })
 }
 
-/// The verdict on a case that could not be tried: skipped if a failure explains that, and otherwise a review.
+/// The ruling on a case that could not be tried: skipped if a failure explains that, and otherwise a review.
 pub fn blocked(history: &GameHistory) -> Ruling {
-    if let Some(verdict) = unreadable_amount(history) {
-        return verdict;
+    if let Some(ruling) = unreadable_amount(history) {
+        return ruling;
     }
     let culprit = blames(history).into_iter().map(|(_, blame)| blame).find(|it| !matches!(it, Blame::Perhaps(_)));
     let pairs = history.games.iter().flat_map(|game| game.path.rounds.windows(2));

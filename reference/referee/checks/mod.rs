@@ -84,7 +84,7 @@ impl Task {
     }
 }
 
-/// The verdict on every case, when not one round could be played.
+/// The ruling on every case, when not one round could be played.
 fn no_game(history: &GameHistory) -> Ruling {
     let game = &history.games[0];
     let mut screens = history.games.iter().flat_map(|game| game.path.screens_from(0));

@@ -4,7 +4,7 @@
 
 use super::blame::blocked;
 use super::prelude::*;
-use super::scenarios::{scripted_answer, scripted_rounds, verdict};
+use super::scenarios::{ruling, scripted_answer, scripted_rounds};
 use crate::play::rounds::endings::{broke_down, has_broken_down, went_on};
 
 const MOST_GAMES: usize = 400;
@@ -32,7 +32,7 @@ pub fn judge(history: &mut GameHistory, scenario: &Scenario) -> PlayResult<Rulin
             }
             (Expect::End, Reaction::Refused) => endings::message(history, path),
             (Expect::Lose, Reaction::Refused) if has_broken_down(path) => broke_down::<KnownAnswers>(path),
-            _ => verdict(history, scenario, reaction, path, from),
+            _ => ruling(history, scenario, reaction, path, from),
         });
     }
     Ok(blocked(history))

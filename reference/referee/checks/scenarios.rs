@@ -20,14 +20,14 @@ pub fn judge(history: &mut GameHistory, scenario: &Scenario) -> PlayResult<Rulin
         history.games.push(game);
     }
     let Some((game, scripted)) = find_game(history, scenario)? else {
-        let verdict = blocked(history);
-        if scenario.between.is_none() || verdict.status != Status::Skipped {
-            return Ok(verdict);
+        let ruling = blocked(history);
+        if scenario.between.is_none() || ruling.status != Status::Skipped {
+            return Ok(ruling);
         }
         // Another fault rules out that order of rounds, which should not cost this requirement.
-        let verdict = judge(history, &Scenario { between: None, ..scenario.clone() })?;
+        let ruling = judge(history, &Scenario { between: None, ..scenario.clone() })?;
         let note = "No game had these rounds in the order wanted, so another order was used.";
-        return Ok(if verdict.status == Status::Pass { pass_noting(note) } else { verdict });
+        return Ok(if ruling.status == Status::Pass { pass_noting(note) } else { ruling });
     };
     let (first, last) = (scripted[0].0, scripted[scripted.len() - 1].0);
     let mut point = Baseline { game: &game, index: first }.point();
@@ -49,7 +49,7 @@ pub fn judge(history: &mut GameHistory, scenario: &Scenario) -> PlayResult<Rulin
                 let is_usual = baseline.follow(history, &point, history.player.answers.wrong(round))?.has_trouble();
                 Ok(if is_usual { PASS } else { broke_down::<KnownAnswers>(&path) })
             }
-            _ => Ok(verdict(history, scenario, reaction, &path, from)),
+            _ => Ok(ruling(history, scenario, reaction, &path, from)),
         };
     }
     Ok(blocked(history))
@@ -65,7 +65,7 @@ pub fn scripted_answer(history: &GameHistory, scenario: &Scenario, round: &Round
 }
 
 /// `path` ends with the answer that the reaction is to, and is shown from the step `from`.
-pub fn verdict(history: &GameHistory, scenario: &Scenario, reaction: Reaction, path: &GamePath, from: usize) -> Ruling {
+pub fn ruling(history: &GameHistory, scenario: &Scenario, reaction: Reaction, path: &GamePath, from: usize) -> Ruling {
     let Some(round) = path.rounds.last() else { return blocked(history) };
     let (character, answer) = (round.character, KnownAnswers::describe(round));
     match (scenario.expect, reaction) {

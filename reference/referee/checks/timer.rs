@@ -103,12 +103,12 @@ pub fn time_from_start(history: &mut GameHistory) -> PlayResult<Ruling> {
     let Some(timed) = Timed::play(history, OPENING_SECONDS)? else { return Ok(blocked(history)) };
     let (path, waits) = (timed.path(), timed.path().opening_waits());
     let Some(counted) = (0..=waits).find(|&counted| duration::agreed(&timed.truths(counted)).is_some()) else {
-        let verdict = time(history)?;
+        let ruling = time(history)?;
         let message = timed.message("After a wait at the start, the ending shows another time.");
-        return Ok(match verdict.status {
+        return Ok(match ruling.status {
             Status::Fail => not_tried(Status::Skipped, "the reported time is wrong or missing"),
             Status::Pass => fail("timer starts too soon", &message, LastRound(path)),
-            _ => verdict,
+            _ => ruling,
         });
     };
     if waits == 0 {

@@ -26,6 +26,12 @@ pub const MAIN_FILE: &str = "exercise.toml";
 pub const HANDOUT: &str = "HANDOUT.md";
 pub const MAX_CASES: usize = 100_000;
 
+/// The keys of one of these tables that have a value.
+pub(super) fn keys_set(table: &impl Serialize) -> impl Iterator<Item = String> {
+    let table = if let Ok(Value::Object(table)) = serde_json::to_value(table) { table } else { Default::default() };
+    table.into_iter().filter(|(_, value)| !value.is_null()).map(|(key, _)| key)
+}
+
 /// An exercise's `exercise.toml`.
 #[derive(Debug, Clone, Default, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -8,7 +8,7 @@ use rust_decimal::Decimal;
 use super::place::TomlPlace;
 use super::scoring::{points, share_among};
 use super::settings::ExerciseSettings;
-use crate::exercise::format::{ExerciseFile, PartTable, YesOrNo};
+use crate::exercise::format::{self, PartTable, YesOrNo};
 use crate::exercise::{Exercise, LatePolicy, Part};
 
 const MAX_PARTS: usize = 50;
@@ -19,7 +19,7 @@ const KEYS: &[&str] = &["format", "title", "extends", "seed", "total_points", "l
 pub fn parts(settings: &ExerciseSettings<'_>, open: impl Fn(&Path, &TomlPlace) -> Option<Exercise>) -> Vec<Part> {
     let tables = settings.all("part", |file| &file.part);
     for layer in settings.layers.iter().filter(|_| !tables.is_empty()) {
-        if let Some(key) = foreign_key(&layer.file) {
+        if let Some(key) = format::keys_set(&layer.file).find(|key| !KEYS.contains(&key.as_str())) {
             layer.place.at(&key).report(format!("an assignment of parts cannot have `{key}`"), "move it into a part");
         }
     }
@@ -44,12 +44,6 @@ pub fn parts(settings: &ExerciseSettings<'_>, open: impl Fn(&Path, &TomlPlace) -
         parts.push(Part { name, exercise });
     }
     parts
-}
-
-fn foreign_key(file: &ExerciseFile) -> Option<String> {
-    let settings = serde_json::to_value(file).ok()?;
-    let mut set = settings.as_object()?.iter().filter(|(_, value)| !value.is_null());
-    set.find(|(key, _)| !KEYS.contains(&key.as_str())).map(|(key, _)| key.clone())
 }
 
 /// Makes the parts' files the assignment's, to be kept secret and watched for changes, and its rulings theirs.

@@ -10,8 +10,10 @@ use super::problem::choose_from;
 use super::settings::ExerciseSettings;
 use super::{scoring, trial, unit_tests};
 use crate::common::closest;
-use crate::exercise::format::{CaseTable, ChargeSetting, MAX_CASES, Names, RuleTable, SourceTable};
-use crate::exercise::{Case, Charge, Check, Construct, Origin, Pattern, SourceRule};
+use crate::exercise::format::{self, CaseTable, ChargeSetting, MAX_CASES, Names, RuleTable, SourceTable};
+use crate::exercise::{Case, Charge, Check, Construct, Origin, SourceRule};
+
+const KEYS_OF_ANY_CASE: &[&str] = &["name", "requirement", "points", "hidden", "hint", "group", "depends_on", "limits"];
 
 pub fn load(settings: &ExerciseSettings<'_>) -> Vec<Case> {
     let mut cases: Vec<Case> = Vec::new();
@@ -89,32 +91,8 @@ fn other_check(table: &CaseTable, settings: &ExerciseSettings<'_>, place: &TomlP
     if kind == "play" && !settings.has_referee && place.is_whole() {
         place.at("play").report("there is no referee to play this", "add `referee = \"FILE\"` to exercise.toml");
     }
-    let others = [
-        ("play", table.play.is_some() && kind != "play"),
-        ("unit_tests", table.unit_tests.is_some() && kind != "unit_tests"),
-        ("charged_for", table.charged_for.is_some() && kind != "charged_for"),
-        ("stdin", table.stdin.is_some()),
-        ("refused", table.refused.is_some()),
-        ("part_way", table.part_way.is_some()),
-        ("stdout", table.stdout.is_some()),
-        ("stderr", table.stderr.is_some()),
-        ("call", table.call.is_some()),
-        ("code", table.code.is_some()),
-        ("raises", table.raises.is_some()),
-        ("args_after", table.args_after.is_some()),
-        ("returns", table.returns.is_some()),
-        ("generate", table.generate.is_some()),
-        ("args", table.args.is_some()),
-        ("env", table.env.is_some()),
-        ("files", table.files.is_some()),
-        ("expected_files", table.expected_files.is_some()),
-        ("exit_status", table.exit_status.is_some()),
-        ("compare", table.compare.is_some()),
-        ("seed", table.seed.is_some()),
-        ("steer", table.steer.is_some()),
-    ];
-    for (key, _) in others.into_iter().filter(|&(_, is_set)| is_set) {
-        place.at(key).report(format!("a case with `{kind}` cannot also have `{key}`"), "make it two cases");
+    for key in format::keys_set(table).filter(|key| key != kind && !KEYS_OF_ANY_CASE.contains(&key.as_str())) {
+        place.at(&key).report(format!("a case with `{kind}` cannot also have `{key}`"), "make it two cases");
     }
     Some(check)
 }
@@ -129,9 +107,7 @@ fn charge(setting: &ChargeSetting, place: &TomlPlace) -> Option<Charge> {
             }
             Some(Charge::Wording(message.trim().into()))
         }
-        ChargeSetting::Part(source) => {
-            Pattern::new(source).map_err(|error| place.at("part").report_bad_regex(&error)).ok().map(Charge::Part)
-        }
+        ChargeSetting::Part(source) => place.at("part").pattern(source).map(Charge::Part),
     }
 }
 

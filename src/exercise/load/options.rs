@@ -81,11 +81,10 @@ fn limits(inherited: Limits, table: &LimitsTable, place: &TomlPlace) -> Limits {
 
 fn compare(inherited: &Compare, table: &CompareTable, place: &TomlPlace) -> Compare {
     let tolerance = |key, value: Option<f64>| value.filter(|&value| place.within(key, value, 0.0..=1e18));
-    let pattern =
-        |source: &String, place: TomlPlace| Pattern::new(source).map_err(|error| place.report_bad_regex(&error)).ok();
+
     let patterns = |key: &str, sources: &Option<Vec<String>>, inherited: &Vec<Pattern>| {
         let Some(sources) = sources else { return inherited.clone() };
-        sources.iter().enumerate().filter_map(|(index, source)| pattern(source, place.at(key).at(index))).collect()
+        sources.iter().enumerate().filter_map(|(index, source)| place.at(key).at(index).pattern(source)).collect()
     };
     Compare {
         exact: table.exact.unwrap_or(inherited.exact),
@@ -105,7 +104,7 @@ fn compare(inherited: &Compare, table: &CompareTable, place: &TomlPlace) -> Comp
         own_words: table.own_words.unwrap_or(inherited.own_words),
         select: match &table.select {
             Some(source) if source.is_empty() => None,
-            Some(source) => pattern(source, place.at("select")),
+            Some(source) => place.at("select").pattern(source),
             None => inherited.select.clone(),
         },
     }

@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use super::problem::{Document, LoadProblem};
 use crate::exercise::format::Text;
-use crate::exercise::{Content, ProgramRef, decode_text};
+use crate::exercise::{Content, Pattern, ProgramRef, decode_text};
 
 const MAX_FILE_MB: u64 = 16;
 const MAX_DATA_FILE_MB: u64 = 256;
@@ -74,6 +74,10 @@ impl TomlPlace {
     pub fn underline(&self, span: Option<Range<usize>>, title: String, help: String) {
         let (document, steps) = (self.document.clone(), self.steps.clone());
         self.log.problems.borrow_mut().push(LoadProblem { document, steps, span, title, help });
+    }
+
+    pub fn pattern(&self, source: &str) -> Option<Pattern> {
+        Pattern::new(source).map_err(|error| self.report_bad_regex(&error)).ok()
     }
 
     pub fn report_bad_regex(&self, error: &impl ToString) {

@@ -9,8 +9,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use toml::Spanned;
 use toml::de::DeTable;
 
-use crate::common::closest;
-use crate::common::safe_line;
+use crate::common::{closest, safe_line};
 
 pub const MOST_SHOWN: usize = 40;
 

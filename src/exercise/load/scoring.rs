@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use rust_decimal::Decimal;
 
+use super::layer::Layer;
 use super::place::TomlPlace;
 use super::problem::choose_from;
 use super::settings::ExerciseSettings;
@@ -95,9 +96,8 @@ pub fn apply(
         share_among(total, own);
     }
 
-    let owner = settings.layers.iter().rfind(|layer| layer.file.total_points.is_some());
-    if let Some(place) = owner.map(|layer| &layer.place)
-        && let Some(total) = points(owner.and_then(|layer| layer.file.total_points), place, "total_points")
+    if let Some(Layer { file, place }) = settings.layers.iter().rfind(|layer| layer.file.total_points.is_some())
+        && let Some(total) = points(file.total_points, place, "total_points")
     {
         let left = total - manual.iter().map(|mark| mark.points).sum::<Decimal>();
         if left <= Decimal::ZERO && !manual.is_empty() {

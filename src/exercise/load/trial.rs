@@ -8,7 +8,7 @@ use super::options::CaseOptions;
 use super::place::TomlPlace;
 use super::problem::choose_from;
 use super::settings::ExerciseSettings;
-use crate::exercise::format::{CaseTable, ExpectedFile, Names, PerReading, Text};
+use crate::exercise::format::{CallTable, CaseTable, ExpectedFile, Names, PerReading, Text};
 use crate::exercise::{Call, Content, DRAWS_VARIABLE, Expected, Input, Reading, Trial};
 
 pub fn load(table: &CaseTable, mut options: CaseOptions, settings: &ExerciseSettings<'_>, place: &TomlPlace) -> Trial {
@@ -27,18 +27,7 @@ pub fn load(table: &CaseTable, mut options: CaseOptions, settings: &ExerciseSett
         call: table
             .call
             .as_ref()
-            .map(|call| Call {
-                function: call.function.clone(),
-                args: call.args.iter().flatten().map(|value| place.at("call").at("args").value(value)).collect(),
-                keywords: call
-                    .keywords
-                    .iter()
-                    .flatten()
-                    .map(|(name, value)| (name.clone(), place.at("call").value(value)))
-                    .collect(),
-                or_stdin: call.or_stdin.unwrap_or(false),
-                code: None,
-            })
+            .map(|table| call(table, &place.at("call")))
             .or(table.code.clone().map(|code| Call { code: Some(code), ..Call::default() })),
         args: options.args,
         env: options.env.into_iter().collect(),
@@ -68,6 +57,16 @@ pub fn load(table: &CaseTable, mut options: CaseOptions, settings: &ExerciseSett
         check(table, &trial, settings, place);
     }
     trial
+}
+
+fn call(table: &CallTable, place: &TomlPlace) -> Call {
+    Call {
+        function: table.function.clone(),
+        args: table.args.iter().flatten().map(|value| place.at("args").value(value)).collect(),
+        keywords: table.keywords.iter().flatten().map(|(name, value)| (name.clone(), place.value(value))).collect(),
+        or_stdin: table.or_stdin.unwrap_or(false),
+        code: None,
+    }
 }
 
 /// Reports settings that do not go together.

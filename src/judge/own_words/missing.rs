@@ -1,8 +1,8 @@
 //! Judges a value that none of a reply's columns holds.
 
 use super::number::Agreement;
+use super::phrase::{HardFault, Phrase};
 use super::reply::ReadReply;
-use super::result::{HardFault, Phrase};
 use super::search::{Candidates, Printed, Search};
 use super::specification::Demand;
 use super::words::Word;

@@ -13,12 +13,12 @@ mod meanings;
 mod missing;
 mod number;
 mod outcomes;
+mod phrase;
 mod phrasebook;
 #[cfg(test)]
 mod properties;
 mod questions;
 mod reply;
-mod result;
 mod search;
 mod specification;
 mod survey;

@@ -7,9 +7,9 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::line::TextLine;
+use super::phrase::{Phrase, Phrases};
 use super::questions::{self, Questions};
 use super::reply::ReadReply;
-use super::result::{Phrase, Phrases};
 use super::specification::{Specification, broken_word_rule};
 use super::tally::{Tallies, tallies};
 use crate::common::grouped;

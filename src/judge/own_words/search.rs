@@ -2,8 +2,8 @@
 
 use super::labels::Labels;
 use super::number::{Agreement, Datum};
+use super::phrase::{HardFault, Phrase};
 use super::reply::ReadReply;
-use super::result::{HardFault, Phrase};
 use super::specification::{Demand, Specification};
 use super::tally::Tally;
 use crate::judge::{Fault, Status, Stretch};

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::outcomes::Texts;
+use super::phrase::Phrase;
 use super::reply::ReadReply;
-use super::result::Phrase;
 use super::search::Search;
 
 use super::{Reply, Specification};

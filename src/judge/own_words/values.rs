@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::columns::{Column, ColumnKey, columns};
 use super::number::Agreement;
+use super::phrase::{HardFault, Phrase, Phrases};
 use super::reply::ReadReply;
-use super::result::{HardFault, Phrase, Phrases};
 use super::search::{Candidates, Printed, Search};
 use super::specification::{Demand, broken_word_rule};
 use super::tally::{self, Tallies};

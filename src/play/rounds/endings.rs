@@ -16,7 +16,7 @@ const MOST_WAITS: usize = 4;
 pub fn win<R: Rulebook>(history: &History<R>) -> PlayResult<Option<Ruling>> {
     let losing = losers_lines(history)?;
     let endings = EndText::of_wins(history);
-    let mut verdict = PASS;
+    let mut ruling = PASS;
     for ending in &endings {
         let own: Vec<_> = ending.lines.iter().filter(|line| !losing.contains(&shape(line.text))).collect();
         // When a loser is told of a win too, that is charged to the loss.
@@ -27,12 +27,12 @@ pub fn win<R: Rulebook>(history: &History<R>) -> PlayResult<Option<Ruling>> {
         if !own.iter().any(|line| has_words(line.text) || line.is_time) {
             let message = "After the last round nothing tells the player that the game was won.";
             return Ok(Some(fail("no winning message", message, LastRound(ending.path))));
-        } else if verdict.status == Status::Pass {
+        } else if ruling.status == Status::Pass {
             let message = "A winner is shown only the time or a prompt. Does that say that the game was won?";
-            verdict = review("winning message unclear", message, LastRound(ending.path));
+            ruling = review("winning message unclear", message, LastRound(ending.path));
         }
     }
-    Ok((!endings.is_empty()).then_some(verdict))
+    Ok((!endings.is_empty()).then_some(ruling))
 }
 
 /// `refused` ends with an answer that the program did not accept.
