@@ -4,13 +4,15 @@ use std::collections::HashSet;
 
 use super::end_text::losers_lines;
 use super::experiment::identify;
-use super::{Baseline, EndText, History, Rulebook, Wait};
+use super::pauses::finish_ending;
+use super::{Baseline, EndText, History, Next, Rulebook, Wait, next_question, play_round};
 use crate::play::reading::{AGAIN, LOST, differ, has_words, shape};
-use crate::play::ruling::{LastRound, PASS, Ruling, Status, fail, pass_noting, review};
+use crate::play::ruling::{LastRound, PASS, Ruling, Status, fail, review};
 use crate::play::waits::asks_yes_or_no;
 use crate::play::{GamePath, PlayResult};
 
 const MOST_WAITS: usize = 4;
+const GAMES_TO_REACH_THE_LAST_ROUND: usize = 40;
 
 /// `None` if no game was won.
 pub fn win<R: Rulebook>(history: &History<R>) -> PlayResult<Option<Ruling>> {
@@ -141,7 +143,7 @@ pub fn message<R: Rulebook>(history: &History<R>, path: &GamePath) -> Ruling {
 /// `None` if no game suits.
 pub fn last_round<R: Rulebook>(history: &mut History<R>) -> PlayResult<Option<Ruling>> {
     if !history.repeats() {
-        return Ok(Some(pass_noting("The game cannot be made to repeat, so a loss was not tried in its last round.")));
+        return last_round_from_outside(history);
     }
     let is_testable = |path: &GamePath| path.characters().last().is_some_and(|it| history.player.is_proved(it));
     let Some(game) = history.wins().find(|game| is_testable(&game.path)).cloned() else { return Ok(None) };
@@ -159,4 +161,26 @@ pub fn last_round<R: Rulebook>(history: &mut History<R>) -> PlayResult<Option<Ru
     }
     let message = "A wrong answer in the last round should lose, but the game ends as it does after a right one.";
     Ok(Some(fail("a wrong last answer wins", message, LastRound(&path))))
+}
+
+/// With no right answer at the same point to compare it with, only the words of the ending are judged.
+fn last_round_from_outside<R: Rulebook>(history: &mut History<R>) -> PlayResult<Option<Ruling>> {
+    let games = if history.wins().next().is_some() { GAMES_TO_REACH_THE_LAST_ROUND } else { 0 };
+    for game in 0..games {
+        let mut path = history.player.driver.start(history.steering(game))?;
+        let player = &mut history.player;
+        let mut next = next_question(player, &mut path)?;
+        while let Next::Asked(question) = next {
+            if path.rounds.len() + 1 < player.length {
+                next = play_round(player, &mut path, question)?;
+            } else if player.refuses_at_once(question.character) {
+                player.answer(&mut path, player.answers.wrong(&question))?;
+                finish_ending(player, &mut path)?;
+                return Ok(Some(if has_broken_down(&path) { broke_down::<R>(&path) } else { message(history, &path) }));
+            } else {
+                break;
+            }
+        }
+    }
+    Ok(None)
 }

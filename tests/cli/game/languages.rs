@@ -68,6 +68,8 @@ fn a_game_that_never_repeats_is_played_from_the_outside() {
     let offer = ("\nplay()", "\nplay()\ninput('Press Enter to leave.')");
     expect(&[], &[("correct", &[unrepeatable, imports]), ("with a closing pause", &[unrepeatable, imports, offer])]);
     expect(&["smaug"], &[("overpaid", &[unrepeatable, imports, ("paid == amount", "paid >= amount")])]);
+    let unchecked = ("and lose():", "and number < 10 and lose():");
+    expect(&["lose"], &[("the last answer is not checked", &[unrepeatable, imports, unchecked])]);
 }
 
 #[test]
