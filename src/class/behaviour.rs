@@ -5,11 +5,13 @@
 
 use std::cmp::Reverse;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::LazyLock;
 
+use regex::Regex;
 use rust_decimal::Decimal;
 
 use crate::common::grouped;
-use crate::judge::{Fault, Finding, Status};
+use crate::judge::{Fault, Finding, Status, TestFault};
 use crate::report::{Mistake, MistakeKind};
 use crate::score::{CaseResult, Grade};
 
@@ -22,7 +24,7 @@ pub struct Behaviour {
     /// Indices among the rules' cases. The first is the smallest example.
     pub cases: Vec<usize>,
     /// Lost, with those of the cases that it keeps from counting, or pending.
-    points: Decimal,
+    pub points: Decimal,
 }
 
 /// A behaviour, and the places among the rows of all who show it. The first gives the example.
@@ -45,11 +47,8 @@ impl Behaviour {
             let all: Vec<_> = same.iter().map(|(case, ..)| case.index).collect();
             same.sort_by_key(|(case, finding, _)| (case.rule.hidden, size(finding)));
             let (first, finding, kind) = &same[0];
-            let evidence = match kind {
-                _ if first.status == Status::Review => format!("{:?}", finding.fault),
-                MistakeKind::WrongAnswer | MistakeKind::Slip(_) => format!("{:?}", (&finding.given, &finding.actual)),
-                _ => String::new(),
-            };
+            let evidence =
+                if first.status == Status::Review { format!("{:?}", finding.fault) } else { evidence(finding, kind) };
             let is_its = |case: &&CaseResult<'_>| {
                 all.binary_search(&case.index).is_ok()
                     || case.blocker.as_ref().is_some_and(|it| same.iter().any(|(own, ..)| it.names(&own.rule.name)))
@@ -80,6 +79,28 @@ pub fn shared<'a>(each: impl Iterator<Item = &'a Vec<Behaviour>>, status: Status
         grouped(all.filter(|(_, it)| it.status == status), |(_, it)| it.key).into_iter().map(shared).collect();
     groups.sort_by_key(|it| Reverse((it.points, it.students.len())));
     groups
+}
+
+/// What tells two mistakes of one kind apart, without what differs between programs that make the same one.
+fn evidence(finding: &Finding, kind: &MistakeKind) -> String {
+    // A game's numbers, letters and replies depend on the program's own draws and words.
+    static FROM_THE_GAME: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"[0-9]+|"."|`[^`]*`"#).expect("the pattern is valid"));
+    let answer = match (&finding.fault, kind) {
+        (Fault::Referee { message, .. }, _) => return FROM_THE_GAME.replace_all(message, "#").into(),
+        (Fault::WrongNumber { said, .. }, _) => {
+            said.as_ref().map(|said| said.text.parse().map_or(said.text.clone(), |number: f64| number.to_string()))
+        }
+        (Fault::WrongException { raised, .. }, _) => {
+            raised.as_ref().and_then(|raised| raised.text.split(':').next()).map(String::from)
+        }
+        (Fault::UnitTest(TestFault::Failed(_)), _) => finding.diagnosis.as_ref().map(|it| it.error.clone()),
+        (Fault::WrongArgument(_), _) | (_, MistakeKind::WrongAnswer | MistakeKind::Slip(_)) => {
+            Some(format!("{:?}", finding.actual))
+        }
+        _ => None,
+    };
+    format!("{:?}", (&finding.given, answer))
 }
 
 /// What was printed must not sway which case is the example, or students with one mistake would be split up.

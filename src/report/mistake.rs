@@ -56,9 +56,8 @@ impl Mistake {
             Fault::Exceeded { limit, .. } => MistakeKind::Exceeded(*limit),
             Fault::BreaksRule(rule, _) => MistakeKind::Rule(rule.clone()),
             Fault::UnitTest(fault) => MistakeKind::UnitTest(fault.clone()),
-            Fault::Referee { mistake, .. } => MistakeKind::Labelled(mistake.clone()),
             Fault::DoesNotFit(error) => MistakeKind::Labelled(error.text.clone()),
-            Fault::Worded(_) => MistakeKind::Labelled(title(finding)),
+            Fault::Referee { .. } | Fault::Worded(_) => MistakeKind::Labelled(title(finding)),
             fault => MistakeKind::Other(discriminant(fault)),
         };
         let place = finding.diagnosis.as_ref().and_then(|diagnosis| diagnosis.place.as_ref());

@@ -78,3 +78,46 @@ languages!(
     javascript: ".js" "node",
     rust: ".rs" "rustc"
 );
+
+/// The students of each common mistake that several share.
+fn shared_mistakes(folder: &Folder) -> BTreeSet<Vec<String>> {
+    let (page, rows) = (folder.read("out/index.html"), folder.grades());
+    let places = page.split("data-mistake data-only=\"").skip(1).map(|rest| rest.split('"').next().unwrap());
+    let groups = places.map(|places| serde_json::from_str::<Vec<usize>>(places).unwrap());
+    let names = |places: Vec<usize>| places.iter().map(|&place| rows[place]["student"].clone()).collect();
+    groups.filter(|places| places.len() > 1).map(names).collect()
+}
+
+#[test]
+fn a_common_mistake_holds_only_programs_with_the_same_fault() {
+    needs!("python3");
+    for (exercise, source, programs) in [
+        ("mariokart", "tests/corpus/mariokart", &["s05", "s11", "s14", "s17", "s18"][..]),
+        ("pacman", "tests/corpus/pacman", &["s02", "s06", "s11", "s20", "s21"]),
+        ("examples/guess", "examples/guess/submissions", &["constant", "never_20"]),
+    ] {
+        let folder = Folder::new();
+        let read = |name: &str| fs::read(repository().join(format!("{source}/{name}.py"))).unwrap();
+        programs.iter().for_each(|name| _ = folder.write(format!("class/{name}.py"), read(name)));
+        folder.write("class/twin.py", read(programs[0]));
+        let exercise = if exercise.contains('/') { repository().join(exercise) } else { exercise.into() };
+
+        folder.grader(&["class", "class", "--exercise", exercise.to_str().unwrap(), "--out", "out"]).exits(0);
+
+        assert_eq!(shared_mistakes(&folder), [vec![programs[0].into(), "twin".into()]].into());
+    }
+}
+
+#[test]
+fn wrong_numbers_in_own_words_are_one_mistake_only_if_they_are_equal() {
+    needs!("python3");
+    let folder = crate::own_words::exercise("print('Area:', int(input()) ** 2)", &["3", "5", "7"], "");
+    let programs = [
+        ("a.py", "print('The area is', int(input()) * 2)"),
+        ("b.py", "print('area =', int(input()) * 2.0)"),
+        ("c.py", "print('The area is', int(input()) * 4)"),
+    ];
+    folder.write_all("class", &programs);
+    folder.class("class", &[]).exits(0);
+    assert_eq!(shared_mistakes(&folder), [vec!["a".into(), "b".into()]].into());
+}
