@@ -126,11 +126,12 @@ impl Sheet {
         ClassError::Sheet { path: self.path.clone(), line: Some(breaks("\n").max(breaks("\r")) + 1), problem }
     }
 
-    /// The file with each text put in a column of its line. They come in the file's own order.
-    /// Keeps a cell's quotes, and adds the cells that a short line lacks.
-    pub fn edited(&self, cells: &[(&Line, usize, String)]) -> Vec<u8> {
+    /// The file with each text put in a column of its line. Keeps a cell's quotes, and adds the cells that a short
+    /// line lacks.
+    pub fn edited(&self, mut cells: Vec<(&Line, usize, String)>) -> Vec<u8> {
+        cells.sort_by_key(|(line, column, _)| (line.spans.first().map(|span| span.start), *column));
         let (mut bytes, mut copied, mut width) = (Vec::with_capacity(self.bytes.len()), 0, 0);
-        for (line, column, text) in cells {
+        for (line, column, text) in &cells {
             let end = line.spans.last().map_or(0, |span| span.end);
             let span = line.spans.get(*column).cloned().unwrap_or(end..end);
             width = if copied == end { width } else { line.spans.len() };
@@ -140,7 +141,7 @@ impl Sheet {
             (copied, width) = (span.end, width.max(column + 1));
         }
         bytes.extend(&self.bytes[copied..]);
-        bytes
+        if bytes.is_utf8() || cells.iter().all(|(.., text)| text.is_ascii()) { bytes } else { marked_utf8(&bytes) }
     }
 
     /// The file without some lines, which come in its own order, and with more titles and more lines.
@@ -162,7 +163,7 @@ impl Sheet {
             let cells: Vec<_> = cells.iter().map(|cell| self.quoted(cell, false)).collect();
             bytes.extend((cells.join(&separator) + line_end).bytes());
         }
-        bytes
+        if added.iter().flatten().all(|cell| cell.is_ascii()) { bytes } else { marked_utf8(&bytes) }
     }
 
     fn quoted(&self, text: &str, always: bool) -> String {
@@ -171,9 +172,20 @@ impl Sheet {
     }
 }
 
+/// Excel's plain CSV is in this encoding, in western Europe and the Americas.
+fn windows_text(bytes: &[u8]) -> Cow<'_, str> {
+    WINDOWS_1252.decode_without_bom_handling(bytes).0
+}
+
+/// A file to which accents were added, all in UTF-8, and with the mark without which Excel would garble them.
+fn marked_utf8(bytes: &[u8]) -> Vec<u8> {
+    let chunks = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes).utf8_chunks();
+    let text: String = chunks.flat_map(|chunk| [chunk.valid().into(), windows_text(chunk.invalid())]).collect();
+    [BYTE_ORDER_MARK, text.as_bytes()].concat()
+}
+
 fn unquoted(cell: &[u8]) -> String {
-    // Excel's plain CSV is in this encoding, in western Europe and the Americas.
-    let cell = cell.to_str().map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(cell).0, Cow::Borrowed);
+    let cell = cell.to_str().map_or_else(|_| windows_text(cell), Cow::Borrowed);
     let inside = cell.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
     inside.map_or(cell.to_string(), |inside| inside.replace("\"\"", "\"")).trim().nfc().collect()
 }

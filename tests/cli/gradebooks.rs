@@ -256,3 +256,14 @@ fn accents_survive_excels_plain_csv() {
     folder.class("class", &["--adjustments", "mine.csv"]).exits(0);
     assert!(folder.row("threeélève")["reason"].contains("Très bien"));
 }
+
+#[test]
+fn a_worksheet_may_have_its_columns_in_any_order_and_stays_in_one_encoding() {
+    let folder = doubling();
+    folder.write("class/Zoé_21_assignsubmission_file/a.py", RIGHT);
+    folder
+        .write("book.csv", b"Feedback comments,Identifier,Full name,Maximum Grade,Grade\n,Participant 21,Zo\xe9,4,\n");
+    folder.write("mine.csv", "student,score,comment\nZoé,,Très bien\n");
+    folder.class("class", &["--gradebook", "book.csv", "--adjustments", "mine.csv"]).exits(0);
+    assert!(folder.read("out/gradebook.csv").ends_with("Très bien,Participant 21,Zoé,4,4\n"));
+}

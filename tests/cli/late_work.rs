@@ -27,7 +27,7 @@ fn each_day_begun_costs_after_the_grace_and_up_to_the_cap() {
     assert_eq!([&folder.row("b")["late"], &folder.row("c")["late"]], ["", "late"]);
     assert!(folder.read("out/feedback/e.html").contains("Late by 2 days: -2, which is 20% of the points."));
 
-    folder.write("out/adjustments.csv", "student,extension,days_late\nd,1,\ne,1,\nf,,3");
+    folder.write("out/adjustments.csv", "student,extension,days_late\nd,1,\ne,1.0,\nf,,3");
     folder.class("class", &[]).exits(0).says("6 unchanged");
     assert_eq!(folder.scores(), ["a=10", "b=10", "c=9", "d=10", "e=10", "f=7"]);
 }

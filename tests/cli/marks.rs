@@ -99,3 +99,13 @@ fn points_that_were_given_for_other_files_are_looked_at_again() {
     folder.class("class", &[]).exits(0).never_says("For a person");
     assert_eq!(folder.scores(), ["a=4", "b=3"]);
 }
+
+#[test]
+fn a_rubric_item_is_found_however_its_accents_and_spaces_are_stored() {
+    needs!("python3");
+    let folder = class_with("a,Qualité: Très clair");
+    let style = STYLE.replace("style", "qualite\u{301}").replace("Good names", "Tre\u{300}s  clair ");
+    folder.write("exercise/exercise.toml", style + DOUBLING);
+    folder.class("class", &[]).exits(0);
+    assert_eq!(folder.scores(), ["a=7"]);
+}

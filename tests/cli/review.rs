@@ -148,3 +148,16 @@ fn marks_and_comments_are_given_beside_the_source() {
         .fits_but(".scrolls")
         .picture("review-phone");
 }
+
+#[test]
+fn a_decision_with_accents_leaves_excels_plain_csv_in_one_encoding() {
+    needs!("python3");
+    let folder = with_a_pdf();
+    let server = reviewed(&folder);
+    folder.write("out/adjustments.csv", b"student,score,comment\r\nb,3,Tr\xe8s bien\r\n");
+    assert_eq!(
+        post(&server, json!({"remove": [], "add": [{"student": "a", "score": "1", "comment": "Zoë ✓"}]})).0,
+        204
+    );
+    assert_eq!(folder.read("out/adjustments.csv"), "\u{feff}student,score,comment\r\nb,3,Très bien\r\na,1,Zoë ✓\r\n");
+}

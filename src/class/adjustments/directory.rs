@@ -5,17 +5,26 @@ use std::collections::{HashMap, HashSet};
 use crate::class::Student;
 use crate::class::sheet::inert;
 use crate::common::{closest, letters, safe_line};
+use crate::exercise::folded;
 use crate::score::{CaseRule, Rules};
+
+/// Capitals, spacing and the way that an accent or a line break is stored make no difference to a name.
+pub fn name_key(name: &str) -> String {
+    folded(&safe_line(name.trim()))
+}
 
 /// The index of the case of that name, or else those of all the cases of that requirement or part.
 pub fn cases_called(name: &str, rules: &Rules) -> Result<Vec<usize>, String> {
-    let loosely = |other: &String| other.to_lowercase() == name.to_lowercase();
+    if let Some(exact) = rules.cases.iter().position(|case| case.name == name) {
+        return Ok(vec![exact]);
+    }
+    let key = name_key(name);
+    let loosely = |other: &String| name_key(other) == key;
     let indices = |is_it: &dyn Fn(&CaseRule) -> bool| {
         (0..rules.cases.len()).filter(|&index| is_it(&rules.cases[index])).collect::<Vec<_>>()
     };
     let requirement = rules.requirements.iter().find(|requirement| loosely(requirement));
     let meanings = [
-        indices(&|case| case.name == name),
         indices(&|case| requirement.is_some() && case.heading() == requirement),
         indices(&|case| case.requirement.as_ref().is_some_and(loosely)),
         Some(indices(&|case| loosely(&case.name))).filter(|cases| cases.len() == 1).unwrap_or_default(),

@@ -6,7 +6,9 @@ mod file;
 use std::collections::HashMap;
 
 use rust_decimal::Decimal;
+use rust_decimal::prelude::ToPrimitive;
 
+pub use self::directory::name_key;
 use self::directory::{Directory, cases_called};
 pub use self::file::{Adjustment, AdjustmentsFile, empty_file};
 use super::sheet::points;
@@ -84,11 +86,9 @@ impl Adjusted {
         let twice = |what| format!("an earlier line already sets this {what} for `{student}`");
         let decision = |points| Decision { points, by: decider(by) };
         let set_days = |cell: &str, days: &mut Option<u32>| {
-            let given = cell
-                .parse()
-                .ok()
-                .filter(|&days| days <= MAX_DAYS)
-                .ok_or(format!("`{cell}` is not a whole number of days"))?;
+            let given = points(cell).filter(Decimal::is_integer).and_then(|days| days.to_u32());
+            let given =
+                given.filter(|&days| days <= MAX_DAYS).ok_or(format!("`{cell}` is not a whole number of days"))?;
             rules.late.as_ref().ok_or("the exercise has no `[late]` policy")?;
             days.replace(given).map_or(Ok(given), |_| Err(twice("number of days")))
         };
@@ -125,7 +125,7 @@ impl Adjusted {
             }
             self.ticks.push((index, item.clone()));
             format!("`{}` {:+}: {}", mark.name, item.points, item.comment.trim_end_matches('.'))
-        } else if rules.cases.iter().any(|it| it.manual.is_some() && case.starts_with(&format!("{}: ", it.name))) {
+        } else if marks(rules).any(|(_, mark)| name_key(case).starts_with(&format!("{}: ", name_key(&mark.name)))) {
             return Err(format!("the rubric has no item `{case}`: if you have reworded it, do so here too"));
         } else if comment.is_empty() || !case.is_empty() {
             return Err("the line gives no `score`".into());
@@ -143,8 +143,7 @@ impl Adjusted {
 
     /// Whether a person has looked at the submission as a whole, and not only marked it or granted days.
     pub fn has_looked(&self, rules: &Rules) -> bool {
-        let is_mark =
-            |name: &str| rules.cases.iter().any(|it| it.manual.is_some() && it.name.eq_ignore_ascii_case(name));
+        let is_mark = |name: &str| marks(rules).any(|(_, mark)| name_key(&mark.name) == name_key(name));
         let is_routine = |it: &Adjustment| {
             [&it.line, &it.extension, &it.days_late].iter().any(|cell| !cell.is_empty())
                 || (!it.case.is_empty() && (it.score.is_empty() || is_mark(&it.case)))
@@ -201,8 +200,13 @@ fn out_of(cell: &str, most: Decimal) -> Result<Decimal, String> {
     }
 }
 
+/// The marks by hand, each with its index among the rules' cases.
+fn marks(rules: &Rules) -> impl Iterator<Item = (usize, &ManualMark)> {
+    rules.cases.iter().enumerate().rev().map_while(|(index, case)| Some((index, case.manual.as_ref()?)))
+}
+
 fn rubric_item<'a>(name: &str, rules: &'a Rules) -> Option<(usize, &'a ManualMark, &'a RubricItem)> {
-    let marks = rules.cases.iter().enumerate().rev().map_while(|(index, case)| Some((index, case.manual.as_ref()?)));
-    let mut items = marks.flat_map(|(index, mark)| mark.rubric.iter().map(move |item| (index, mark, item)));
-    items.find(|(_, mark, item)| tick_name(mark, item).to_lowercase() == name.to_lowercase())
+    let key = name_key(name);
+    let mut items = marks(rules).flat_map(|(index, mark)| mark.rubric.iter().map(move |item| (index, mark, item)));
+    items.find(|(_, mark, item)| name_key(&tick_name(mark, item)) == key)
 }

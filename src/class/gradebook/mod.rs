@@ -209,7 +209,7 @@ impl Gradebook {
             unplaced: self.placing.unplaced.clone(),
             needs_a_person: open > 0 || !self.placing.unplaced.is_empty(),
         };
-        (self.sheet.edited(&edits), report)
+        (self.sheet.edited(edits), report)
     }
 }
 

@@ -4,7 +4,7 @@ use askama::Template;
 use serde::Serialize;
 
 use super::filters;
-use crate::class::adjustments::{Adjusted, Adjustment, tick_name};
+use crate::class::adjustments::{Adjusted, Adjustment, name_key, tick_name};
 use crate::class::row::Row;
 use crate::exercise::ManualMark;
 use crate::judge::Status;
@@ -27,25 +27,23 @@ struct MarkForm<'a> {
     entries: Vec<&'a Adjustment>,
 }
 
-impl MarkForm<'_> {
+impl<'a> MarkForm<'a> {
+    fn new(mark: &'a ManualMark, adjusted: &'a Adjusted) -> Self {
+        let names = mark.rubric.iter().map(|item| tick_name(mark, item)).chain([mark.name.clone()]);
+        let keys: Vec<_> = names.map(|name| name_key(&name)).collect();
+        let entries = adjusted.entries.iter().map(|(entry, _)| entry);
+        Self { mark, entries: entries.filter(|entry| keys.contains(&name_key(&entry.case))).collect() }
+    }
+
     fn has(&self, case: &str) -> Option<&Adjustment> {
-        self.entries.iter().copied().find(|entry| entry.case.to_lowercase() == case.to_lowercase())
+        self.entries.iter().copied().find(|entry| name_key(&entry.case) == name_key(case))
     }
 }
 
 impl Forms<'_> {
     fn marks(&self) -> Vec<MarkForm<'_>> {
         let marks = self.rules.cases.iter().filter_map(|case| case.manual.as_ref()).filter(|_| self.grade.is_some());
-        let form = |mark| {
-            let all = MarkForm { mark, entries: self.adjusted.entries.iter().map(|(entry, _)| entry).collect() };
-            let names = mark.rubric.iter().map(|item| tick_name(mark, item)).chain([mark.name.clone()]);
-            let names: Vec<_> = names.map(|name| name.to_lowercase()).collect();
-            MarkForm {
-                mark,
-                entries: all.entries.into_iter().filter(|it| names.contains(&it.case.to_lowercase())).collect(),
-            }
-        };
-        marks.map(form).collect()
+        marks.map(|mark| MarkForm::new(mark, self.adjusted)).collect()
     }
 
     /// What a person is likeliest to give points for.
