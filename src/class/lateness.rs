@@ -8,7 +8,8 @@ use crate::exercise::LatePolicy;
 
 /// What a Moodle worksheet says about one student, in its own words.
 #[derive(Debug, Clone, Default)]
-pub struct WorksheetTimes {
+pub struct WorksheetEntry {
+    pub is_draft: bool,
     pub handed_in: String,
     /// Each cell that may hold a deadline of the student's own.
     pub deadlines: Vec<String>,
@@ -22,15 +23,15 @@ pub enum Lateness {
 }
 
 impl Lateness {
-    pub fn of(policy: &LatePolicy, student: &Student, times: Option<&WorksheetTimes>, adjusted: &Adjusted) -> Self {
+    pub fn of(policy: &LatePolicy, student: &Student, worksheet: Option<&WorksheetEntry>, adjusted: &Adjusted) -> Self {
         let extension = adjusted.extension_days.unwrap_or(0);
-        let handed_in = times.map_or(&student.handed_in, |times| &times.handed_in);
+        let handed_in = worksheet.map_or(&student.handed_in, |entry| &entry.handed_in);
         if adjusted.days_late.is_some() || handed_in.is_empty() {
             // A flag alone proves no more than one day.
             return Self::Days(adjusted.days_late.unwrap_or(student.late.into()).saturating_sub(extension));
         }
         let mut dues = vec![policy.due];
-        for deadline in times.iter().flat_map(|times| &times.deadlines) {
+        for deadline in worksheet.iter().flat_map(|entry| &entry.deadlines) {
             match dates::moments(deadline)[..] {
                 [due] => dues.push(due),
                 _ => return Self::Unknown(deadline.clone()),

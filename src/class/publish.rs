@@ -99,7 +99,7 @@ impl Publisher {
         if rules.late.is_some()
             && is_from_moodle
             && shard.count == 1
-            && gradebook.as_ref().is_none_or(|it| it.times.is_none())
+            && gradebook.as_ref().is_none_or(|it| !it.has_times())
         {
             return Err(ClassError::NoTimes);
         }
@@ -133,8 +133,8 @@ impl Publisher {
 
     pub fn row(&self, record: Record, rules: &Rules) -> Row {
         let record = record.with_rulings(&self.rulings);
-        let times = self.gradebook.as_ref().and_then(|book| book.times.as_ref()?.get(&record.student.label));
-        Row::new(&record, rules, self.adjustments.of(&record.student.label), times)
+        let worksheet = self.gradebook.as_ref().and_then(|book| book.worksheet.get(&record.student.label));
+        Row::new(&record, rules, self.adjustments.of(&record.student.label), worksheet)
     }
 
     /// Adds the absent students to the rows of the manifest's records, and sorts them.

@@ -7,12 +7,13 @@ use rust_decimal::Decimal;
 use super::Student;
 use super::adjustments::Adjusted;
 use super::behaviour::Behaviour;
-use super::lateness::{Lateness, WorksheetTimes};
+use super::lateness::{Lateness, WorksheetEntry};
 use super::record::{Record, StudentResult};
 use crate::common::grouped;
 use crate::judge::{Fault, Status, Wording};
 use crate::language::Obstacle;
 use crate::report;
+use crate::report::excerpt::listed;
 use crate::score::{CaseResult, Decisions, Grade, Rules, Verdicts, score};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,7 +50,7 @@ pub struct Row {
     pub requirements: Vec<Option<Decimal>>,
     /// Why there is no final score. Empty when there is one.
     pub reason: String,
-    /// Choices among the student's files that no person has looked at yet.
+    /// What the grader chose or assumed, and no person has looked at yet.
     pub unchecked: Vec<String>,
     /// Each adjustment, in words.
     pub adjustments: Vec<String>,
@@ -65,9 +66,9 @@ pub struct Row {
 }
 
 impl Row {
-    pub fn new(record: &Record, rules: &Rules, adjusted: &Adjusted, times: Option<&WorksheetTimes>) -> Self {
+    pub fn new(record: &Record, rules: &Rules, adjusted: &Adjusted, worksheet: Option<&WorksheetEntry>) -> Self {
         let policy = rules.late.as_ref().filter(|_| !matches!(record.outcome, StudentResult::Missing));
-        let lateness = policy.map(|policy| Lateness::of(policy, &record.student, times, adjusted));
+        let lateness = policy.map(|policy| Lateness::of(policy, &record.student, worksheet, adjusted));
         let (late_penalty, why) =
             policy.zip(lateness.as_ref()).and_then(|(policy, it)| it.penalty(policy, rules.points(None))).unzip();
         let decisions = Decisions { late_penalty: late_penalty.unwrap_or_default(), ..adjusted.decisions.clone() };
@@ -101,8 +102,19 @@ impl Row {
         let unmarked =
             grade.cases.iter().filter(|case| is_to_mark && case.rule.manual.is_some() && case.status == Status::Review);
         let words = adjusted.entries.iter().map(|(_, words)| words.clone()).chain(adjusted.missed_items(rules));
-        let choices = record.choices.iter().filter(|_| !adjusted.has_looked(rules));
-        let is_new = again.is_some();
+        let is_guessed = why.is_some() && record.student.late && adjusted.days_late.is_none();
+        let assumptions = [
+            (
+                is_guessed,
+                "Canvas does not say how late it is, so it counts as one day. To change that, give `days_late`.",
+            ),
+            (
+                worksheet.is_some_and(|it| it.is_draft) && record.verdicts().is_some(),
+                "Moodle has it as a draft, which was not submitted. It is graded as it stands.",
+            ),
+        ];
+        let assumptions = assumptions.into_iter().filter(|(holds, _)| *holds).map(|(_, words)| words.to_owned());
+        let choices = record.choices.iter().cloned().chain(assumptions).filter(|_| !adjusted.has_looked(rules));
         let by_name: HashMap<_, _> = grade.by_requirement().into_iter().collect();
         let settled = |name: &String| Some(by_name.get(&Some(name.as_str())).filter(|totals| !totals.is_open)?.score);
         Self {
@@ -113,10 +125,7 @@ impl Row {
                 .then(|| (grade.adjusted_score, (totals.pending + rules.points(None) - totals.max_score).normalize())),
             requirements: rules.requirements.iter().map(settled).collect(),
             reason,
-            unchecked: choices
-                .cloned()
-                .chain(is_new.then(|| "The files changed after a person gave points.".into()))
-                .collect(),
+            unchecked: choices.chain(again.map(|_| "The files changed after a person gave points.".into())).collect(),
             is_late: why.is_some() || (policy.is_none() && record.student.late),
             adjustments: words.chain(why).collect(),
             behaviours: Behaviour::all_in(&grade),
@@ -184,9 +193,8 @@ fn doubt(grade: &Grade<'_>) -> Option<String> {
     } else if !open.is_empty() && open.iter().all(|case| case.blocker.is_some() || is_about_wording(case)) {
         reasons.push("A person has to say what its wording means.".into());
     } else if !open.is_empty() {
-        let names: Vec<_> = open.iter().take(NAMED).map(|case| format!("`{}`", case.rule.name)).collect();
-        let more = if open.len() > NAMED { format!(" and {} more", open.len() - NAMED) } else { String::new() };
-        reasons.push(format!("The grader cannot tell: {}{more}.", names.join(", ")));
+        let names = open.iter().map(|case| format!("`{}`", case.rule.name));
+        reasons.push(format!("The grader cannot tell: {}.", listed(names, NAMED)));
     }
     reasons.extend(unmarked.iter().map(|case| format!("`{}` is not marked yet.", case.rule.name)));
     if grade.verdicts.source_rules_dropped {

@@ -10,6 +10,7 @@ use super::store::{Store, WORDINGS};
 use crate::common::{grouped, safe_line};
 use crate::exercise::{Rulings, decode_text, folded};
 use crate::judge::{Status, Wording};
+use crate::report::excerpt::listed;
 
 const HEADING: &str = "\
 # The grader could not tell what these texts mean. Change each \"?\" to \"yes\" or \"no\", and run `grader class` again.
@@ -51,14 +52,13 @@ pub fn ask(store: &Store, rows: &[Row]) -> Result<(), ClassError> {
     for SharedWording { wording, students } in
         questions.iter().filter(|it| !asked.has_question(&it.wording.text, &it.wording.means))
     {
-        let names: Vec<_> = students.iter().take(NAMED).map(|&place| &*rows[place].student.label).collect();
-        let more = if students.len() > NAMED { format!(" and {} more", students.len() - NAMED) } else { String::new() };
+        let names = listed(students.iter().map(|&place| &rows[place].student.label), NAMED);
         let example = format!("For {}: {}", wording.input, wording.example);
         let [said, means] = [&wording.text, &wording.means].map(|text| serde_json::Value::from(text.as_str()));
         text += &format!(
-            "\n[[wording]]\n# {}\n# By {}{more}\ntext = {said}\nmeans = {means}\nanswer = \"?\"\n",
+            "\n[[wording]]\n# {}\n# By {}\ntext = {said}\nmeans = {means}\nanswer = \"?\"\n",
             safe_line(&example),
-            safe_line(&names.join(", "))
+            safe_line(&names)
         );
     }
     if text.len() > before { store.write(WORDINGS, text.as_bytes()) } else { Ok(()) }

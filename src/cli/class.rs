@@ -10,7 +10,7 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Global;
-use super::output::{Error, NO_GRADE, print, remark};
+use super::output::{Error, NO_GRADE, remark, say};
 use crate::class::{
     self, ADJUSTMENTS, Class, FEEDBACK_ZIP, GRADEBOOK, GRADES, INDEX, Outputs, Shard, SharedWording, Standing, Summary,
     WORDINGS,
@@ -18,8 +18,8 @@ use crate::class::{
 use crate::common::lock;
 use crate::exercise::Exercise;
 use crate::judge::Status;
-use crate::report::excerpt::counted;
-use crate::report::{safe_line, safe_text};
+use crate::report::excerpt::{counted, listed};
+use crate::report::safe_line;
 
 const NEEDS_A_PERSON: u8 = 3;
 /// How many students the closing summary names.
@@ -89,13 +89,10 @@ fn conclude(summary: &Summary, outputs: &Outputs, is_whole: bool) -> Result<Exit
     }
     let queue = class::queue(rows);
     if !queue.is_empty() {
-        let decisions = outputs.adjustments_path();
-        let decisions = decisions.display();
-        lines.push(format!("\nFor a person to look at (decisions go in {decisions}):"));
+        lines.push(format!("\nFor a person to look at (decisions go in {}):", outputs.adjustments_path().display()));
         lines.extend(first_few(queue.iter().map(|places| {
-            let names: Vec<_> = places.iter().take(NAMED).map(|&place| &*rows[place].student.label).collect();
-            let more = if places.len() > NAMED { format!(" and {} more", places.len() - NAMED) } else { String::new() };
-            format!("{}{more}: {}", names.join(", "), rows[places[0]].needs())
+            let names = listed(places.iter().map(|&place| &rows[place].student.label), NAMED);
+            format!("{names}: {}", rows[places[0]].needs())
         })));
     }
     let questions = class::wordings(rows, Status::Review);
@@ -119,7 +116,7 @@ fn conclude(summary: &Summary, outputs: &Outputs, is_whole: bool) -> Result<Exit
         let scaled = filling.scaled_to.map(|most| format!(", scaled from {} points to {most}", summary.max_score));
         let (filled, column, scaled) = (filling.filled, &filling.column, scaled.unwrap_or_default());
         lines.push(format!("Gradebook: {} ({filled} filled in under `{column}`{scaled})", in_output(GRADEBOOK)));
-        lines.extend(filling.notes.iter().map(|note| safe_line(note).replace("##[", "## [")));
+        lines.extend(filling.notes.iter().map(|note| safe_line(note).into_owned()));
         if !filling.unplaced.is_empty() {
             lines.push("\nThese fit no single line of the gradebook, so enter them yourself:".into());
             lines.extend(first_few(filling.unplaced.iter().cloned()));
@@ -131,7 +128,8 @@ fn conclude(summary: &Summary, outputs: &Outputs, is_whole: bool) -> Result<Exit
     lines.extend(summary.spared.iter().map(|path| {
         format!("Your edited copy is now {}. Changes that should last go in {ADJUSTMENTS}.", path.display())
     }));
-    print(safe_text(&(lines.join("\n") + "\n")).as_bytes())?;
+    // GitHub's runner obeys `##[name]` anywhere in a line.
+    say(lines.join("\n").replace("##[", "## ["))?;
 
     let all_placed = summary.gradebook.as_ref().is_none_or(|filling| !filling.needs_a_person);
     Ok(if rows.iter().any(|row| row.standing == Standing::Fault) {
@@ -147,7 +145,7 @@ fn conclude(summary: &Summary, outputs: &Outputs, is_whole: bool) -> Result<Exit
 fn first_few(lines: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item = String> {
     let left_out = Some(lines.len().saturating_sub(NAMED)).filter(|&count| count > 0);
     let lines = lines.take(NAMED).chain(left_out.map(|count| format!("and {count} more")));
-    lines.map(|line| format!("  - {}", safe_line(&line).replace("##[", "## [")))
+    lines.map(|line| format!("  - {}", safe_line(&line)))
 }
 
 /// A bar on a terminal, and otherwise a line now and then.

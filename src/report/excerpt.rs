@@ -65,3 +65,10 @@ pub fn head(text: &str) -> String {
 pub fn counted(count: usize, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
+
+/// The first few names, and how many more there are.
+pub fn listed(names: impl ExactSizeIterator<Item: Into<String>>, most: usize) -> String {
+    let more = names.len().saturating_sub(most);
+    let named = Vec::from_iter(names.take(most).map(Into::<String>::into)).join(", ");
+    if more > 0 { format!("{named} and {more} more") } else { named }
+}

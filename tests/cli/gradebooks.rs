@@ -267,3 +267,19 @@ fn a_worksheet_may_have_its_columns_in_any_order_and_stays_in_one_encoding() {
     folder.class("class", &["--gradebook", "book.csv", "--adjustments", "mine.csv"]).exits(0);
     assert!(folder.read("out/gradebook.csv").ends_with("Très bien,Participant 21,Zoé,4,4\n"));
 }
+
+#[test]
+fn a_draft_and_a_grade_that_is_replaced_are_pointed_out() {
+    let folder = doubling();
+    for name in ["A_1", "B_2", "C_3"] {
+        folder.write(format!("class/{name}_assignsubmission_file/a.py"), RIGHT);
+    }
+    let lines =
+        "Participant 1,A,Draft (not submitted),,4\nParticipant 2,B,Submitted,3.00,4\nParticipant 3,C,Submitted,4.00,4";
+    folder.write("book.csv", format!("Identifier,Full name,Status,Grade,Maximum Grade\n{lines}"));
+    let run = || folder.class("class", &["--gradebook", "book.csv"]);
+    run().exits(0).says("- A: Moodle has it as a draft").says("the grade that the file has for B (3.00). To keep");
+
+    folder.write("out/adjustments.csv", "student,score,comment\nA,,Accepted\nB,3,");
+    run().exits(0).never_says("draft").never_says("replaces");
+}

@@ -39,6 +39,10 @@ fn canvas_has_only_a_flag_and_a_penalty_of_its_own() {
     folder.write("book.csv", "Student,ID,Section,Test (5)\nPoints Possible,,,10\n\"Roe, Al\",1,A,\n\"Poe, Bo\",2,A,\n");
     folder.class("class", &["--gradebook", "book.csv"]).exits(0).says("Turn off Canvas's own late policy");
     assert_eq!(folder.scores(), ["poebo=9", "roeal=10"]);
+    folder.class("class", &[]).says("poebo: Canvas does not say how late");
+    folder.write("out/adjustments.csv", "student,days_late\npoebo,0");
+    folder.class("class", &[]).exits(0).never_says("For a person");
+    assert_eq!(folder.scores(), ["poebo=10", "roeal=10"]);
 }
 
 #[test]

@@ -14,16 +14,31 @@ use rust_decimal::{Decimal, RoundingStrategy};
 use self::columns::Layout;
 use self::people::Person;
 use self::placing::{Claim, Placing};
-use super::lateness::WorksheetTimes;
+use super::lateness::WorksheetEntry;
 use super::lms::Platform;
-use super::row::Row;
+use super::row::{Row, Standing};
 use super::sheet::{Line, Sheet, points};
 use super::{ClassError, Student, dates};
 use crate::common::{letters, safe_line};
+use crate::report::excerpt::listed;
 use crate::score::Rules;
 
 /// Starts the grader's own feedback.
 const SCORE: &str = "Score: ";
+/// How Moodle's status `Draft (not submitted)` starts, in some of its languages.
+const DRAFT: [&str; 9] = [
+    "Draft (",
+    "Entwurf (",
+    "Brouillon (",
+    "Borrador (",
+    "Bozza (",
+    "Rascunho (",
+    "Concept (",
+    "Utkast (",
+    "Luonnos (",
+];
+/// How many students a note names.
+const NAMED: usize = 10;
 
 pub struct Gradebook {
     sheet: Sheet,
@@ -35,8 +50,8 @@ pub struct Gradebook {
     pub absent: Vec<Student>,
     /// The labels of those among them who may have a part in some submission.
     unsure: HashSet<String>,
-    /// By label. `None` unless it is a worksheet with times.
-    pub times: Option<HashMap<String, WorksheetTimes>>,
+    /// By label. Empty unless it is Moodle's worksheet.
+    pub worksheet: HashMap<String, WorksheetEntry>,
 }
 
 struct StudentLine {
@@ -82,7 +97,7 @@ impl Gradebook {
         let in_title = titles::assignment(&sheet.header[layout.grade]).and_then(|column| column.maximum);
         let mut out_of_all = maximum(in_title.unwrap_or_default(), None)?;
         let (mut places, mut people, mut decimal_comma) = (Vec::new(), Vec::new(), false);
-        let mut times = Vec::new();
+        let mut entries = Vec::new();
         for line in sheet.lines() {
             let mut line = line?;
             let grade = line.cell(Some(layout.grade)).to_owned();
@@ -97,13 +112,7 @@ impl Gradebook {
                 Person::on(&line, &layout).map_err(|problem| sheet.error(Some(&line), problem))?
             {
                 let out_of = maximum(line.cell(layout.maximum), Some(&line))?;
-                let dated =
-                    |column: &usize| Some(line.cell(Some(*column)).to_owned()).filter(|cell| dates::has_year(cell));
-                let deadlines = layout.deadlines.iter().filter_map(dated).collect();
-                times.push(WorksheetTimes {
-                    handed_in: layout.handed_in.as_ref().and_then(dated).unwrap_or_default(),
-                    deadlines,
-                });
+                entries.push(worksheet_entry(&line, &layout));
                 // What an earlier upload left there is out of date.
                 let has_feedback = Some(line.cell(layout.feedback))
                     .is_some_and(|it| !it.is_empty() && !it.trim_start_matches("<p>").starts_with(SCORE));
@@ -143,9 +152,13 @@ impl Gradebook {
                 }
             };
         }
-        let times = places.iter().zip(times).filter_map(|(place, times)| Some((place.label.clone()?, times)));
-        let times = layout.handed_in.map(|_| times.collect());
-        Ok(Self { sheet, layout, places, decimal_comma, placing, absent, unsure, times })
+        let entries = places.iter().zip(entries).filter_map(|(place, entry)| Some((place.label.clone()?, entry?)));
+        let worksheet = entries.collect();
+        Ok(Self { sheet, layout, places, decimal_comma, placing, absent, unsure, worksheet })
+    }
+
+    pub fn has_times(&self) -> bool {
+        self.layout.handed_in.is_some()
     }
 
     /// Whether it is certain that this absent student handed in nothing.
@@ -154,13 +167,17 @@ impl Gradebook {
     }
 
     pub fn fill(&self, rows: &[Row], rules: &Rules) -> (Vec<u8>, Filling) {
-        let scores: HashMap<_, _> =
-            rows.iter().filter_map(|row| Some((&row.student.label, (row.score?, row)))).collect();
+        let by_label: HashMap<_, _> = rows.iter().map(|row| (&row.student.label, row)).collect();
+        let mut replaced = Vec::new();
         let (mut edits, mut filled, mut scaled_to, mut capped) = (Vec::new(), 0, None, 0);
         let maxima = Vec::from_iter(rules.requirements.iter().map(|name| (name, rules.points(Some(name)))));
         let max_score = rules.points(None);
         for place in self.places.iter().filter(|place| !place.is_excused()) {
-            let Some((mut score, row)) = place.label.as_ref().and_then(|label| scores.get(label)).copied() else {
+            let Some(row) = place.label.as_ref().and_then(|label| by_label.get(label)) else { continue };
+            let earlier = place.has_grade().then(|| format!("{} ({})", row.student.label, place.grade));
+            let Some(mut score) = row.score else {
+                // A review will replace it, and prints no summary.
+                replaced.extend(earlier.filter(|_| row.standing != Standing::Missing));
                 continue;
             };
             if let Some(out_of) = place.out_of.filter(|out_of| !out_of.is_zero()) {
@@ -171,6 +188,7 @@ impl Gradebook {
                     (score, capped) = (out_of, capped + 1);
                 }
             }
+            replaced.extend(earlier.filter(|_| points(&place.grade) != Some(score)));
             let number = score.normalize().to_string().replace('.', if self.decimal_comma { "," } else { "." });
             edits.push((&place.line, self.layout.grade, number));
             edits.extend(
@@ -182,10 +200,17 @@ impl Gradebook {
             filled += 1;
         }
 
-        let open = self.unsure.iter().filter(|label| !scores.contains_key(label)).count();
+        let open = self.unsure.iter().filter(|label| by_label.get(label).is_none_or(|row| row.score.is_none())).count();
         let notes = [
             self.places.iter().any(|place| place.out_of.is_none()).then(|| {
                 format!("The file states no maximum. Before you upload it, see that the column's is {max_score}.")
+            }),
+            (!replaced.is_empty()).then(|| {
+                format!(
+                    "A final score replaces the grade that the file has for {}. To keep one, give it as a `score` in \
+                     the adjustments.",
+                    listed(replaced.iter(), NAMED)
+                )
             }),
             (capped > 0).then(|| format!("Scores cut to the maximum, as Moodle drops a higher one: {capped}.")),
             (self.layout.platform == Some(Platform::Canvas)
@@ -217,6 +242,20 @@ impl StudentLine {
     fn is_excused(&self) -> bool {
         letters(&self.grade) == "ex"
     }
+
+    fn has_grade(&self) -> bool {
+        !["", "-", "N/A"].contains(&self.grade.as_str())
+    }
+}
+
+/// `None` unless the line is in Moodle's worksheet.
+fn worksheet_entry(line: &Line, layout: &Layout) -> Option<WorksheetEntry> {
+    let dated = |column: &usize| Some(line.cell(Some(*column)).to_owned()).filter(|cell| dates::has_year(cell));
+    layout.maximum.map(|_| WorksheetEntry {
+        is_draft: line.cells.iter().any(|cell| DRAFT.iter().any(|start| cell.starts_with(start))),
+        handed_in: layout.handed_in.as_ref().and_then(dated).unwrap_or_default(),
+        deadlines: layout.deadlines.iter().filter_map(dated).collect(),
+    })
 }
 
 /// Moodle reads this as HTML. It starts with a word, so that no spreadsheet takes it for a formula.

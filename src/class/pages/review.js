@@ -95,7 +95,7 @@ function answer({ text, means, students: places, cases }, isYes) {
   const lines = (student) =>
     cases
       ? JSON.parse(cases).map(([name, points]) => ({ student, case: name, score: isYes ? String(points) : "0" }))
-      : [{ student, comment: "The choice of files was checked." }];
+      : [{ student, comment: "A person has checked this." }];
   return decide({ remove: [], add: JSON.parse(places).flatMap((place) => lines(students[place].label)) });
 }
 
