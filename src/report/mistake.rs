@@ -38,6 +38,13 @@ pub enum MistakeKind {
     Other(Discriminant<Fault>),
 }
 
+impl MistakeKind {
+    /// There was no program to run the cases on.
+    pub fn precedes_every_case(&self) -> bool {
+        matches!(self, Self::DidNotCompile | Self::PartMissing)
+    }
+}
+
 impl From<MistakeKind> for Mistake {
     fn from(kind: MistakeKind) -> Self {
         Self { kind, line: None, function: None, requirement: None }

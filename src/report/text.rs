@@ -9,7 +9,7 @@ use rust_decimal::Decimal;
 
 use super::excerpt::counted;
 use super::layout::{describe, wrapped};
-use super::{MistakeKind, Report, WordedCase, WordedGrade, safe_line, status_word};
+use super::{Report, WordedCase, WordedGrade, safe_line, status_word};
 use crate::common::grouped;
 use crate::judge::Status;
 use crate::score::Totals;
@@ -70,10 +70,8 @@ fn write_mistake(report: &Report<'_>, cases: &[&WordedCase], in_full: bool, out:
         writeln!(out, "\n{status}  {}  ({points})", counted(cases.len(), "hidden case"))?;
         return write!(out, "{}", wrapped(&names(cases, NAMES_IN_A_LIST), "  "));
     };
-    if shown.mistake.as_ref().is_some_and(|it| matches!(it.kind, MistakeKind::DidNotCompile | MistakeKind::PartMissing))
-    {
-        let all = shown.part.as_deref().map_or("every case".into(), safe_line);
-        return write!(out, "\n{status}  {all}  ({points})\n{}", describe(finding, None));
+    if let Some(all) = shown.for_every_case(Decimal::ZERO, worth) {
+        return write!(out, "\n{status}  {}  ({points})\n{}", safe_line(&all.name), describe(finding, None));
     }
     let more = if cases.len() > 1 { format!(", and {} more like it", cases.len() - 1) } else { String::new() };
     writeln!(out, "\n{status}  {BOLD}{}{BOLD:#}{more}  ({points})", safe_line(&shown.name))?;

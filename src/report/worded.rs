@@ -114,12 +114,12 @@ fn drop_narrow_hints(cases: &mut [WordedCase]) {
 impl WordedCase {
     pub fn new(case: &CaseResult<'_>, reader: Reader) -> Self {
         let (rule, is_open) = (case.rule, !case.rule.hidden || reader == Reader::Instructor);
-        // A compiler never sees a case, so what it said gives nothing away.
         let blocker =
             case.blocker.as_ref().filter(|_| !case.finding.is_some_and(|it| matches!(it.fault, Fault::PartMissing(_))));
-        let finding = case.finding.filter(|it| {
-            blocker.is_none() && (is_open || matches!(it.fault, Fault::DidNotCompile | Fault::PartMissing(_)))
-        });
+        // A compiler never sees a case, so what it said gives nothing away.
+        let finding = case
+            .finding
+            .filter(|it| blocker.is_none() && (is_open || Mistake::of(it, None).kind.precedes_every_case()));
         let mut explanation = finding.map(Explanation::of);
         let mut mistake = finding.map(|finding| Mistake::of(finding, rule.requirement.as_deref()));
         if let (Some(explanation), Some(said), Reader::Instructor) =
@@ -163,5 +163,12 @@ impl WordedCase {
             mistake,
             mistake_title: finding.map(mistake::title).unwrap_or_default(),
         }
+    }
+
+    /// A failed build or a missing part is no one case's, so it stands for them all, with the points of them all.
+    pub fn for_every_case(&self, score: Decimal, max_score: Decimal) -> Option<Self> {
+        let name = self.part.clone().unwrap_or_else(|| "every case".into());
+        let is_so = self.mistake.as_ref().is_some_and(|it| it.kind.precedes_every_case());
+        is_so.then(|| Self { name, score, max_score, hidden: false, hint: None, ..self.clone() })
     }
 }

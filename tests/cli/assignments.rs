@@ -40,6 +40,10 @@ fn each_part_finds_its_own_file() {
     assert_eq!(folder.scores(), ["folders=10", "half=6", "named=10", "unnamed=10", "wrong=7.33", "zipped=10"]);
     assert_eq!([&folder.row("half")["double"], &folder.row("half")["negate"]], ["0", "6"]);
     assert!(folder.read("out/feedback/half.html").contains("No program was found for <code>double</code>"));
+    for page in ["out/feedback/half.html", "out/index.html"] {
+        assert!(folder.read(page).contains("<b>double</b> <span class=\"quiet\">0 of 4</span>"), "{page}");
+    }
+    assert!(folder.read("out/index.html").contains("fails “double” ·"));
     assert!(folder.row("wrong")["reason"].contains("`b.py` was graded as `double`"));
 }
 

@@ -138,23 +138,25 @@ impl Page<'_> {
     }
 
     fn example(&self, shared: &SharedBehaviour<'_>) -> Option<WordedCase> {
-        (self.example)(shared.students[0], shared.behaviour.cases[0])
+        let case = (self.example)(shared.students[0], shared.behaviour.cases[0])?;
+        Some(case.for_every_case(Decimal::ZERO, shared.behaviour.points).unwrap_or(case))
     }
 
-    /// The requirements that it costs, or else the case of its example.
-    fn topics(&self, shared: &SharedBehaviour<'_>) -> String {
-        let mut cases: Vec<_> = shared.behaviour.cases.clone();
-        let first = &self.rules.cases[cases[0]];
+    /// The part or the requirements that it costs, or else the case of its example.
+    fn topics(&self, shared: &SharedBehaviour<'_>, example: &WordedCase) -> String {
+        if example.part.as_ref() == Some(&example.name) {
+            return format!("“{}”", example.name);
+        }
+        let mut cases = shared.behaviour.cases.clone();
         cases.sort();
-        let mut topics: Vec<_> =
-            grouped(cases.iter().filter_map(|&at| self.rules.cases[at].requirement.as_deref()), |it| *it)
-                .into_iter()
-                .map(|same| same[0])
-                .collect();
+        let names = cases.iter().filter_map(|&at| self.rules.cases[at].requirement.as_deref());
+        let mut topics = Vec::from_iter(grouped(names, |name| *name).into_iter().map(|same| same[0]));
         topics.sort_by_key(|name| self.rules.requirements.iter().position(|other| other == name));
         match topics.len() {
-            0 => format!("“{}”", first.name),
-            3.. if topics.len() == self.rules.requirements.len() && first.part.is_none() => "every requirement".into(),
+            0 => format!("“{}”", example.name),
+            3.. if topics.len() == self.rules.requirements.len() && example.part.is_none() => {
+                "every requirement".into()
+            }
             _ => format!("“{}”", topics.join("”, “")),
         }
     }

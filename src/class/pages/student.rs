@@ -56,6 +56,9 @@ impl StudentView<'_> {
         let mut sections = vec![self.render()?];
         let cases = self.grade.as_ref().map_or(&[][..], |grade| &grade.cases);
         for cases in self.grade.iter().flat_map(WordedGrade::by_mistake) {
+            let sum = |points: fn(&&WordedCase) -> Decimal| cases.iter().map(points).sum();
+            let all = cases[0].for_every_case(sum(|case| case.score), sum(|case| case.max_score));
+            let cases = all.as_ref().map_or(cases, |all| vec![all]);
             let (in_full, named_only) =
                 cases.split_at(if cases[0].finding.is_some() { cases.len().min(EXAMPLES) } else { 1 });
             sections.push(Section::Failures { in_full, named_only }.render()?);
