@@ -124,7 +124,8 @@ impl Class<'_> {
                     files: ShownFile::of_anything(&entrant.files(&wanted)),
                     ..Record::new(student.clone(), StudentResult::NoProgram(reason))
                 },
-                Ok(source) => {
+                Ok((source, time)) => {
+                    let student = &Student { handed_in: time.into(), ..student.clone() };
                     let basis = exercise.basis(&source, &runner);
                     match (saved, saved_digest) {
                         (Some(saved), Some(digest))

@@ -29,7 +29,7 @@ pub struct Student {
     pub id: String,
     pub platform: Option<Platform>,
     pub late: bool,
-    /// When the latest attempt was, as the download's names give it. Empty if they do not.
+    /// When the attempt that counts was made, as the download's names give it. Empty if they do not.
     #[serde(default)]
     pub handed_in: String,
     /// What the platform's upload needs at the start of a file's name, to give it to this student.

@@ -12,10 +12,17 @@ use crate::submission::{Problem, Source, Upload, Wanted};
 /// A student, with what they handed in.
 pub struct Entrant {
     pub student: Student,
-    /// Oldest first. Each lists items, with the student's own name for each that is a file.
-    attempts: Vec<Vec<(Item, String)>>,
+    /// Oldest first.
+    attempts: Vec<Attempt>,
     /// The dates do not show which attempt is the latest.
     unordered: bool,
+}
+
+struct Attempt {
+    /// As the download's names give it. Empty if they do not.
+    time: String,
+    /// With the student's own name for each that is a file.
+    items: Vec<(Item, String)>,
 }
 
 /// Everyone who handed something in, sorted by label.
@@ -33,8 +40,8 @@ impl Entrant {
             .unwrap_or_default()
     }
 
-    /// The latest attempt that holds a program, or else why there is none.
-    pub fn source(&self, wanted: &Wanted) -> Result<Source, String> {
+    /// The latest attempt that holds a program, and its time. Or else why there is none.
+    pub fn source(&self, wanted: &Wanted) -> Result<(Source, &str), String> {
         if self.unordered {
             return Err(
                 "There are several attempts, and their dates do not show which is the latest: remove the others."
@@ -42,26 +49,27 @@ impl Entrant {
             );
         }
         let refusal = |problem| format!("The submission {problem}.");
-        let mut attempts =
-            self.attempts.iter().rev().map(|attempt| Source::from_upload(upload(attempt, wanted)?, wanted));
+        let mut attempts = self.attempts.iter().rev().map(|attempt| {
+            Source::from_upload(upload(attempt, wanted)?, wanted).map(|source| (source, attempt.time.as_str()))
+        });
         match attempts.next().unwrap_or(Err(Problem::Empty)) {
-            Ok(latest) => attempts
-                .flatten()
-                .try_fold(latest, |source, earlier| source.completed_from(&earlier, wanted))
-                .map_err(refusal),
+            Ok((latest, time)) => {
+                let whole = attempts.flatten().try_fold(latest, |it, (earlier, _)| it.completed_from(&earlier, wanted));
+                Ok((whole.map_err(refusal)?, time))
+            }
             Err(problem @ (Problem::Empty | Problem::EmptySource(_) | Problem::NoProgram(_))) => {
-                let mut source = attempts.flatten().next().ok_or_else(|| refusal(problem))?;
+                let (mut source, time) = attempts.flatten().next().ok_or_else(|| refusal(problem))?;
                 source.notes.push("An earlier attempt was graded, as the latest holds no program.".into());
-                Ok(source)
+                Ok((source, time))
             }
             Err(problem) => Err(refusal(problem)),
         }
     }
 }
 
-fn upload(attempt: &[(Item, String)], wanted: &Wanted) -> Result<Upload, Problem> {
+fn upload(attempt: &Attempt, wanted: &Wanted) -> Result<Upload, Problem> {
     let mut upload = Upload::default();
-    for (item, file_name) in attempt {
+    for (item, file_name) in &attempt.items {
         item.read(file_name, &wanted.excluded, &mut upload)?;
     }
     Ok(upload)
@@ -77,7 +85,7 @@ fn entrants(items: &[Item]) -> Vec<Entrant> {
             let is_listing = from_platform && item.name == "index.html";
             if !is_listing && !is_readme(&item.name) {
                 let student = Student { name: plain_name(item).into(), ..Student::default() };
-                let attempts = vec![vec![(item.clone(), item.name.clone())]];
+                let attempts = vec![Attempt { time: String::new(), items: vec![(item.clone(), item.name.clone())] }];
                 entrants.push((Entrant { student, attempts, unordered: false }, item.name.clone()));
             }
             continue;
@@ -102,7 +110,7 @@ fn entrants(items: &[Item]) -> Vec<Entrant> {
         attempts.sort_by_key(|(earlier, ..)| *earlier);
         student.handed_in = attempts.last().map_or("", |(_, time, _)| time).into();
         let unordered = attempts.last().is_some_and(|(earlier, ..)| earlier + 1 < times.len());
-        let attempts = attempts.into_iter().map(|(.., files)| files).collect();
+        let attempts = attempts.into_iter().map(|(_, time, items)| Attempt { time: time.into(), items }).collect();
         let fuller_label = format!("{} ({})", student.name, student.id);
         entrants.push((Entrant { student, attempts, unordered }, fuller_label));
     }

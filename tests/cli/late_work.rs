@@ -1,6 +1,6 @@
 //! What late work costs, by each platform's times.
 
-use crate::classroom::{DOUBLING, RIGHT};
+use crate::classroom::{DOUBLING, PDF, RIGHT};
 use crate::support::{Folder, needs};
 
 pub const POLICY: &str =
@@ -69,4 +69,13 @@ fn moodle_has_its_times_and_extensions_in_the_worksheet() {
         .says("cannot read the date `2. maaliskuuta 2027, 09:05`");
 
     assert_eq!(folder.scores(), ["A=10", "B=8", "C=10", "D=9", "E="]);
+}
+
+#[test]
+fn a_later_attempt_that_holds_no_program_makes_nothing_late() {
+    needs!("python3");
+    let folder = class_of(&["Lab_a_attempt_2027-03-01-12-00-00_main.py"]);
+    folder.write("class/Lab_a_attempt_2027-03-04-12-00-00_notes.pdf", PDF);
+    folder.class("class", &[]).exits(0);
+    assert_eq!(folder.scores(), ["a=10"]);
 }
