@@ -127,6 +127,7 @@ impl StudentCopy<'_> {
         let requirements = requirements.map(|requirement| RequirementTable {
             name: requirement.name.clone(),
             description: requirement.description.clone(),
+            failure_costs: some(requirement.failure_costs).and_then(|share| share.to_string().parse().ok()),
             ..RequirementTable::default()
         });
         // What only a hidden case calls for stays hidden.

@@ -156,3 +156,22 @@ fn a_reference_that_crashes_hangs_or_does_not_repeat_changes_no_file() {
         assert_eq!(folder.read(FILE), before);
     }
 }
+
+#[test]
+fn the_students_copy_charges_a_failure_as_the_exercise_does() {
+    needs!("python3");
+    let requirement = "[[requirement]]\nname = 'small'\nfailure_costs = 1\n";
+    let folder = Folder::with_cases(&format!("{requirement}{}", crate::classroom::DOUBLING));
+    folder.report("main.py", crate::classroom::SQUARES).says("small 0 of 2");
+    folder.grader(&["bundle", "exercise", "--out", "copy"]).exits(0);
+    folder.grader(&["run", "main.py", "--exercise", "copy"]).says("small 0 of 2");
+}
+
+#[test]
+fn check_warns_of_an_object_that_is_compared_by_how_it_prints() {
+    needs!("python3");
+    let folder = Folder::with_cases("reference = 'model.py'\n[[case]]\nname = 'origin'\ncode = '[Point()]'\n");
+    folder.write("exercise/model.py", "class Point: pass\n");
+    folder.grader(&["generate", "exercise"]).exits(0);
+    folder.grader(&["check", "exercise"]).exits(0).says("\"origin\" compares an object by how it prints");
+}

@@ -90,7 +90,13 @@ impl<'a> Inspection<'a> {
         let unwritten = values.iter().chain(&outcomes).map(|table| {
             format!("answers must hold \"{}\", which is not written yet: run `grader generate`", table.name)
         });
-        Ok(CheckResult::of(problems.chain(unwritten)))
+        let doubts = self.exercise.cases.iter().filter(|case| expects_an_object(case)).map(|case| {
+            format!(
+                "\"{}\" compares an object by how it prints, which students may choose: ask it for a number or a text",
+                case.name
+            )
+        });
+        Ok(CheckResult { doubts: doubts.collect(), ..CheckResult::of(problems.chain(unwritten)) })
     }
 
     /// The reference as a submission, or why it cannot be one here.
@@ -185,6 +191,12 @@ impl<'a> Inspection<'a> {
         let doubts = (!self.exercise.cases.iter().any(is_unknown)).then(|| doubt.into());
         CheckResult { doubts: doubts.into_iter().collect(), ..CheckResult::default() }
     }
+}
+
+fn expects_an_object(case: &Case) -> bool {
+    let expected = case.trial().into_iter().flat_map(|trial| &trial.expected);
+    let mut values = expected.flat_map(|one| one.returns.iter().chain(&one.args_after));
+    values.any(|value| value.to_string().contains(r#"{"$object":"#))
 }
 
 fn first_loss(grade: &Grade<'_>) -> Option<String> {
