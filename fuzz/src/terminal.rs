@@ -4,5 +4,5 @@
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let seen = grader::judge::screen(bytes);
     assert!(seen.len() <= 8 * bytes.len() + 20_000);
-    assert!(!grader::report::safe_text(&seen).contains(['\x1b', '\r', '\x07', '\u{9b}']));
+    assert!(!grader::common::safe_text(&seen).contains(['\x1b', '\r', '\x07', '\u{9b}']));
 });

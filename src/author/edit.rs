@@ -2,15 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::fs::{self, Permissions};
-use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 use serde_json::Value;
 use toml_edit::{DocumentMut, Item, TableLike};
 
+use super::files::draft_of;
 use super::{AuthorError, about, write};
 use crate::exercise::format::VERSION;
 use crate::exercise::{Case, Exercise, MAIN_FILE, Origin, decode_text};
@@ -69,19 +68,8 @@ impl Edits {
             let line_end = if before.contains_str("\r\n") { "\r\n" } else { "\n" };
             self.files.insert(path, format!("{mark}{}", document.to_string().replace('\n', line_end)).into());
         }
-        let mut drafts = Vec::new();
-        for (path, bytes) in self.files {
-            let path = fs::canonicalize(&path).unwrap_or(path);
-            let permissions = fs::metadata(&path).map_or(Permissions::from_mode(0o644), |facts| facts.permissions());
-            let draft =
-                tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new("."))).and_then(|mut draft| {
-                    draft.write_all(&bytes)?;
-                    draft.as_file().set_permissions(permissions)?;
-                    draft.as_file().sync_data()?;
-                    Ok(draft.into_temp_path())
-                });
-            drafts.push((draft.map_err(about(&path))?, path));
-        }
+        let drafts = self.files.iter().map(|(path, bytes)| draft_of(path, bytes).map_err(about(path)));
+        let drafts = drafts.collect::<Result<Vec<_>, _>>()?;
         drafts
             .into_iter()
             .try_for_each(|(draft, path)| draft.persist(&path).map_err(|failure| about(&path)(failure.error)))

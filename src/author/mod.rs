@@ -5,6 +5,7 @@ pub mod add;
 pub mod bundle;
 pub mod check;
 mod edit;
+pub mod files;
 pub mod generate;
 pub mod learn;
 mod literal;
@@ -14,8 +15,6 @@ mod write;
 
 use std::io;
 use std::path::{Path, PathBuf};
-
-use walkdir::{DirEntry, WalkDir};
 
 use crate::exercise::{ContentError, LoadError};
 use crate::judge::NoGrade;
@@ -42,14 +41,6 @@ pub enum AuthorError {
     /// What was asked cannot be done, and what to do instead.
     #[error("{0}")]
     Refused(String),
-}
-
-/// The files in a folder and its subfolders, in order of name, or the file itself. Links are followed.
-pub fn files_in(root: &Path, is_left_out: fn(&DirEntry) -> bool) -> impl Iterator<Item = io::Result<PathBuf>> {
-    let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
-    let entries = walk.filter_entry(move |entry| entry.depth() == 0 || !is_left_out(entry));
-    let files = entries.filter(|entry| !entry.as_ref().is_ok_and(|entry| !entry.file_type().is_file()));
-    files.map(|entry| Ok(entry?.into_path()))
 }
 
 /// Names the file that an input or output error is about.

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use rand::TryRng;
 use walkdir::WalkDir;
 
-use super::{AuthorError, about, files_in, write};
+use super::files::copy;
+use super::{AuthorError, about, write};
 use crate::exercise::{Exercise, MAIN_FILE};
 use crate::submission::Source;
 
@@ -66,15 +67,4 @@ fn bring_in(reference: &Path, folder: &Path) -> Result<PathBuf, AuthorError> {
     }
     copy(&reference, &folder.join(&name))?;
     Ok(name)
-}
-
-/// Copies a file, or a folder without its hidden files.
-pub(super) fn copy(from: &Path, to: &Path) -> Result<(), AuthorError> {
-    for file in files_in(from, |entry| entry.file_name().as_encoded_bytes().starts_with(b".")) {
-        let file = file.map_err(about(from))?;
-        let target: PathBuf = to.join(file.strip_prefix(from).unwrap_or(&file)).components().collect();
-        target.parent().map_or(Ok(()), fs::create_dir_all).map_err(about(&target))?;
-        fs::copy(file, &target).map_err(about(&target))?;
-    }
-    Ok(())
 }

@@ -4,11 +4,11 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 
 use super::{AuthorError, about};
+use crate::common::safe_text;
 use crate::exercise::{Case, Check, Exercise, ProgramRef};
 use crate::grade::{ArgumentsBy, OwnPrograms, Setup};
 use crate::judge::screen;
 use crate::reference::{self, Invocation};
-use crate::report::safe_text;
 use crate::run::{Ending, Runner};
 
 /// What a person typed, and how the program ended.

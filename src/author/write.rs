@@ -9,7 +9,7 @@ pub fn document(file: &impl Serialize) -> String {
     let mut document = DocumentMut::new();
     for (key, setting) in settings(&serde_json::to_value(file).unwrap_or_default()) {
         document[key] = match setting.as_array() {
-            Some(rows) if rows.first().is_some_and(Value::is_object) && key != "draws" => {
+            Some(rows) if rows.first().is_some_and(Value::is_object) => {
                 Item::ArrayOfTables(rows.iter().map(table).collect::<ArrayOfTables>())
             }
             _ => Item::Value(value(setting)),

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use super::details::publish;
 use super::publish::Publisher;
 use super::record::{FORMAT, Manifest, Record};
-
 use super::store::Store;
 use super::{ClassError, Outputs, Progress, Shard, Summary, version_1};
 use crate::score::Rules;

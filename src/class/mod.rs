@@ -15,7 +15,6 @@ pub mod gradescope;
 mod lateness;
 pub mod lms;
 mod merge;
-
 mod naming;
 pub mod pages;
 mod practice;

@@ -3,10 +3,8 @@
 //! The plain files are the only record of decisions. Each change is made to the file as it is at that moment, and what
 //! is shown is read back from it, so an edit by hand and a decision in the browser never undo one another.
 
-use std::fs;
-use std::io::{self, Write};
-use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::Path;
 use std::sync::{Arc, Weak};
 
 use serde::Deserialize;
@@ -20,7 +18,8 @@ use super::row::Row;
 use super::sheet::Sheet;
 use super::store::{MANIFEST, Progress, Store, WORDINGS};
 use super::{ClassError, Student, wordings};
-use crate::common::safe_line;
+use crate::author::files::draft_of;
+use crate::common::{file_stamp, safe_line};
 use crate::exercise::decode_text;
 
 #[derive(Debug, Deserialize)]
@@ -31,9 +30,6 @@ pub enum Change {
     /// The answer to a question in `wordings.toml`.
     Wording { text: String, means: String, from: Option<bool>, to: Option<bool> },
 }
-
-/// What tells that a file was written again: its inode, its size and its time.
-type FileStamp = Option<(u64, u64, i64, i64)>;
 
 pub struct Review {
     outputs: Outputs,
@@ -46,7 +42,7 @@ pub struct Review {
     recorded: Vec<Row>,
     rows: Arc<Vec<Row>>,
     /// Of the manifest, the adjustments and the wordings, as they were read.
-    stamps: [FileStamp; 3],
+    stamps: [String; 3],
 }
 
 /// The slow part of bringing the outputs up to date, which need not be waited for. A later one makes it needless.
@@ -189,17 +185,7 @@ impl Review {
     }
 }
 
-fn stamps(outputs: &Outputs) -> [FileStamp; 3] {
+fn stamps(outputs: &Outputs) -> [String; 3] {
     let paths = [outputs.folder.join(MANIFEST), outputs.adjustments_path(), outputs.folder.join(WORDINGS)];
-    paths.map(|path| fs::metadata(path).ok().map(|it| (it.ino(), it.len(), it.mtime(), it.mtime_nsec())))
-}
-
-/// The new file, safe on the disk beside the one that it is to replace, and where that really lies.
-fn draft_of(path: &Path, bytes: &[u8]) -> io::Result<(tempfile::NamedTempFile, PathBuf)> {
-    let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let mut draft = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(Path::new(".")))?;
-    draft.write_all(bytes)?;
-    fs::metadata(&target).iter().try_for_each(|old| draft.as_file().set_permissions(old.permissions()))?;
-    draft.as_file().sync_data()?;
-    Ok((draft, target))
+    paths.map(|path| file_stamp(&path))
 }

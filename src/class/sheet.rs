@@ -12,7 +12,7 @@ use rust_decimal::Decimal;
 use unicode_normalization::UnicodeNormalization;
 
 use super::ClassError;
-use crate::common::letters;
+use crate::common::{letters, safe_line};
 
 const MAX_BYTES: u64 = 32 << 20;
 /// How far down the header may be.
@@ -207,7 +207,7 @@ pub fn points(cell: &str) -> Option<Decimal> {
 
 /// A cell that a spreadsheet shows as text, and never runs as a formula.
 pub fn inert(text: &str) -> String {
-    let text = crate::report::safe_line(text);
+    let text = safe_line(text);
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.into_owned() }
 }
 

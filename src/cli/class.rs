@@ -1,31 +1,25 @@
 //! `grader class` and `grader merge`: grade a whole class, and say how it went.
 
-use std::io::IsTerminal;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Mutex;
-use std::time::{Duration, Instant};
 
 use clap::Args;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Global;
-use super::output::{Error, NO_GRADE, remark, say};
+use super::output::{Error, NO_GRADE, say};
+use super::progress::ProgressDisplay;
 use crate::class::{
     self, ADJUSTMENTS, Class, FEEDBACK_ZIP, GRADEBOOK, GRADES, INDEX, Outputs, Shard, SharedWording, Standing, Summary,
     WORDINGS,
 };
-use crate::common::lock;
+use crate::common::safe_line;
 use crate::exercise::Exercise;
 use crate::judge::Status;
 use crate::report::excerpt::{counted, listed};
-use crate::report::safe_line;
 
 const NEEDS_A_PERSON: u8 = 3;
 /// How many students the closing summary names.
 const NAMED: usize = 10;
-/// How often progress is reported to a log.
-const LOG_INTERVAL: Duration = Duration::from_secs(10);
 
 #[derive(Debug, Args)]
 pub struct ClassArguments {
@@ -146,40 +140,4 @@ fn first_few(lines: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item
     let left_out = Some(lines.len().saturating_sub(NAMED)).filter(|&count| count > 0);
     let lines = lines.take(NAMED).chain(left_out.map(|count| format!("and {count} more")));
     lines.map(|line| format!("  - {}", safe_line(&line)))
-}
-
-/// A bar on a terminal, and otherwise a line now and then.
-struct ProgressDisplay {
-    bar: ProgressBar,
-    last_logged: Option<Mutex<Instant>>,
-}
-
-impl ProgressDisplay {
-    fn new() -> Self {
-        let style = ProgressStyle::with_template("{pos} of {len} {wide_bar} {eta} left");
-        let bar = ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        let last_logged = (!std::io::stderr().is_terminal()).then(|| Mutex::new(Instant::now()));
-        Self { bar: bar.with_finish(ProgressFinish::AndClear), last_logged }
-    }
-}
-
-impl class::Progress for ProgressDisplay {
-    fn waiting_for(&self, folder: &Path) {
-        remark(format!("Waiting for another grader that is writing to {}.", folder.display()));
-    }
-
-    fn started(&self, submissions: usize) {
-        self.bar.set_length(submissions as u64);
-    }
-
-    fn advanced(&self) {
-        self.bar.inc(1);
-        if let Some(last_logged) = &self.last_logged {
-            let mut last_logged = lock(last_logged);
-            if last_logged.elapsed() >= LOG_INTERVAL {
-                *last_logged = Instant::now();
-                remark(format!("{} of {} done", self.bar.position(), self.bar.length().unwrap_or_default()));
-            }
-        }
-    }
 }

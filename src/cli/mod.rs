@@ -12,6 +12,7 @@ mod near_misses;
 mod new;
 mod output;
 mod play;
+mod progress;
 mod review;
 mod run;
 mod serve;

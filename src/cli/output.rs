@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anstyle::AnsiColor;
 
-use crate::report::safe_text;
+use crate::common::safe_text;
 
 /// The exit status of every command that could not do its work.
 pub const NO_GRADE: u8 = 2;

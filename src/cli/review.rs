@@ -1,12 +1,14 @@
 //! `grader review`: opens a graded class in the browser, to decide and to mark.
 
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use clap::Args;
 
 use super::output::{Error, remark, say};
-use crate::class::{Progress, Review};
+use super::progress::ProgressDisplay;
+use crate::class::Review;
 use crate::web::{self, Secret};
 
 #[derive(Debug, Args)]
@@ -19,25 +21,14 @@ pub struct ReviewArguments {
     port: Option<u16>,
 }
 
-struct Quiet;
-
-impl Progress for Quiet {
-    fn waiting_for(&self, folder: &Path) {
-        remark(format!("Waiting for another grader that is writing to {}.", folder.display()));
-    }
-
-    fn started(&self, _: usize) {}
-
-    fn advanced(&self) {}
-}
-
 pub fn execute(arguments: ReviewArguments) -> Result<(), Error> {
-    let (review, pages) = Review::open(&arguments.folder, &Quiet)?;
+    static PROGRESS: LazyLock<ProgressDisplay> = LazyLock::new(ProgressDisplay::new);
+    let (review, pages) = Review::open(&arguments.folder, &*PROGRESS)?;
     let port = arguments.port.unwrap_or(0);
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
         .map_err(|error| Error::new(format!("cannot listen on port {port}: {error}")))?;
     let secret = Secret::random()?;
     say(secret.link(listener.local_addr()?))?;
     remark("Open that link in a browser on this machine. Each decision is saved at once. Ctrl-C ends the review.");
-    Ok(web::review(listener, secret, review, pages, &Quiet)??)
+    Ok(web::review(listener, secret, review, pages, &*PROGRESS)??)
 }

@@ -10,7 +10,8 @@ use serde_json::{Value, json};
 use super::github::summary;
 use super::json::number;
 use super::platform::explanation;
-use super::{Report, WordedGrade, safe_line};
+use super::{Report, WordedGrade};
+use crate::common::safe_line;
 use crate::judge::Status;
 use crate::score::Totals;
 

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::excerpt::{Excerpt, Position, head};
+use super::label::label;
 use super::wording::{self, YOUR_PROGRAM};
 use crate::judge::{Exchange, Fault, Finding, Given, Slip, Stretch};
 use crate::language::Diagnosis;
@@ -51,7 +52,7 @@ impl Explanation {
         {
             return saved;
         }
-        let mut mistake = wording::label(fault);
+        let mut mistake = label(fault);
         let mut message = wording::message(fault, program, function.as_deref().unwrap_or_default());
         if let (Fault::Crashed { .. }, Some(Diagnosis { place: Some(place), .. })) = (fault, diagnosis) {
             mistake += &format!(" at {}", place.position());

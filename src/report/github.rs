@@ -8,7 +8,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::platform::{explanation, remarks};
-use super::{Report, WordedCase, WordedGrade, safe_line, text};
+use super::{Report, WordedCase, WordedGrade, text};
+use crate::common::safe_line;
 use crate::judge::Status;
 
 /// The runner keeps this many annotations of a kind for one step.

@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use super::json::number;
 use super::platform::{explanation, remarks};
-use super::{Report, WordedCase, safe_line};
+use super::{Report, WordedCase};
+use crate::common::safe_line;
 use crate::judge::Status;
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {

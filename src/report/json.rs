@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use rust_decimal::Decimal;
 use serde_json::{Number, Value, json};
 
-use super::{Report, WordedCase, WordedGrade, safe_text};
+use super::{Report, WordedCase, WordedGrade};
+use crate::common::safe_text;
 
 /// Rises when a field is removed or changes its meaning.
 pub const VERSION: u32 = 1;

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::platform::{explanation, headline};
-use super::{Report, WordedCase, safe_text};
+use super::{Report, WordedCase};
+use crate::common::safe_text;
 use crate::judge::Status;
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> io::Result<()> {

@@ -1,8 +1,9 @@
 //! Lays out one finding with its evidence, as plain text that is safe on a terminal.
 
+use super::Explanation;
 use super::excerpt::{Position, head};
 use super::explanation::ScreenLine;
-use super::{Explanation, safe_line, safe_text};
+use crate::common::{safe_line, safe_text};
 use crate::language::Diagnosis;
 
 const WIDTH: usize = 76;

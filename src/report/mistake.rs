@@ -2,7 +2,7 @@
 
 use std::mem::{Discriminant, discriminant};
 
-use super::wording;
+use super::label::label;
 use crate::exercise::SourceRule;
 use crate::judge::{Fault, Finding, Slip, TestFault};
 use crate::language::Obstacle;
@@ -84,7 +84,7 @@ pub fn same_mistake([one, other]: [(&Finding, Option<&str>); 2]) -> bool {
 
 /// What a class's page calls the mistake.
 pub fn title(finding: &Finding) -> String {
-    let label = wording::label(&finding.fault);
+    let label = label(&finding.fault);
     error_name(finding).map_or(label.clone(), |name| format!("{label} ({name})"))
 }
 

@@ -3,26 +3,29 @@
 //! Start at [`WordedGrade`], which every format is written from. Each format has a file, and a variant in [`Format`].
 
 mod classroom50;
+mod endings;
 pub mod excerpt;
 mod explanation;
 mod github;
 mod gradescope;
 pub mod json;
 mod junit;
+mod label;
 mod layout;
 mod mistake;
+mod notes;
 mod platform;
 mod text;
 mod unit_tests;
 mod worded;
 mod wording;
 
-pub use crate::common::{safe_line, safe_text};
+pub use endings::obstacle;
 pub use explanation::Explanation;
 pub use layout::describe;
 pub use mistake::{Mistake, MistakeKind, same_mistake};
 pub use worded::{Reader, Report, WordedCase, WordedGrade};
-pub use wording::{obstacle, status_word};
+pub use wording::status_word;
 
 use crate::judge::Status;
 

@@ -1,6 +1,7 @@
 //! The wording that the formats of CI and course platforms share.
 
-use super::{WordedCase, WordedGrade, describe, safe_line};
+use super::{WordedCase, WordedGrade, describe};
+use crate::common::safe_line;
 use crate::judge::Status;
 
 const PENDING: &str = "The grader cannot tell, so these points wait for a person.";

@@ -9,8 +9,8 @@ use rust_decimal::Decimal;
 
 use super::excerpt::counted;
 use super::layout::{describe, wrapped};
-use super::{Report, WordedCase, WordedGrade, safe_line, status_word};
-use crate::common::grouped;
+use super::{Report, WordedCase, WordedGrade, status_word};
+use crate::common::{grouped, safe_line};
 use crate::judge::Status;
 use crate::score::Totals;
 

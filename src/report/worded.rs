@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use super::mistake::{self, Mistake, MistakeKind};
-use super::{Explanation, wording};
+use super::{Explanation, notes};
 use crate::common::grouped;
 use crate::judge::{Fault, Status};
 use crate::score::{CaseResult, Grade, Totals};
@@ -75,7 +75,7 @@ impl WordedGrade {
             reading: verdicts.reading.clone(),
             totals: grade.totals(),
             source_rules_dropped: verdicts.source_rules_dropped,
-            notes: verdicts.notes.iter().map(wording::note).collect(),
+            notes: verdicts.notes.iter().map(notes::note).collect(),
             requirements: requirements.collect(),
             cases,
         }
@@ -128,7 +128,7 @@ impl WordedCase {
             explanation.message += &format!(" For the instructor: {said}");
         }
         if let Some(blocker) = blocker.filter(|_| is_open) {
-            let (label, message) = wording::blocker(blocker, rule.group.as_deref().unwrap_or_default());
+            let (label, message) = notes::blocker(blocker, rule.group.as_deref().unwrap_or_default());
             explanation = Some(Explanation { mistake: label, message, ..Explanation::default() });
             mistake = Some(MistakeKind::Blocked(blocker.clone()).into());
         }

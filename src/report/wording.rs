@@ -1,11 +1,9 @@
-//! The words for each fault: a short label that its repeats share, and a sentence or two.
+//! The sentence or two that a student reads about each fault.
 
+use super::endings::{crash, exceeded, obstacle};
 use super::unit_tests;
 use crate::exercise::{Construct, LoopKind, SourceRule};
 use crate::judge::{Fault, Slip, Status, WrittenTo};
-use crate::language::Obstacle;
-use crate::run::Limit;
-use crate::score::{Blocker, Note};
 
 /// What a message calls a student's program.
 pub const YOUR_PROGRAM: &str = "Your program";
@@ -17,78 +15,6 @@ pub fn status_word(status: Status) -> &'static str {
         Status::Review => "review",
         Status::Skipped => "skipped",
     }
-}
-
-/// The same for all findings of one mistake, so it holds none of a case's data.
-pub fn label(fault: &Fault) -> String {
-    let label = match fault {
-        Fault::DidNotCompile => "did not compile",
-        Fault::BuildUnfinished(_) => "build did not finish",
-        Fault::Obstructed(Obstacle::MissingPackage(_)) => "package not installed",
-        Fault::Obstructed(Obstacle::NewerFeature) => "needs a newer version",
-        Fault::Obstructed(Obstacle::MissingLocale) => "locale not installed",
-        Fault::Obstructed(Obstacle::UnseenWait) => "polls the keyboard",
-        Fault::Obstructed(Obstacle::InProvidedFile) => "crashed in a provided file",
-        Fault::Obstructed(_) => "refused",
-        Fault::Crashed { .. } => "crashed",
-        Fault::WantedMoreInput => "wanted more input",
-        Fault::DidNotStop => "did not stop",
-        Fault::MaybeDidNotStop => "may not have stopped",
-        Fault::StoppedEarly => "stopped too soon",
-        Fault::NotRefused(_) => "took a bad input",
-        Fault::MaybeNotRefused(_) => "may have taken a bad input",
-        Fault::Exceeded { limit: Limit::Cpu, .. } => "ran too long",
-        Fault::Exceeded { limit: Limit::Idle, .. } => "never finished",
-        Fault::Exceeded { limit: Limit::Memory, .. } => "used too much memory",
-        Fault::Exceeded { limit: Limit::Output, .. } => "printed too much",
-        Fault::Exceeded { limit: Limit::Disk, .. } => "wrote too much",
-        Fault::Exceeded { limit: Limit::Tasks, .. } => "started too many processes",
-        Fault::WrongStatus { .. } | Fault::StatusZero => "wrong exit status",
-        Fault::CutShort { .. } => "cut short",
-        Fault::NeverRead { .. } => "never read its input",
-        Fault::PromptOrAnswer(_) => "prompt or extra answer",
-        Fault::Differs(_, Slip::Empty) => "printed nothing",
-        Fault::Differs(_, Slip::Capitals) => "capital letters",
-        Fault::Differs(_, Slip::Spacing) => "spacing",
-        Fault::Differs(_, Slip::Punctuation) => "punctuation",
-        Fault::Differs(_, Slip::Unwanted | Slip::MoreBefore | Slip::MoreAfter) => "extra output",
-        Fault::Differs(_, Slip::StopsEarly) => "missing output",
-        Fault::Differs(..) | Fault::Rejected(_) | Fault::WrongValue => "wrong answer",
-        Fault::WrongNumber { .. } | Fault::SameAnswer { .. } | Fault::WrongWording { .. } => "wrong answer",
-        Fault::WrongLabel { .. } => "wrong label",
-        Fault::NotStated { .. } => "missing output",
-        Fault::UnclearWording { .. } => "unknown wording",
-        Fault::BreaksWordRule { .. } => "wrong words",
-        Fault::TooLongToRead => "long output",
-        Fault::ChargedTo(_) => "charged to another case",
-        Fault::InHiddenCase => "in a hidden case",
-        Fault::NothingToJudge => "nothing to judge",
-        Fault::FileMissing(_) => "file missing",
-        Fault::CannotCall { .. } => "cannot be called",
-        Fault::FunctionMissing(None) => "function missing",
-        Fault::FunctionMissing(Some(_)) => "function misnamed",
-        Fault::WrongParameters { .. } => "wrong parameters",
-        Fault::NeverReturned(_) => "function never returned",
-        Fault::ReturnsInstead(_) => "returns instead of printing",
-        Fault::PrintsInstead => "prints instead of returning",
-        Fault::ReturnedNothing => "returned nothing",
-        Fault::WrongType | Fault::NotCalled => "wrong type",
-        Fault::PartMissing(_) => "part missing",
-        Fault::PartUnreadable { .. } => "part is no program",
-        Fault::WrongPart { .. } => "wrong answer",
-        Fault::WrongArgument(_) => "argument not changed rightly",
-        Fault::WrongException { raised: None, .. } => "no exception",
-        Fault::WrongException { .. } => "wrong exception",
-        Fault::DoesNotFit(_) => "missing or misnamed",
-        Fault::BreaksRule(SourceRule::Defines(name), _) => &format!("does not define {name}"),
-        Fault::BreaksRule(SourceRule::Uses(what), _) => &format!("does not use {}", named(what)),
-        Fault::BreaksRule(SourceRule::Avoids(what), _) => &format!("uses {}", named(what)),
-        Fault::BreaksRule(SourceRule::HasComments(_), _) => "too few comments",
-        Fault::UnitTest(fault) => unit_tests::label(fault),
-        Fault::Referee { mistake, .. } => mistake,
-        Fault::Worded(saved) => saved["mistake"].as_str().unwrap_or_default(),
-    };
-    label.into()
 }
 
 /// `it` is what the program is called at the start of a sentence, and `name` the function that the case calls.
@@ -256,75 +182,6 @@ impl std::fmt::Display for Fault {
     }
 }
 
-/// The cause and the remedy.
-pub fn obstacle(obstacle: &Obstacle, it: &str) -> String {
-    match obstacle {
-        Obstacle::MissingPackage(name) => format!(
-            "{it} needs `{name}`, which is neither installed here nor handed in. If the course allows that package, \
-             install it and grade again."
-        ),
-        Obstacle::NewerFeature => format!(
-            "{it} seems to need a newer version of its language than this machine has. If the course allows that \
-             version, install it and grade again."
-        ),
-        Obstacle::Refused => format!(
-            "{it} was refused something that it tried. The grader lets a program use only its own folder, and no \
-             network. A person has to judge it, unless it is changed to keep to that."
-        ),
-        Obstacle::MissingLocale => format!("{it} needs a locale that this machine lacks. Install it and grade again."),
-        Obstacle::UnseenWait => format!(
-            "{it} seems to keep checking for a key, where other programs wait for one, so the grader cannot see when to \
-             type. A person has to judge it, unless it is changed to read its input in the usual way."
-        ),
-        Obstacle::InProvidedFile => format!(
-            "{it} crashed inside a file that the exercise provides. That file may be at fault, or what it was given, \
-             so a person has to judge it."
-        ),
-        Obstacle::DiskFull => format!("{it} found the disk full."),
-        Obstacle::LauncherCrashed => format!("{it} was stopped by a crash in the grader."),
-    }
-}
-
-fn crash(signal: Option<i32>) -> String {
-    let cause = match signal {
-        None => return "crashed".into(),
-        Some(libc::SIGSEGV | libc::SIGBUS) => {
-            "it used memory that is not its own (a segmentation fault). Look for an index past the end of an array, \
-             a pointer that points nowhere, or a function that calls itself without end"
-        }
-        Some(libc::SIGFPE) => "an arithmetic error, most often a division or remainder by zero",
-        Some(libc::SIGABRT) => "it was aborted, as after a failed assertion, an uncaught exception or an overrun array",
-        Some(libc::SIGILL | libc::SIGTRAP) => {
-            "it reached an illegal instruction. Look for a function that lacks a `return`"
-        }
-        Some(signal) => return format!("was ended by signal {signal}"),
-    };
-    format!("crashed: {cause}")
-}
-
-fn exceeded(it: &str, limit: Limit, allowed: f64, input_ended: bool) -> String {
-    let what = match limit {
-        Limit::Cpu => format!("ran too long, and was stopped after {allowed} s of computing"),
-        Limit::Idle => {
-            format!("never finished: it slept or waited for {allowed} s without asking for input, and was stopped")
-        }
-        Limit::Memory => format!("used more than {allowed} MB of memory, and was stopped"),
-        Limit::Output => format!("printed too much (over {allowed} KB), and was stopped"),
-        Limit::Disk => format!("wrote more than {allowed} MB to files, and was stopped"),
-        Limit::Tasks => format!("started more than {allowed} processes or threads, and was stopped"),
-    };
-    let advice = match limit {
-        Limit::Cpu if input_ended => {
-            " It asked for more input than this case has, and may be looping because none came."
-        }
-        Limit::Cpu => " Look for a loop that never ends.",
-        Limit::Memory => " Look for something that grows without end.",
-        Limit::Output => " Look for a loop that prints and never ends.",
-        Limit::Idle | Limit::Disk | Limit::Tasks => "",
-    };
-    format!("{it} {what}.{advice}")
-}
-
 fn slip(slip: &Slip, it: &str) -> String {
     match slip {
         Slip::Empty => format!("{it} printed nothing as its answer."),
@@ -346,7 +203,7 @@ fn slip(slip: &Slip, it: &str) -> String {
     }
 }
 
-fn named(construct: &Construct) -> String {
+pub fn named(construct: &Construct) -> String {
     match construct {
         Construct::Call(name) => format!("`{name}`"),
         Construct::Import(name) => format!("the `{name}` library"),
@@ -354,41 +211,5 @@ fn named(construct: &Construct) -> String {
         Construct::Loop(LoopKind::For) => "a `for` loop".into(),
         Construct::Loop(LoopKind::While) => "a `while` loop".into(),
         Construct::Recursion => "recursion".into(),
-    }
-}
-
-/// The label and the message.
-pub fn blocker(blocker: &Blocker, group: &str) -> (String, String) {
-    match blocker {
-        Blocker::Needs(other) => (format!("needs {other}"), format!("This case counts only once \"{other}\" passes.")),
-        Blocker::Awaits(all) => (
-            format!("waits for {}", all.join(" and ")),
-            format!("This case passed, and counts once a person has accepted \"{}\".", all.join("\" and \"")),
-        ),
-        Blocker::Broken(requirement, share) => (
-            format!("{requirement} is broken"),
-            format!(
-                "`{requirement}` is not met, so its cases that pass lose {}% of their points.",
-                (share * rust_decimal::Decimal::ONE_HUNDRED).normalize()
-            ),
-        ),
-        Blocker::Group(other) => (
-            format!("group {group}"),
-            format!("The cases of `{group}` earn points only if all pass, and \"{other}\" fell short."),
-        ),
-    }
-}
-
-pub fn note(note: &Note) -> String {
-    match note {
-        Note::Worded(text) => text.clone(),
-        Note::NoSource => "There is no source code, so the rules about the source are left out of the total.".into(),
-        Note::SameAnswerThroughout => {
-            "Your program gives the same answer whatever its input is, as if it only prints a hard-coded answer.".into()
-        }
-        Note::NoWayIn(lack) => {
-            let lack = message(&lack.fault, YOUR_PROGRAM, lack.function.as_deref().unwrap_or_default());
-            format!("{lack} It must either define it, or read its input.")
-        }
     }
 }

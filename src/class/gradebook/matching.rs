@@ -122,7 +122,7 @@ impl<'a> Register<'a> {
     fn participant(&self, student: &Student) -> Places {
         let is_named = |&place: &usize| {
             let person = &self.people[place];
-            let (one, other) = (words(&student.name), words(&person.name));
+            let [one, other]: [BTreeSet<_>; 2] = [words(&student.name), words(&person.name)];
             [&person.anonym, &letters(&person.name)].contains(&&letters(&student.name))
                 || !one.is_empty() && !other.is_empty() && (one.is_subset(&other) || other.is_subset(&one))
         };
@@ -173,14 +173,13 @@ fn team_key(name: &str) -> String {
     name.chars().filter(|&c| !c.is_whitespace() && !"_&<>\"`|':\\/".contains(c)).collect()
 }
 
-fn words(name: &str) -> BTreeSet<String> {
+fn words<Words: FromIterator<String>>(name: &str) -> Words {
     name.split([' ', ',', '_', '.', '-']).map(letters).filter(|word| !word.is_empty()).collect()
 }
 
 /// The same for `Doe, Sam` and `sam_doe`.
 fn sorted_words(name: &str) -> String {
-    let mut words: Vec<_> =
-        name.split([' ', ',', '_', '.', '-']).map(letters).filter(|word| !word.is_empty()).collect();
+    let mut words: Vec<_> = words(name);
     words.sort();
     words.join(" ")
 }

@@ -9,7 +9,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::store::Store;
-use crate::author::files_in;
+use crate::author::files::files_in;
 use crate::exercise::Exercise;
 use crate::submission::imported_by;
 use crate::submission::names::is_litter;

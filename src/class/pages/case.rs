@@ -3,8 +3,9 @@
 use askama::Template;
 
 use super::filters;
+use crate::common::safe_line;
 use crate::judge::Status;
-use crate::report::{Explanation, WordedCase, safe_line, status_word};
+use crate::report::{Explanation, WordedCase, status_word};
 
 #[derive(Template)]
 #[template(path = "case.html")]

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use askama::filters::{Html, Safe, escape};
 
-use crate::report::safe_text;
+use crate::common::safe_text;
 
 /// Spells out the characters that a browser would hide or obey.
 #[askama::filter_fn]

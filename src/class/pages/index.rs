@@ -18,10 +18,10 @@ use crate::class::row::{Row, Standing, queue};
 use crate::class::shard::Shard;
 use crate::class::store::feedback_path;
 use crate::class::wordings::{SharedWording, wordings};
-use crate::common::grouped;
+use crate::common::{grouped, safe_line};
 use crate::judge::Status;
+use crate::report::WordedCase;
 use crate::report::json::number;
-use crate::report::{WordedCase, safe_line};
 use crate::score::Rules;
 
 const MISTAKES_AT_FIRST: usize = 12;

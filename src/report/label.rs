@@ -1,0 +1,80 @@
+//! The short label of each fault.
+
+use super::unit_tests;
+use super::wording::named;
+use crate::exercise::SourceRule;
+use crate::judge::{Fault, Slip};
+use crate::language::Obstacle;
+use crate::run::Limit;
+
+/// The same for all findings of one mistake, so it holds none of a case's data.
+pub fn label(fault: &Fault) -> String {
+    let label = match fault {
+        Fault::DidNotCompile => "did not compile",
+        Fault::BuildUnfinished(_) => "build did not finish",
+        Fault::Obstructed(Obstacle::MissingPackage(_)) => "package not installed",
+        Fault::Obstructed(Obstacle::NewerFeature) => "needs a newer version",
+        Fault::Obstructed(Obstacle::MissingLocale) => "locale not installed",
+        Fault::Obstructed(Obstacle::UnseenWait) => "polls the keyboard",
+        Fault::Obstructed(Obstacle::InProvidedFile) => "crashed in a provided file",
+        Fault::Obstructed(_) => "refused",
+        Fault::Crashed { .. } => "crashed",
+        Fault::WantedMoreInput => "wanted more input",
+        Fault::DidNotStop => "did not stop",
+        Fault::MaybeDidNotStop => "may not have stopped",
+        Fault::StoppedEarly => "stopped too soon",
+        Fault::NotRefused(_) => "took a bad input",
+        Fault::MaybeNotRefused(_) => "may have taken a bad input",
+        Fault::Exceeded { limit: Limit::Cpu, .. } => "ran too long",
+        Fault::Exceeded { limit: Limit::Idle, .. } => "never finished",
+        Fault::Exceeded { limit: Limit::Memory, .. } => "used too much memory",
+        Fault::Exceeded { limit: Limit::Output, .. } => "printed too much",
+        Fault::Exceeded { limit: Limit::Disk, .. } => "wrote too much",
+        Fault::Exceeded { limit: Limit::Tasks, .. } => "started too many processes",
+        Fault::WrongStatus { .. } | Fault::StatusZero => "wrong exit status",
+        Fault::CutShort { .. } => "cut short",
+        Fault::NeverRead { .. } => "never read its input",
+        Fault::PromptOrAnswer(_) => "prompt or extra answer",
+        Fault::Differs(_, Slip::Empty) => "printed nothing",
+        Fault::Differs(_, Slip::Capitals) => "capital letters",
+        Fault::Differs(_, Slip::Spacing) => "spacing",
+        Fault::Differs(_, Slip::Punctuation) => "punctuation",
+        Fault::Differs(_, Slip::Unwanted | Slip::MoreBefore | Slip::MoreAfter) => "extra output",
+        Fault::Differs(_, Slip::StopsEarly) => "missing output",
+        Fault::Differs(..) | Fault::Rejected(_) | Fault::WrongValue => "wrong answer",
+        Fault::WrongNumber { .. } | Fault::SameAnswer { .. } | Fault::WrongWording { .. } => "wrong answer",
+        Fault::WrongLabel { .. } => "wrong label",
+        Fault::NotStated { .. } => "missing output",
+        Fault::UnclearWording { .. } => "unknown wording",
+        Fault::BreaksWordRule { .. } => "wrong words",
+        Fault::TooLongToRead => "long output",
+        Fault::ChargedTo(_) => "charged to another case",
+        Fault::InHiddenCase => "in a hidden case",
+        Fault::NothingToJudge => "nothing to judge",
+        Fault::FileMissing(_) => "file missing",
+        Fault::CannotCall { .. } => "cannot be called",
+        Fault::FunctionMissing(None) => "function missing",
+        Fault::FunctionMissing(Some(_)) => "function misnamed",
+        Fault::WrongParameters { .. } => "wrong parameters",
+        Fault::NeverReturned(_) => "function never returned",
+        Fault::ReturnsInstead(_) => "returns instead of printing",
+        Fault::PrintsInstead => "prints instead of returning",
+        Fault::ReturnedNothing => "returned nothing",
+        Fault::WrongType | Fault::NotCalled => "wrong type",
+        Fault::PartMissing(_) => "part missing",
+        Fault::PartUnreadable { .. } => "part is no program",
+        Fault::WrongPart { .. } => "wrong answer",
+        Fault::WrongArgument(_) => "argument not changed rightly",
+        Fault::WrongException { raised: None, .. } => "no exception",
+        Fault::WrongException { .. } => "wrong exception",
+        Fault::DoesNotFit(_) => "missing or misnamed",
+        Fault::BreaksRule(SourceRule::Defines(name), _) => &format!("does not define {name}"),
+        Fault::BreaksRule(SourceRule::Uses(what), _) => &format!("does not use {}", named(what)),
+        Fault::BreaksRule(SourceRule::Avoids(what), _) => &format!("uses {}", named(what)),
+        Fault::BreaksRule(SourceRule::HasComments(_), _) => "too few comments",
+        Fault::UnitTest(fault) => unit_tests::label(fault),
+        Fault::Referee { mistake, .. } => mistake,
+        Fault::Worded(saved) => saved["mistake"].as_str().unwrap_or_default(),
+    };
+    label.into()
+}
