@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::details::publish;
-use super::publish::Publisher;
+use super::outputs::InstructorFiles;
 use super::record::{FORMAT, Manifest, Record};
 use super::store::Store;
+use super::writer::write_outputs;
 use super::{ClassError, Outputs, Progress, Shard, Summary, version_1};
 use crate::score::Rules;
 
@@ -27,18 +27,18 @@ pub fn merge(folders: &[PathBuf], outputs: &Outputs, progress: &dyn Progress) ->
     let rules = &mut whole.exercise.rules;
     let students = listed().map(|(store, entry)| Ok(record(store, entry, rules)?.student));
     let students = students.collect::<Result<Vec<_>, ClassError>>()?;
-    let publisher = Publisher::new(outputs, &students.iter().collect::<Vec<_>>(), rules, Shard::WHOLE)?;
+    let instructor_files = InstructorFiles::new(outputs, &students.iter().collect::<Vec<_>>(), rules, Shard::WHOLE)?;
     let out = Store::for_writing(&outputs.folder, progress)?;
     progress.started(students.len());
     let mut rows = Vec::with_capacity(students.len());
     for (store, entry) in listed() {
         let record = record(store, entry, rules)?;
         whole.records.push((record.student.label.clone(), out.save_record(&record)?));
-        rows.push(publisher.row(record, rules));
+        rows.push(instructor_files.row(record, rules));
         progress.advanced();
     }
     whole.records.sort();
-    publish(&publisher, &out, outputs, &whole, rows)
+    write_outputs(&instructor_files, &out, outputs, &whole, rows)
 }
 
 /// A record that is not the one in its manifest comes from a later run, which did not finish.

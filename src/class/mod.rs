@@ -7,7 +7,6 @@
 mod adjustments;
 mod behaviour;
 mod dates;
-mod details;
 mod download;
 mod error;
 mod gradebook;
@@ -16,9 +15,9 @@ mod lateness;
 pub mod lms;
 mod merge;
 mod naming;
+mod outputs;
 pub mod pages;
 mod practice;
-mod publish;
 mod record;
 mod review;
 mod roster;
@@ -30,6 +29,7 @@ mod store;
 mod tables;
 mod version_1;
 mod wordings;
+mod writer;
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
@@ -37,8 +37,8 @@ use std::path::{Path, PathBuf};
 
 pub use error::ClassError;
 pub use merge::merge;
+pub use outputs::{Outputs, Summary};
 pub use practice::practice_report;
-pub use publish::{Outputs, Summary};
 pub use record::Student;
 pub use review::{Change, PendingPages, Review};
 pub use row::{Row, Standing, queue};
@@ -46,11 +46,12 @@ pub use shard::Shard;
 pub use store::{ADJUSTMENTS, FEEDBACK_ZIP, GRADEBOOK, GRADES, INDEX, Progress, WORDINGS};
 pub use wordings::{SharedWording, wordings};
 
-use self::publish::Publisher;
+use self::outputs::InstructorFiles;
 use self::record::{ExerciseSummary, FORMAT, Manifest, Record, StudentResult};
-use self::roster::Entrant;
+use self::roster::Submitter;
 use self::shown::ShownFile;
 use self::store::Store;
+use self::writer::write_outputs;
 use crate::common::{digest, in_parallel};
 use crate::exercise::Exercise;
 use crate::grade::SubmissionGrader;
@@ -74,10 +75,10 @@ pub struct Class<'a> {
 impl Class<'_> {
     /// All that no student's program may read.
     pub fn secrets(&self) -> Vec<PathBuf> {
-        self.instructors_files().into_iter().chain([self.submissions.to_owned()]).collect()
+        self.instructors_paths().into_iter().chain([self.submissions.to_owned()]).collect()
     }
 
-    fn instructors_files(&self) -> Vec<PathBuf> {
+    fn instructors_paths(&self) -> Vec<PathBuf> {
         let Outputs { folder, adjustments, gradebook, .. } = self.outputs;
         let given = [folder].into_iter().chain(adjustments).chain(gradebook).cloned();
         Wanted::from(self.exercise).excluded.into_iter().chain(given).collect()
@@ -94,14 +95,14 @@ impl Class<'_> {
         if out.canonicalize().is_ok_and(|out| self.submissions.canonicalize().is_ok_and(|class| class == out)) {
             return Err(ClassError::OutputAmongSubmissions(out.clone()));
         }
-        let entrants = roster::open(self.submissions, &self.instructors_files())?;
+        let submitters = roster::open(self.submissions, &self.instructors_paths())?;
         let exercise = ExerciseSummary {
             rules: Rules::of(self.exercise),
             fingerprint: fingerprint(self.exercise)?,
             seed: self.seed,
         };
-        let students: Vec<_> = entrants.iter().map(|entrant| &entrant.student).collect();
-        let publisher = Publisher::new(self.outputs, &students, &exercise.rules, self.shard)?;
+        let students: Vec<_> = submitters.iter().map(|submitter| &submitter.student).collect();
+        let instructor_files = InstructorFiles::new(self.outputs, &students, &exercise.rules, self.shard)?;
         let store = Store::for_writing(out, progress)?;
         let runner = match runner() {
             // This folder is the grader's own to keep private.
@@ -115,12 +116,12 @@ impl Class<'_> {
         grader.check_references(jobs)?;
         let (wanted, has_run_before) = (Wanted::from(self.exercise), store.has(store::MANIFEST));
         // Gives the student's current record, its digest, and whether it was kept from an earlier run.
-        let update = |entrant @ Entrant { student, .. }: &Entrant| {
+        let update = |submitter @ Submitter { student, .. }: &Submitter| {
             let (saved_digest, bytes) = store.saved_record(&student.label).unzip();
             let saved = bytes.as_deref().and_then(Record::parse);
-            let record = match entrant.source(&wanted) {
+            let record = match submitter.source(&wanted) {
                 Err(reason) => Record {
-                    files: ShownFile::of_anything(&entrant.files(&wanted)),
+                    files: ShownFile::of_anything(&submitter.files(&wanted)),
                     ..Record::new(student.clone(), StudentResult::NoProgram(reason))
                 },
                 Ok((source, time)) => {
@@ -140,25 +141,25 @@ impl Class<'_> {
                             Record::graded(student.clone(), &source, basis, &grader)
                         }
                         (saved, _) => Record::graded(student.clone(), &source, basis, &grader)
-                            .after(saved, publisher.adjustments.of(&student.label)),
+                            .after(saved, instructor_files.adjustments.of(&student.label)),
                     }
                 }
             };
             store.save_record(&record).map(|digest| (record, digest, false))
         };
-        let share: Vec<_> = entrants.iter().filter(|entrant| self.shard.holds(&entrant.student.label)).collect();
+        let share: Vec<_> = submitters.iter().filter(|submitter| self.shard.holds(&submitter.student.label)).collect();
         progress.started(share.len());
-        let updated = in_parallel(jobs, &share, |entrant| {
-            let (record, digest, was_reused) = update(entrant)?;
+        let updated = in_parallel(jobs, &share, |submitter| {
+            let (record, digest, was_reused) = update(submitter)?;
             progress.advanced();
             let label = record.student.label.clone();
-            Ok::<_, ClassError>((publisher.row(record, &exercise.rules), (label, digest), was_reused))
+            Ok::<_, ClassError>((instructor_files.row(record, &exercise.rules), (label, digest), was_reused))
         })?;
         let (rows, records, reused): (_, _, Vec<_>) = updated.into_iter().collect();
         let class = digest(students.iter().map(|student| &student.label));
         let grader = env!("CARGO_PKG_VERSION").into();
         let manifest = Manifest { format: FORMAT, grader, exercise, shard: self.shard, class, records };
         let reused = reused.into_iter().filter(|&was_reused| was_reused).count();
-        Ok(Summary { reused, ..details::publish(&publisher, &store, self.outputs, &manifest, rows)? })
+        Ok(Summary { reused, ..write_outputs(&instructor_files, &store, self.outputs, &manifest, rows)? })
     }
 }

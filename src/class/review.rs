@@ -10,13 +10,13 @@ use std::sync::{Arc, Weak};
 use serde::Deserialize;
 
 use super::adjustments::{Adjustment, AdjustmentsFile, empty_file};
-use super::details::Details;
+use super::outputs::{InstructorFiles, Outputs};
 use super::pages::write_index;
-use super::publish::{Outputs, Publisher};
 use super::record::{FORMAT, Manifest};
 use super::row::Row;
 use super::sheet::Sheet;
 use super::store::{MANIFEST, Progress, Store, WORDINGS};
+use super::writer::OutputWriter;
 use super::{ClassError, Student, wordings};
 use crate::author::files::draft_of;
 use crate::common::{file_stamp, safe_line};
@@ -37,7 +37,7 @@ pub struct Review {
     /// The folder is locked only while there is something to write, so that the class can be graded again meanwhile.
     writer: Weak<Store>,
     manifest: Arc<Manifest>,
-    publisher: Publisher,
+    instructor_files: InstructorFiles,
     /// Those of the manifest's records.
     recorded: Vec<Row>,
     rows: Arc<Vec<Row>>,
@@ -49,13 +49,19 @@ pub struct Review {
 pub struct PendingPages {
     store: Arc<Store>,
     manifest: Arc<Manifest>,
-    publisher: Publisher,
+    instructor_files: InstructorFiles,
     rows: Arc<Vec<Row>>,
 }
 
 impl PendingPages {
     pub fn write(self) -> Result<(), ClassError> {
-        Details { store: &self.store, manifest: &self.manifest, publisher: &self.publisher, rows: &self.rows }.write()
+        OutputWriter {
+            store: &self.store,
+            manifest: &self.manifest,
+            instructor_files: &self.instructor_files,
+            rows: &self.rows,
+        }
+        .write()
     }
 }
 
@@ -79,10 +85,12 @@ impl Review {
         let (rules, records) =
             (&manifest.exercise.rules, || manifest.records.iter().map(|(label, _)| store.record(label)));
         let students: Vec<_> = records().map(|record| record.map(|it| it.student)).collect::<Result<_, _>>()?;
-        let publisher = Publisher::new(&outputs, &Vec::from_iter(&students), rules, manifest.shard)?;
-        let recorded = records().map(|record| record.map(|it| publisher.row(it, rules))).collect::<Result<_, _>>()?;
+        let instructor_files = InstructorFiles::new(&outputs, &Vec::from_iter(&students), rules, manifest.shard)?;
+        let recorded =
+            records().map(|record| record.map(|it| instructor_files.row(it, rules))).collect::<Result<_, _>>()?;
         let (reader, writer, manifest) = (Store::for_reading(folder), Arc::downgrade(&store), Arc::new(manifest));
-        let mut review = Self { outputs, reader, writer, manifest, publisher, recorded, rows: Arc::default(), stamps };
+        let mut review =
+            Self { outputs, reader, writer, manifest, instructor_files, recorded, rows: Arc::default(), stamps };
         review.write_grades(store).map(|pages| (review, pages))
     }
 
@@ -99,17 +107,18 @@ impl Review {
             return Ok(Some(pages));
         }
         let rules = &self.manifest.exercise.rules;
-        let (old, new) = (&self.publisher, self.publisher.with_decisions(&self.outputs, &self.students(), rules)?);
+        let (old, new) =
+            (&self.instructor_files, self.instructor_files.with_decisions(&self.outputs, &self.students(), rules)?);
         for row in &mut self.recorded {
             let label = &row.student.label;
-            let answers = |by: &Publisher| {
+            let answers = |by: &InstructorFiles| {
                 Vec::from_iter(row.wordings.iter().map(|it| by.rulings.answer(&it.text, &it.means, true)))
             };
             if old.adjustments.of(label).entries != new.adjustments.of(label).entries || answers(old) != answers(&new) {
                 *row = new.row(store.record(label)?, rules);
             }
         }
-        (self.publisher, self.stamps) = (new, now);
+        (self.instructor_files, self.stamps) = (new, now);
         self.write_grades(store).map(Some)
     }
 
@@ -127,7 +136,7 @@ impl Review {
             Change::Lines { remove, add } => {
                 let after = AdjustmentsFile::parse(&path, before.clone())?.changed(remove, add).ok_or_else(stale)?;
                 let file = AdjustmentsFile::parse(&path, after.clone())?;
-                self.publisher.adjustments_in(&file, &self.students(), &self.manifest.exercise.rules)?;
+                self.instructor_files.adjustments_in(&file, &self.students(), &self.manifest.exercise.rules)?;
                 after
             }
             Change::Wording { text, means, from, to } => {
@@ -144,20 +153,25 @@ impl Review {
     }
 
     pub fn page(&self) -> io::Result<Vec<u8>> {
-        let (mut page, example) = (Vec::new(), |place, case| self.details().case(place, case));
+        let (mut page, example) = (Vec::new(), |place, case| self.output_writer().case(place, case));
         write_index(&self.manifest, &self.rows, &example, None, &mut page).map(|()| page)
     }
 
     /// One student's result with the forms to decide in, or else the page that the student gets.
     pub fn student(&self, label: &str, as_feedback: bool) -> Option<io::Result<String>> {
         let place = self.rows.iter().position(|row| safe_line(&row.student.label) == label)?;
-        Some(self.details().with_views(place, |[for_student, whole]| {
+        Some(self.output_writer().with_views(place, |[for_student, whole]| {
             Ok(if as_feedback { for_student.feedback_page()? } else { whole.with_forms()? })
         }))
     }
 
-    fn details(&self) -> Details<'_> {
-        Details { store: &self.reader, manifest: &self.manifest, publisher: &self.publisher, rows: &self.rows }
+    fn output_writer(&self) -> OutputWriter<'_> {
+        OutputWriter {
+            store: &self.reader,
+            manifest: &self.manifest,
+            instructor_files: &self.instructor_files,
+            rows: &self.rows,
+        }
     }
 
     fn students(&self) -> Vec<&Student> {
@@ -174,12 +188,12 @@ impl Review {
     }
 
     fn write_grades(&mut self, store: Arc<Store>) -> Result<PendingPages, ClassError> {
-        let rows = self.publisher.all_rows(self.recorded.clone(), &self.manifest.exercise.rules);
-        self.rows = Arc::new(self.publisher.write_grades(&store, &self.outputs, &self.manifest, rows)?.rows);
+        let rows = self.instructor_files.all_rows(self.recorded.clone(), &self.manifest.exercise.rules);
+        self.rows = Arc::new(self.instructor_files.write_grades(&store, &self.outputs, &self.manifest, rows)?.rows);
         Ok(PendingPages {
             store,
             manifest: self.manifest.clone(),
-            publisher: self.publisher.clone(),
+            instructor_files: self.instructor_files.clone(),
             rows: self.rows.clone(),
         })
     }

@@ -10,7 +10,7 @@ use crate::language::File;
 use crate::submission::{Problem, Source, Upload, Wanted};
 
 /// A student, with what they handed in.
-pub struct Entrant {
+pub struct Submitter {
     pub student: Student,
     /// Oldest first.
     attempts: Vec<Attempt>,
@@ -26,12 +26,12 @@ struct Attempt {
 }
 
 /// Everyone who handed something in, sorted by label.
-pub fn open(path: &Path, ignored: &[PathBuf]) -> Result<Vec<Entrant>, ClassError> {
-    let entrants = entrants(&download::items(path, ignored)?);
-    if entrants.is_empty() { Err(ClassError::NoSubmissions(path.to_owned())) } else { Ok(entrants) }
+pub fn open(path: &Path, ignored: &[PathBuf]) -> Result<Vec<Submitter>, ClassError> {
+    let submitters = submitters(&download::items(path, ignored)?);
+    if submitters.is_empty() { Err(ClassError::NoSubmissions(path.to_owned())) } else { Ok(submitters) }
 }
 
-impl Entrant {
+impl Submitter {
     /// Those of the latest attempt, whatever they are.
     pub fn files(&self, wanted: &Wanted) -> Vec<File> {
         self.attempts
@@ -75,10 +75,10 @@ fn upload(attempt: &Attempt, wanted: &Wanted) -> Result<Upload, Problem> {
     Ok(upload)
 }
 
-fn entrants(items: &[Item]) -> Vec<Entrant> {
+fn submitters(items: &[Item]) -> Vec<Submitter> {
     let names = naming::read(items);
     let from_platform = names.iter().any(Option::is_some);
-    let mut entrants = Vec::new();
+    let mut submitters = Vec::new();
     let mut owners = BTreeMap::new();
     for (item, name) in items.iter().zip(names) {
         let Some(name) = name else {
@@ -86,7 +86,7 @@ fn entrants(items: &[Item]) -> Vec<Entrant> {
             if !is_listing && !is_readme(&item.name) {
                 let student = Student { name: plain_name(item).into(), ..Student::default() };
                 let attempts = vec![Attempt { time: String::new(), items: vec![(item.clone(), item.name.clone())] }];
-                entrants.push((Entrant { student, attempts, unordered: false }, item.name.clone()));
+                submitters.push((Submitter { student, attempts, unordered: false }, item.name.clone()));
             }
             continue;
         };
@@ -112,9 +112,9 @@ fn entrants(items: &[Item]) -> Vec<Entrant> {
         let unordered = attempts.last().is_some_and(|(earlier, ..)| earlier + 1 < times.len());
         let attempts = attempts.into_iter().map(|(_, time, items)| Attempt { time: time.into(), items }).collect();
         let fuller_label = format!("{} ({})", student.name, student.id);
-        entrants.push((Entrant { student, attempts, unordered }, fuller_label));
+        submitters.push((Submitter { student, attempts, unordered }, fuller_label));
     }
-    labelled(entrants)
+    labelled(submitters)
 }
 
 fn is_readme(name: &str) -> bool {
@@ -130,21 +130,21 @@ fn plain_name(item: &Item) -> &str {
     }
 }
 
-/// Gives each entrant their name as a label, or the fuller label beside it where a name is shared.
-fn labelled(entrants: Vec<(Entrant, String)>) -> Vec<Entrant> {
+/// Gives each submitter their name as a label, or the fuller label beside it where a name is shared.
+fn labelled(submitters: Vec<(Submitter, String)>) -> Vec<Submitter> {
     let mut bearers = HashMap::new();
-    for (entrant, _) in &entrants {
-        *bearers.entry(entrant.student.name.clone()).or_insert(0) += 1;
+    for (submitter, _) in &submitters {
+        *bearers.entry(submitter.student.name.clone()).or_insert(0) += 1;
     }
     let mut by_label = BTreeMap::new();
-    for (mut entrant, fuller_label) in entrants {
-        let name = &entrant.student.name;
+    for (mut submitter, fuller_label) in submitters {
+        let name = &submitter.student.name;
         let mut label = if bearers[name] == 1 && !name.is_empty() { name.clone() } else { fuller_label };
         while by_label.contains_key(&label) {
             label.push('+');
         }
-        entrant.student.label = label.clone();
-        by_label.insert(label, entrant);
+        submitter.student.label = label.clone();
+        by_label.insert(label, submitter);
     }
     by_label.into_values().collect()
 }

@@ -15,7 +15,7 @@ use crate::submission::Source;
 const FIRST_CASES: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Fate {
+enum Effect {
     DidNotCompile,
     Caught,
     /// It changes what is printed, but only where a program is free to print anything.
@@ -36,19 +36,19 @@ impl Inspection<'_> {
         if chosen.is_empty() {
             return Ok(CheckResult::skipped("none were planted"));
         }
-        let Some(fates) = self.fates(&source, &chosen)? else {
+        let Some(effects) = self.effects(&source, &chosen)? else {
             return Ok(CheckResult::skipped("the reference must pass first"));
         };
 
-        let count = |wanted: Fate| fates.iter().filter(|&&fate| fate == wanted).count();
-        let mut summary = format!("{} of {} caught", count(Fate::Caught), tried - count(Fate::DidNotCompile));
+        let count = |wanted: Effect| effects.iter().filter(|&&effect| effect == wanted).count();
+        let mut summary = format!("{} of {} caught", count(Effect::Caught), tried - count(Effect::DidNotCompile));
         let others = [
-            (count(Fate::OnlyPrompts), "only in prompts"),
-            (count(Fate::DeclaredHarmless), "declared harmless"),
+            (count(Effect::OnlyPrompts), "only in prompts"),
+            (count(Effect::DeclaredHarmless), "declared harmless"),
             (all.len() - tried, "more not tried"),
         ];
         summary.extend(others.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}")));
-        let survivors = chosen.iter().zip(&fates).filter(|(_, fate)| **fate == Fate::Survived);
+        let survivors = chosen.iter().zip(&effects).filter(|(_, effect)| **effect == Effect::Survived);
         let mut doubts: Vec<_> = survivors
             .map(|(mistake, _)| {
                 let place = Place::of_row(mistake.file, mistake.line - 1);
@@ -64,7 +64,7 @@ impl Inspection<'_> {
     }
 
     /// `None` when the reference fails as it is, so that every mistake would seem caught.
-    fn fates(&self, source: &Source, mistakes: &[&PlantedMistake<'_>]) -> Result<Option<Vec<Fate>>, AuthorError> {
+    fn effects(&self, source: &Source, mistakes: &[&PlantedMistake<'_>]) -> Result<Option<Vec<Effect>>, AuthorError> {
         let mut exercises = self.readings();
         let pinned = with_prompts_pinned(exercises[0].clone());
         let exact = self.exercise.takes_own_words().then(|| with_exact_answers(exercises[0].clone()));
@@ -75,38 +75,40 @@ impl Inspection<'_> {
             exercises.insert(0, opening);
         }
         let graders: Vec<_> = exercises.iter().map(|exercise| self.grader(exercise)).collect();
-        if fate(&graders, source)? != Fate::Survived {
+        if effect(&graders, source)? != Effect::Survived {
             return Ok(None);
         }
         let (pinned, exact) = ([self.grader(&pinned)], Vec::from_iter(exact.iter().map(|exact| self.grader(exact))));
-        let prompts_repeat = matches!(fate(&pinned, source), Ok(Fate::Survived));
-        let fates = in_parallel(self.jobs, mistakes, |mistake| {
+        let prompts_repeat = matches!(effect(&pinned, source), Ok(Effect::Survived));
+        let effects = in_parallel(self.jobs, mistakes, |mistake| {
             if self.exercise.harmless.iter().any(|known| known.change == mistake.change) {
-                return Ok(Fate::DeclaredHarmless);
+                return Ok(Effect::DeclaredHarmless);
             }
             let mistaken = source.with_mistake(mistake);
-            Ok(match fate(&graders, &mistaken)? {
+            Ok(match effect(&graders, &mistaken)? {
                 // It changes an answer, which no value or outcome covers.
-                Fate::Survived if fate(&exact, &mistaken)? == Fate::Caught => Fate::Survived,
-                Fate::Survived if prompts_repeat && fate(&pinned, &mistaken)? == Fate::Caught => Fate::OnlyPrompts,
-                fate => fate,
+                Effect::Survived if effect(&exact, &mistaken)? == Effect::Caught => Effect::Survived,
+                Effect::Survived if prompts_repeat && effect(&pinned, &mistaken)? == Effect::Caught => {
+                    Effect::OnlyPrompts
+                }
+                effect => effect,
             })
         });
-        fates.map(Some)
+        effects.map(Some)
     }
 }
 
-fn fate(graders: &[Grader<'_>], source: &Source) -> Result<Fate, AuthorError> {
+fn effect(graders: &[Grader<'_>], source: &Source) -> Result<Effect, AuthorError> {
     for grader in graders {
         let verdicts = grader.grade(source)?;
         if verdicts.cases.iter().flatten().any(|verdict| verdict.fault() == Some(&Fault::DidNotCompile)) {
-            return Ok(Fate::DidNotCompile);
+            return Ok(Effect::DidNotCompile);
         }
         if grader.score(&verdicts).totals().status != Status::Pass {
-            return Ok(Fate::Caught);
+            return Ok(Effect::Caught);
         }
     }
-    Ok(Fate::Survived)
+    Ok(Effect::Survived)
 }
 
 fn with_exact_answers(mut exercise: Exercise) -> Exercise {

@@ -1,16 +1,16 @@
 //! The instructor's decisions, kept in one small CSV file and applied afresh to every grading.
 
-mod directory;
 mod file;
+mod names;
 
 use std::collections::HashMap;
 
 use rust_decimal::Decimal;
 use rust_decimal::prelude::ToPrimitive;
 
-pub use self::directory::name_key;
-use self::directory::{Directory, cases_called};
 pub use self::file::{Adjustment, AdjustmentsFile, empty_file};
+pub use self::names::name_key;
+use self::names::{StudentNames, cases_called};
 use super::sheet::points;
 use super::{ClassError, Student};
 use crate::common::{grouped, safe_line};
@@ -53,13 +53,12 @@ pub fn tick_name(mark: &ManualMark, item: &RubricItem) -> String {
 
 impl Adjustments {
     pub fn of_file(file: &AdjustmentsFile, students: &[&Student], rules: &Rules) -> Result<Self, ClassError> {
-        let (directory, mut by_label) = (Directory::of(students), HashMap::<_, Adjusted>::new());
+        let (names, mut by_label) = (StudentNames::of(students), HashMap::<_, Adjusted>::new());
         for line in file.sheet.lines() {
             let line = line?;
-            let is_remark = line.cells[0].starts_with('#') && directory.find(&line.cells[0]).is_err();
-            let mut add = |entry: Adjustment| {
-                by_label.entry(directory.find(&entry.student)?.into()).or_default().add(entry, rules)
-            };
+            let is_remark = line.cells[0].starts_with('#') && names.find(&line.cells[0]).is_err();
+            let mut add =
+                |entry: Adjustment| by_label.entry(names.find(&entry.student)?.into()).or_default().add(entry, rules);
             if !is_remark {
                 file.entry(&line).and_then(&mut add).map_err(|problem| file.sheet.error(Some(&line), problem))?;
             }

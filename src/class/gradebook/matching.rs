@@ -31,12 +31,12 @@ pub enum FitKind {
 
 /// One for each student. `platform` is the one whose ids the gradebook has.
 pub fn fits(people: &[Person], students: &[&Student], platform: Option<Platform>) -> Vec<Fit> {
-    let register = Register::of(people);
-    let moodle = MoodleDownload::of(&register, students);
+    let index = PeopleIndex::of(people);
+    let moodle = MoodleDownload::of(&index, students);
     let fit = |student: &&Student| match student.platform.filter(|_| student.platform == platform) {
-        Some(Platform::Canvas) => register.canvas(student),
-        Some(Platform::Moodle) => moodle.fit(&register, student),
-        _ => register.by_name(student),
+        Some(Platform::Canvas) => index.canvas(student),
+        Some(Platform::Moodle) => moodle.fit(&index, student),
+        _ => index.by_name(student),
     };
     students.iter().map(fit).collect()
 }
@@ -60,7 +60,7 @@ impl Lookup {
     }
 }
 
-struct Register<'a> {
+struct PeopleIndex<'a> {
     people: &'a [Person],
     ids: Lookup,
     aliases: Lookup,
@@ -69,7 +69,7 @@ struct Register<'a> {
     names: Lookup,
 }
 
-impl<'a> Register<'a> {
+impl<'a> PeopleIndex<'a> {
     fn of(people: &'a [Person]) -> Self {
         let aliases = |key: fn(&str) -> String| {
             Lookup::of(people, |person| {
@@ -140,11 +140,11 @@ enum MoodleDownload {
 }
 
 impl MoodleDownload {
-    fn of(register: &Register<'_>, students: &[&Student]) -> Self {
+    fn of(index: &PeopleIndex<'_>, students: &[&Student]) -> Self {
         let from_moodle = || students.iter().filter(|student| student.platform == Some(Platform::Moodle));
-        let participants = from_moodle().filter(|student| !register.participant(student).is_empty()).count();
-        let columns = (0..register.people.first().map_or(0, |person| person.teams.len())).map(|column| {
-            let members = Lookup::of(register.people, |person| [team_key(&person.teams[column])]);
+        let participants = from_moodle().filter(|student| !index.participant(student).is_empty()).count();
+        let columns = (0..index.people.first().map_or(0, |person| person.teams.len())).map(|column| {
+            let members = Lookup::of(index.people, |person| [team_key(&person.teams[column])]);
             (from_moodle().filter(|student| members.0.contains_key(&team_key(&student.name))).count(), members, column)
         });
         match columns.max_by_key(|(teams, ..)| *teams) {
@@ -154,14 +154,14 @@ impl MoodleDownload {
         }
     }
 
-    fn fit(&self, register: &Register<'_>, student: &Student) -> Fit {
+    fn fit(&self, index: &PeopleIndex<'_>, student: &Student) -> Fit {
         let places = match self {
             Self::Teams(members, _) => members.get(&team_key(&student.name)),
-            Self::Participants => register.ids.get(&student.id),
-            Self::Unknown => register.participant(student),
+            Self::Participants => index.ids.get(&student.id),
+            Self::Unknown => index.participant(student),
         };
         let Self::Teams(_, column) = *self else { return Fit { places, kind: FitKind::Certain } };
-        let teams: BTreeSet<_> = places.iter().map(|&place| &register.people[place].teams[column]).collect();
+        let teams: BTreeSet<_> = places.iter().map(|&place| &index.people[place].teams[column]).collect();
         Fit { kind: if teams.len() > 1 { FitKind::Ambiguous } else { FitKind::Certain }, places }
     }
 }

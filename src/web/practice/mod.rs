@@ -26,7 +26,7 @@ use tokio::sync::{Semaphore, watch};
 use tokio::time::timeout;
 
 use self::limits::{ALL_UPLOADS_BYTES, Client, Clients};
-use self::page::{Offer, Piece};
+use self::page::{Piece, ShownExercise};
 use self::queue::{Lane, Queue, Stage, Ticket};
 use self::refusal::Refusal;
 use super::server::{Secret, random_name, serve};
@@ -44,7 +44,7 @@ const COOKIE: &str = "grader_browser=";
 const NEWS_INTERVAL: Duration = Duration::from_secs(1);
 
 struct PracticeSite {
-    offers: Vec<Offer>,
+    shown: Vec<ShownExercise>,
     queue: Arc<Queue>,
     clients: Clients,
     memory: Arc<Semaphore>,
@@ -78,9 +78,9 @@ pub fn practice(
             }
         })
     };
-    let (queue, offers) = (Arc::<Queue>::default(), exercises.iter().map(Offer::of).collect());
+    let (queue, shown) = (Arc::<Queue>::default(), exercises.iter().map(ShownExercise::of).collect());
     let memory = Semaphore::new(ALL_UPLOADS_BYTES).into();
-    let site = Arc::new(PracticeSite { offers, queue: queue.clone(), clients: Clients::default(), memory });
+    let site = Arc::new(PracticeSite { shown, queue: queue.clone(), clients: Clients::default(), memory });
     let routes = Router::new().route("/", get(first_page).post(upload)).layer(DefaultBodyLimit::disable());
     std::thread::scope(|scope| {
         for lane in [vec![Lane::Quick; jobs], vec![Lane::Slow; jobs.div_ceil(2)]].concat() {
@@ -95,14 +95,14 @@ pub fn practice(
 
 impl PracticeSite {
     fn chosen(&self, which: &WhichExercise) -> Result<usize, (StatusCode, &'static str)> {
-        let is_named = |offer: &Offer| which.exercise.as_ref().is_none_or(|name| *name == offer.name);
-        self.offers.iter().position(is_named).ok_or((StatusCode::NOT_FOUND, "That exercise is no longer here."))
+        let is_named = |other: &ShownExercise| which.exercise.as_ref().is_none_or(|name| *name == other.name);
+        self.shown.iter().position(is_named).ok_or((StatusCode::NOT_FOUND, "That exercise is no longer here."))
     }
 
     /// What comes before the report, and what comes after it.
     fn around(&self, exercise: usize, is_first: bool) -> [String; 2] {
-        let chosen = &self.offers[exercise];
-        [Piece::Start { offers: &self.offers, chosen }, Piece::End { chosen, is_first }].map(|piece| piece.to_string())
+        let chosen = &self.shown[exercise];
+        [Piece::Start { shown: &self.shown, chosen }, Piece::End { chosen, is_first }].map(|piece| piece.to_string())
     }
 }
 

@@ -10,14 +10,14 @@ use crate::class::pages::filters;
 use crate::exercise::Exercise;
 
 /// What the page shows of an exercise.
-pub struct Offer {
+pub struct ShownExercise {
     pub name: String,
     title: String,
     /// As HTML.
     handout: String,
 }
 
-impl Offer {
+impl ShownExercise {
     pub fn of(exercise: &Exercise) -> Self {
         let texts = [exercise].into_iter().chain(exercise.parts.iter().map(|part| &part.exercise));
         let events = texts.flat_map(|it| &it.handout).flat_map(|text| Parser::new_ext(text, Options::ENABLE_TABLES));
@@ -35,9 +35,9 @@ impl Offer {
 #[derive(Template)]
 pub enum Piece<'a> {
     #[template(path = "start.html")]
-    Start { offers: &'a [Offer], chosen: &'a Offer },
+    Start { shown: &'a [ShownExercise], chosen: &'a ShownExercise },
     #[template(path = "stage.html")]
     Stage { stage: &'a Stage },
     #[template(path = "end.html")]
-    End { chosen: &'a Offer, is_first: bool },
+    End { chosen: &'a ShownExercise, is_first: bool },
 }

@@ -77,13 +77,13 @@ impl Outputs {
 
 /// The instructor's files, as they were when they were read.
 #[derive(Clone)]
-pub struct Publisher {
+pub struct InstructorFiles {
     pub adjustments: Arc<Adjustments>,
     pub rulings: Rulings,
     gradebook: Option<Arc<Gradebook>>,
 }
 
-impl Publisher {
+impl InstructorFiles {
     /// Reads the instructor's files, so that a mistake in them shows before any grading is done.
     pub fn new(outputs: &Outputs, students: &[&Student], rules: &Rules, shard: Shard) -> Result<Self, ClassError> {
         let mut gradebook = None;

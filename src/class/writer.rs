@@ -9,8 +9,8 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::ClassError;
+use super::outputs::{InstructorFiles, Outputs, Summary};
 use super::pages::{Sections, StudentView, write_index};
-use super::publish::{Outputs, Publisher, Summary};
 use super::record::{ExerciseSummary, Manifest, Record, StudentResult};
 use super::row::Row;
 use super::store::{FEEDBACK_ZIP, INDEX, RESULTS, SOURCE, Store, feedback_path, file_stem};
@@ -28,8 +28,8 @@ const PAGES_STAMP: &str = "saved/published";
 const SOURCE_STAMP: &str = "saved/source";
 
 /// `rows` are those of the manifest's records.
-pub fn publish(
-    publisher: &Publisher,
+pub fn write_outputs(
+    instructor_files: &InstructorFiles,
     store: &Store,
     outputs: &Outputs,
     manifest: &Manifest,
@@ -37,28 +37,32 @@ pub fn publish(
 ) -> Result<Summary, ClassError> {
     store.save_manifest(manifest)?;
     outputs.save_in(store)?;
-    let summary =
-        publisher.write_grades(store, outputs, manifest, publisher.all_rows(rows, &manifest.exercise.rules))?;
-    Details { store, manifest, publisher, rows: &summary.rows }.write()?;
+    let summary = instructor_files.write_grades(
+        store,
+        outputs,
+        manifest,
+        instructor_files.all_rows(rows, &manifest.exercise.rules),
+    )?;
+    OutputWriter { store, manifest, instructor_files, rows: &summary.rows }.write()?;
     Ok(summary)
 }
 
 #[derive(Clone, Copy)]
-pub struct Details<'a> {
+pub struct OutputWriter<'a> {
     pub store: &'a Store,
     pub manifest: &'a Manifest,
-    pub publisher: &'a Publisher,
+    pub instructor_files: &'a InstructorFiles,
     pub rows: &'a [Row],
 }
 
-impl Details<'_> {
+impl OutputWriter<'_> {
     /// Leaves alone what is already current.
     pub fn write(self) -> Result<(), ClassError> {
-        let Self { store, manifest, publisher, rows } = self;
+        let Self { store, manifest, instructor_files, rows } = self;
         let records = digest([serde_json::to_vec(manifest).unwrap_or_default()]);
         // The CSV holds every adjustment in words, and every absent student.
         let grades = grades_csv(rows, &manifest.exercise.rules).unwrap_or_default();
-        let rulings = serde_json::to_vec(&Vec::from_iter(publisher.rulings.tables())).unwrap_or_default();
+        let rulings = serde_json::to_vec(&Vec::from_iter(instructor_files.rulings.tables())).unwrap_or_default();
         let stamp = digest([records.as_bytes(), &grades, &rulings, own_stamp().as_bytes()]);
         let pages = rows.iter().map(|row| feedback_path(&row.student.label));
         let has = |name: &str, stamp: &str| store.read(name).is_some_and(|old| old == stamp.as_bytes());
@@ -88,7 +92,7 @@ impl Details<'_> {
         if self.manifest.records.binary_search_by(|(other, _)| other.cmp(&student.label)).is_err() {
             return Ok(Record::new(student.clone(), StudentResult::Missing));
         }
-        Ok(self.store.record(&student.label).map_err(io::Error::other)?.with_rulings(&self.publisher.rulings))
+        Ok(self.store.record(&student.label).map_err(io::Error::other)?.with_rulings(&self.instructor_files.rulings))
     }
 
     /// Hands `look` one student's result, worded for the student and for the instructor.
@@ -98,7 +102,7 @@ impl Details<'_> {
         look: impl FnOnce([StudentView<'_>; 2]) -> io::Result<T>,
     ) -> io::Result<T> {
         let (record, row, rules) = (&self.record(place)?, &self.rows[place], &self.manifest.exercise.rules);
-        let adjusted = self.publisher.adjustments.of(&row.student.label);
+        let adjusted = self.instructor_files.adjustments.of(&row.student.label);
         let grade = record.verdicts().map(|verdicts| score(rules, verdicts, &adjusted.decisions));
         look([Reader::Student, Reader::Instructor].map(|reader| {
             let grade = grade.as_ref().map(|grade| WordedGrade::new(grade, reader));
@@ -109,7 +113,7 @@ impl Details<'_> {
     /// One case of one student, as the instructor sees it.
     pub fn case(self, place: usize, index: usize) -> Option<WordedCase> {
         let (record, rules) = (self.record(place).ok()?, &self.manifest.exercise.rules);
-        let decisions = &self.publisher.adjustments.of(&record.student.label).decisions;
+        let decisions = &self.instructor_files.adjustments.of(&record.student.label).decisions;
         let grade = score(rules, record.verdicts()?, decisions);
         Some(WordedCase::new(grade.cases.iter().find(|case| case.index == index)?, Reader::Instructor))
     }

@@ -37,12 +37,12 @@ pub fn cases_called(name: &str, rules: &Rules) -> Result<Vec<usize>, String> {
 }
 
 /// Finds a student's label from what an instructor would write: the label as `grades.csv` has it, or else an id or a name.
-pub struct Directory<'a> {
+pub struct StudentNames<'a> {
     exact: HashMap<String, &'a str>,
     loose: HashMap<String, Vec<&'a str>>,
 }
 
-impl<'a> Directory<'a> {
+impl<'a> StudentNames<'a> {
     pub fn of(students: &[&'a Student]) -> Self {
         let (mut exact, mut loose) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
         for student in students {
