@@ -79,3 +79,17 @@ fn a_later_attempt_that_holds_no_program_makes_nothing_late() {
     folder.class("class", &[]).exits(0);
     assert_eq!(folder.scores(), ["a=10"]);
 }
+
+#[test]
+fn a_worksheets_times_are_known_by_their_titles() {
+    needs!("python3");
+    let (folder, time) = (class_of(&["A_1_assignsubmission_file/main.py"]), "3 March 2027 9:05 AM");
+    let run = |title| {
+        let titles = format!("Identifier,Full name,Maximum Grade,Last modified ({title}),Grade");
+        folder.write("sheet.csv", format!("{titles}\nParticipant 1,A,10,{time},\n"));
+        folder.class("class", &["--gradebook", "sheet.csv"])
+    };
+    run("grade").exits(2).says("give its grading worksheet");
+    run("submission").exits(0);
+    assert_eq!(folder.scores(), ["A=8"]);
+}

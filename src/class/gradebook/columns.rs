@@ -149,20 +149,25 @@ impl Table<'_> {
         })
     }
 
-    /// After the maximum come the time of the submission, any text that was handed in, the time of the grade, and the
-    /// feedback. Before the grade, the status may name an extension, and three more dates may be a student's own.
+    /// English titles tell the columns in any order. Otherwise, after the maximum come the time of the submission, any
+    /// text that was handed in, the time of the grade, and the feedback. Before the grade, the status may name an
+    /// extension, and three more dates may be a student's own.
     fn with_times_and_feedback(&self, layout: Layout) -> Layout {
         let Some(maximum) = layout.maximum else { return layout };
         let has_dates = |column: &usize| self.cells(*column).any(dates::has_year);
         let is_time = |column: usize| self.cells(column).all(|cell| cell == "-" || dates::has_year(cell));
         let (last, titled) = (self.sheet.header.len() - 1, |title| self.sheet.column(title));
-        let handed_in = titled("Last modified (submission)").or((maximum + 1..=last).find(has_dates));
+        let mut later = (maximum + 1..=last).filter(|&column| Some(column) != titled("Last modified (grade)"));
+        let handed_in = titled("Last modified (submission)").or_else(|| later.find(has_dates));
         let feedback =
             titled("Feedback comments").or((last > maximum + 2 && is_time(last - 1) && !is_time(last)).then_some(last));
-        let dated: Vec<_> = (1..layout.grade).filter(has_dates).collect();
-        let (own, statuses): (Vec<_>, Vec<_>) = dated.into_iter().partition(|&column| is_time(column));
-        let due = titled("Due date").or(own.get(own.len() / 2).copied());
-        Layout { handed_in, feedback, deadlines: statuses.into_iter().chain(due).collect(), ..layout }
+        let deadlines = if titled("Identifier").is_some() && titled("Last modified (submission)").is_some() {
+            self.titled(&["Status", "Due date"])
+        } else {
+            let (own, statuses): (Vec<_>, Vec<_>) = (1..layout.grade).filter(has_dates).partition(|&it| is_time(it));
+            statuses.into_iter().chain(own.get(own.len() / 2).copied()).collect()
+        };
+        Layout { handed_in, feedback, deadlines, ..layout }
     }
 
     fn titled(&self, titles: &[&str]) -> Vec<usize> {
