@@ -13,12 +13,13 @@ use crate::submission::{Problem, Source, Upload, Wanted};
 pub struct Submitter {
     pub student: Student,
     /// Oldest first.
-    attempts: Vec<Attempt>,
+    attempts: Vec<DatedUpload>,
     /// The dates do not show which attempt is the latest.
     unordered: bool,
 }
 
-struct Attempt {
+/// One attempt.
+struct DatedUpload {
     /// As the download's names give it. Empty if they do not.
     time: String,
     /// With the student's own name for each that is a file.
@@ -67,7 +68,7 @@ impl Submitter {
     }
 }
 
-fn upload(attempt: &Attempt, wanted: &Wanted) -> Result<Upload, Problem> {
+fn upload(attempt: &DatedUpload, wanted: &Wanted) -> Result<Upload, Problem> {
     let mut upload = Upload::default();
     for (item, file_name) in &attempt.items {
         item.read(file_name, &wanted.excluded, &mut upload)?;
@@ -85,7 +86,8 @@ fn submitters(items: &[Item]) -> Vec<Submitter> {
             let is_listing = from_platform && item.name == "index.html";
             if !is_listing && !is_readme(&item.name) {
                 let student = Student { name: plain_name(item).into(), ..Student::default() };
-                let attempts = vec![Attempt { time: String::new(), items: vec![(item.clone(), item.name.clone())] }];
+                let attempts =
+                    vec![DatedUpload { time: String::new(), items: vec![(item.clone(), item.name.clone())] }];
                 submitters.push((Submitter { student, attempts, unordered: false }, item.name.clone()));
             }
             continue;
@@ -110,7 +112,7 @@ fn submitters(items: &[Item]) -> Vec<Submitter> {
         attempts.sort_by_key(|(earlier, ..)| *earlier);
         student.handed_in = attempts.last().map_or("", |(_, time, _)| time).into();
         let unordered = attempts.last().is_some_and(|(earlier, ..)| earlier + 1 < times.len());
-        let attempts = attempts.into_iter().map(|(_, time, items)| Attempt { time: time.into(), items }).collect();
+        let attempts = attempts.into_iter().map(|(_, time, items)| DatedUpload { time: time.into(), items }).collect();
         let fuller_label = format!("{} ({})", student.name, student.id);
         submitters.push((Submitter { student, attempts, unordered }, fuller_label));
     }
