@@ -4,10 +4,9 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::Shard;
 use super::adjustments::{Adjusted, Adjustment};
-use super::lms::Platform;
 use super::shown::ShownFile;
+use super::{Shard, Student};
 use crate::common::{digest, own_stamp};
 use crate::exercise::Rulings;
 use crate::grade::SubmissionGrader;
@@ -19,23 +18,6 @@ use crate::submission::Source;
 
 /// Rises whenever a saved type changes. Each earlier version then needs a migration, as in `version_1.rs`.
 pub const FORMAT: u32 = 2;
-
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Student {
-    /// Unique in the class: the name, with the id after it where two share a name.
-    pub label: String,
-    pub name: String,
-    /// The platform's id for the student, or empty.
-    pub id: String,
-    pub platform: Option<Platform>,
-    pub late: bool,
-    /// When the attempt that counts was made, as the download's names give it. Empty if they do not.
-    #[serde(default)]
-    pub handed_in: String,
-    /// What the platform's upload needs at the start of a file's name, to give it to this student.
-    #[serde(default)]
-    pub upload_prefix: Option<String>,
-}
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Record {
