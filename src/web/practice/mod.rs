@@ -26,9 +26,9 @@ use tokio::sync::{Semaphore, watch};
 use tokio::time::timeout;
 
 use self::limits::{ALL_UPLOADS_BYTES, Client, Clients};
-use self::page::{Piece, ShownExercise};
+use self::page::{PagePiece, ShownExercise};
 use self::queue::{Lane, Queue, Stage, Ticket};
-use self::refusal::Refusal;
+use self::refusal::UploadRefusal;
 use super::server::{Secret, random_name, serve};
 use crate::class::practice_report;
 use crate::exercise::Exercise;
@@ -70,11 +70,11 @@ pub fn practice(
         let (grader, rules, wanted) = &graders[ticket.exercise];
         let report = practice_report(grader, rules, &Source::from_upload(ticket.upload.clone(), wanted)?);
         runner.forget_programs().map_err(NoGrade::from).and(report).map_err(|fault| match fault {
-            NoGrade::Run(RunError::MissingToolchain { language, .. }) => Refusal::NoToolchain(language),
-            NoGrade::Run(RunError::Interrupted) => Refusal::Fault,
+            NoGrade::Run(RunError::MissingToolchain { language, .. }) => UploadRefusal::NoToolchain(language),
+            NoGrade::Run(RunError::Interrupted) => UploadRefusal::Fault,
             fault => {
                 tell(format!("{}: {fault}", rules.name));
-                Refusal::Fault
+                UploadRefusal::Fault
             }
         })
     };
@@ -102,7 +102,8 @@ impl PracticeSite {
     /// What comes before the report, and what comes after it.
     fn around(&self, exercise: usize, is_first: bool) -> [String; 2] {
         let chosen = &self.shown[exercise];
-        [Piece::Start { shown: &self.shown, chosen }, Piece::End { chosen, is_first }].map(|piece| piece.to_string())
+        [PagePiece::Start { shown: &self.shown, chosen }, PagePiece::End { chosen, is_first }]
+            .map(|piece| piece.to_string())
     }
 }
 
@@ -133,10 +134,10 @@ async fn upload(
     let clients = Vec::from_iter(browser_of(request.headers()).into_iter().chain([Client::Address(address)]));
     // Only an upload that has arrived takes a place, so a slow one keeps nobody out.
     let queued = form::read(request, &site.memory).await.and_then(|(upload, share)| {
-        let admission = site.clients.admit(&clients).ok_or(Refusal::TooMany)?;
+        let admission = site.clients.admit(&clients).ok_or(UploadRefusal::TooMany)?;
         let (stage, stages) = watch::channel(Stage::Waiting(0));
         let ticket = Ticket { exercise, upload, stage, _held: (admission, share) };
-        site.queue.add(Lane::Quick, ticket).map(|()| stages).map_err(|_| Refusal::Busy)
+        site.queue.add(Lane::Quick, ticket).map(|()| stages).map_err(|_| UploadRefusal::Busy)
     });
     let [start, end] = site.around(exercise, false);
     Ok(match queued {
@@ -147,7 +148,7 @@ async fn upload(
         }
         Err(refusal) => {
             let (status, stage) = (refusal.status(), &Stage::Done(Err(refusal).into()));
-            (status, Html(format!("{start}{}{end}", Piece::Stage { stage }))).into_response()
+            (status, Html(format!("{start}{}{end}", PagePiece::Stage { stage }))).into_response()
         }
     })
 }
@@ -157,6 +158,6 @@ async fn news(stages: Option<watch::Receiver<Stage>>) -> Option<(String, Option<
     let mut stages = stages?;
     let is_done = |stage: &Stage| matches!(stage, Stage::Done(_));
     let is_lost = matches!(timeout(NEWS_INTERVAL, stages.wait_for(is_done)).await, Ok(Err(_)));
-    let stage = if is_lost { Stage::Done(Err(Refusal::Fault).into()) } else { stages.borrow().clone() };
-    Some((Piece::Stage { stage: &stage }.to_string(), (!is_done(&stage)).then_some(stages)))
+    let stage = if is_lost { Stage::Done(Err(UploadRefusal::Fault).into()) } else { stages.borrow().clone() };
+    Some((PagePiece::Stage { stage: &stage }.to_string(), (!is_done(&stage)).then_some(stages)))
 }

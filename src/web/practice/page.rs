@@ -33,7 +33,7 @@ impl ShownExercise {
 }
 
 #[derive(Template)]
-pub enum Piece<'a> {
+pub enum PagePiece<'a> {
     #[template(path = "start.html")]
     Start { shown: &'a [ShownExercise], chosen: &'a ShownExercise },
     #[template(path = "stage.html")]

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use tokio::sync::{OwnedSemaphorePermit, watch};
 
 use super::limits::{Admission, GRADING_TIME, QUICK_QUEUE, QUICK_TIMES, SLOW_QUEUE};
-use super::refusal::Refusal;
+use super::refusal::UploadRefusal;
 use crate::common::lock;
 use crate::run::{Moment, interruptible};
 use crate::submission::Upload;
@@ -24,7 +24,7 @@ pub enum Stage {
     Waiting(usize),
     Checking,
     Slow,
-    Done(Arc<Result<String, Refusal>>),
+    Done(Arc<Result<String, UploadRefusal>>),
 }
 
 pub struct Ticket {
@@ -72,7 +72,7 @@ impl Queue {
     }
 
     /// Grades one upload after another until the queue is closed.
-    pub fn work(self: &Arc<Self>, lane: Lane, grade: impl Fn(&Ticket) -> Result<String, Refusal>) {
+    pub fn work(self: &Arc<Self>, lane: Lane, grade: impl Fn(&Ticket) -> Result<String, UploadRefusal>) {
         while let Some(ticket) = self.next(lane) {
             let is_interrupted = Rc::new(Cell::new(false));
             let (mut may_go_on, flag) = (self.clone().supervisor(lane, ticket.stage.clone()), is_interrupted.clone());
@@ -83,10 +83,10 @@ impl Queue {
             let result = interruptible(ask, || grade(&ticket));
             let (ticket, result) = match (is_interrupted.get(), lane) {
                 (false, _) => (ticket, result),
-                (true, Lane::Slow) => (ticket, Err(Refusal::TooSlow)),
+                (true, Lane::Slow) => (ticket, Err(UploadRefusal::TooSlow)),
                 (true, Lane::Quick) => match self.add(Lane::Slow, ticket) {
                     Ok(()) => continue,
-                    Err(ticket) => (*ticket, Err(Refusal::SlowAndBusy)),
+                    Err(ticket) => (*ticket, Err(UploadRefusal::SlowAndBusy)),
                 },
             };
             // The student may upload again the moment that the report is there.

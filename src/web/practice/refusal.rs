@@ -6,7 +6,7 @@ use super::limits::{GRADING_TIME, UPLOAD_BYTES};
 use crate::submission::Problem;
 
 #[derive(Debug, thiserror::Error)]
-pub enum Refusal {
+pub enum UploadRefusal {
     #[error("That is larger than the limit of {} MB. Hand in only your source files.", UPLOAD_BYTES >> 20)]
     TooLarge,
     #[error("The upload stopped before its end. Try again.")]
@@ -31,7 +31,7 @@ pub enum Refusal {
     Fault,
 }
 
-impl Refusal {
+impl UploadRefusal {
     pub fn status(&self) -> StatusCode {
         match self {
             Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
