@@ -10,21 +10,29 @@ use crate::language::File;
 use crate::submission::{Problem, Source, Upload, Wanted};
 
 /// A student, with what they handed in.
-pub struct Entrant {
+pub struct Submitter {
     pub student: Student,
-    /// Oldest first. Each lists items, with the student's own name for each that is a file.
-    attempts: Vec<Vec<(Item, String)>>,
+    /// Oldest first.
+    attempts: Vec<DatedUpload>,
     /// The dates do not show which attempt is the latest.
     unordered: bool,
 }
 
-/// Everyone who handed something in, sorted by label.
-pub fn open(path: &Path, ignored: &[PathBuf]) -> Result<Vec<Entrant>, ClassError> {
-    let entrants = entrants(&download::items(path, ignored)?);
-    if entrants.is_empty() { Err(ClassError::NoSubmissions(path.to_owned())) } else { Ok(entrants) }
+/// One attempt.
+struct DatedUpload {
+    /// As the download's names give it. Empty if they do not.
+    time: String,
+    /// With the student's own name for each that is a file.
+    items: Vec<(Item, String)>,
 }
 
-impl Entrant {
+/// Everyone who handed something in, sorted by label.
+pub fn open(path: &Path, ignored: &[PathBuf]) -> Result<Vec<Submitter>, ClassError> {
+    let submitters = submitters(&download::items(path, ignored)?);
+    if submitters.is_empty() { Err(ClassError::NoSubmissions(path.to_owned())) } else { Ok(submitters) }
+}
+
+impl Submitter {
     /// Those of the latest attempt, whatever they are.
     pub fn files(&self, wanted: &Wanted) -> Vec<File> {
         self.attempts
@@ -33,8 +41,8 @@ impl Entrant {
             .unwrap_or_default()
     }
 
-    /// The latest attempt that holds a program, or else why there is none.
-    pub fn source(&self, wanted: &Wanted) -> Result<Source, String> {
+    /// The latest attempt that holds a program, and its time. Or else why there is none.
+    pub fn source(&self, wanted: &Wanted) -> Result<(Source, &str), String> {
         if self.unordered {
             return Err(
                 "There are several attempts, and their dates do not show which is the latest: remove the others."
@@ -42,43 +50,45 @@ impl Entrant {
             );
         }
         let refusal = |problem| format!("The submission {problem}.");
-        let mut attempts =
-            self.attempts.iter().rev().map(|attempt| Source::from_upload(upload(attempt, wanted)?, wanted));
+        let mut attempts = self.attempts.iter().rev().map(|attempt| {
+            Source::from_upload(upload(attempt, wanted)?, wanted).map(|source| (source, attempt.time.as_str()))
+        });
         match attempts.next().unwrap_or(Err(Problem::Empty)) {
-            Ok(latest) => attempts
-                .flatten()
-                .try_fold(latest, |source, earlier| source.completed_from(&earlier, wanted))
-                .map_err(refusal),
+            Ok((latest, time)) => {
+                let whole = attempts.flatten().try_fold(latest, |it, (earlier, _)| it.completed_from(&earlier, wanted));
+                Ok((whole.map_err(refusal)?, time))
+            }
             Err(problem @ (Problem::Empty | Problem::EmptySource(_) | Problem::NoProgram(_))) => {
-                let mut source = attempts.flatten().next().ok_or_else(|| refusal(problem))?;
+                let (mut source, time) = attempts.flatten().next().ok_or_else(|| refusal(problem))?;
                 source.notes.push("An earlier attempt was graded, as the latest holds no program.".into());
-                Ok(source)
+                Ok((source, time))
             }
             Err(problem) => Err(refusal(problem)),
         }
     }
 }
 
-fn upload(attempt: &[(Item, String)], wanted: &Wanted) -> Result<Upload, Problem> {
+fn upload(attempt: &DatedUpload, wanted: &Wanted) -> Result<Upload, Problem> {
     let mut upload = Upload::default();
-    for (item, file_name) in attempt {
+    for (item, file_name) in &attempt.items {
         item.read(file_name, &wanted.excluded, &mut upload)?;
     }
     Ok(upload)
 }
 
-fn entrants(items: &[Item]) -> Vec<Entrant> {
+fn submitters(items: &[Item]) -> Vec<Submitter> {
     let names = naming::read(items);
     let from_platform = names.iter().any(Option::is_some);
-    let mut entrants = Vec::new();
+    let mut submitters = Vec::new();
     let mut owners = BTreeMap::new();
     for (item, name) in items.iter().zip(names) {
         let Some(name) = name else {
             let is_listing = from_platform && item.name == "index.html";
             if !is_listing && !is_readme(&item.name) {
                 let student = Student { name: plain_name(item).into(), ..Student::default() };
-                let attempts = vec![vec![(item.clone(), item.name.clone())]];
-                entrants.push((Entrant { student, attempts, unordered: false }, item.name.clone()));
+                let attempts =
+                    vec![DatedUpload { time: String::new(), items: vec![(item.clone(), item.name.clone())] }];
+                submitters.push((Submitter { student, attempts, unordered: false }, item.name.clone()));
             }
             continue;
         };
@@ -102,11 +112,11 @@ fn entrants(items: &[Item]) -> Vec<Entrant> {
         attempts.sort_by_key(|(earlier, ..)| *earlier);
         student.handed_in = attempts.last().map_or("", |(_, time, _)| time).into();
         let unordered = attempts.last().is_some_and(|(earlier, ..)| earlier + 1 < times.len());
-        let attempts = attempts.into_iter().map(|(.., files)| files).collect();
+        let attempts = attempts.into_iter().map(|(_, time, items)| DatedUpload { time: time.into(), items }).collect();
         let fuller_label = format!("{} ({})", student.name, student.id);
-        entrants.push((Entrant { student, attempts, unordered }, fuller_label));
+        submitters.push((Submitter { student, attempts, unordered }, fuller_label));
     }
-    labelled(entrants)
+    labelled(submitters)
 }
 
 fn is_readme(name: &str) -> bool {
@@ -122,21 +132,21 @@ fn plain_name(item: &Item) -> &str {
     }
 }
 
-/// Gives each entrant their name as a label, or the fuller label beside it where a name is shared.
-fn labelled(entrants: Vec<(Entrant, String)>) -> Vec<Entrant> {
+/// Gives each submitter their name as a label, or the fuller label beside it where a name is shared.
+fn labelled(submitters: Vec<(Submitter, String)>) -> Vec<Submitter> {
     let mut bearers = HashMap::new();
-    for (entrant, _) in &entrants {
-        *bearers.entry(entrant.student.name.clone()).or_insert(0) += 1;
+    for (submitter, _) in &submitters {
+        *bearers.entry(submitter.student.name.clone()).or_insert(0) += 1;
     }
     let mut by_label = BTreeMap::new();
-    for (mut entrant, fuller_label) in entrants {
-        let name = &entrant.student.name;
+    for (mut submitter, fuller_label) in submitters {
+        let name = &submitter.student.name;
         let mut label = if bearers[name] == 1 && !name.is_empty() { name.clone() } else { fuller_label };
         while by_label.contains_key(&label) {
             label.push('+');
         }
-        entrant.student.label = label.clone();
-        by_label.insert(label, entrant);
+        submitter.student.label = label.clone();
+        by_label.insert(label, submitter);
     }
     by_label.into_values().collect()
 }

@@ -2,7 +2,7 @@
 
 use std::mem::{Discriminant, discriminant};
 
-use super::wording;
+use super::label::label;
 use crate::exercise::SourceRule;
 use crate::judge::{Fault, Finding, Slip, TestFault};
 use crate::language::Obstacle;
@@ -38,6 +38,13 @@ pub enum MistakeKind {
     Other(Discriminant<Fault>),
 }
 
+impl MistakeKind {
+    /// There was no program to run the cases on.
+    pub fn precedes_every_case(&self) -> bool {
+        matches!(self, Self::DidNotCompile | Self::PartMissing)
+    }
+}
+
 impl From<MistakeKind> for Mistake {
     fn from(kind: MistakeKind) -> Self {
         Self { kind, line: None, function: None, requirement: None }
@@ -56,9 +63,8 @@ impl Mistake {
             Fault::Exceeded { limit, .. } => MistakeKind::Exceeded(*limit),
             Fault::BreaksRule(rule, _) => MistakeKind::Rule(rule.clone()),
             Fault::UnitTest(fault) => MistakeKind::UnitTest(fault.clone()),
-            Fault::Referee { mistake, .. } => MistakeKind::Labelled(mistake.clone()),
             Fault::DoesNotFit(error) => MistakeKind::Labelled(error.text.clone()),
-            Fault::Worded(_) => MistakeKind::Labelled(title(finding)),
+            Fault::Referee { .. } | Fault::Worded(_) => MistakeKind::Labelled(title(finding)),
             fault => MistakeKind::Other(discriminant(fault)),
         };
         let place = finding.diagnosis.as_ref().and_then(|diagnosis| diagnosis.place.as_ref());
@@ -78,7 +84,7 @@ pub fn same_mistake([one, other]: [(&Finding, Option<&str>); 2]) -> bool {
 
 /// What a class's page calls the mistake.
 pub fn title(finding: &Finding) -> String {
-    let label = wording::label(&finding.fault);
+    let label = label(&finding.fault);
     error_name(finding).map_or(label.clone(), |name| format!("{label} ({name})"))
 }
 

@@ -1,6 +1,6 @@
 //! What late work costs, by each platform's times.
 
-use crate::classroom::{DOUBLING, RIGHT};
+use crate::classroom::{DOUBLING, PDF, RIGHT};
 use crate::support::{Folder, needs};
 
 pub const POLICY: &str =
@@ -27,7 +27,7 @@ fn each_day_begun_costs_after_the_grace_and_up_to_the_cap() {
     assert_eq!([&folder.row("b")["late"], &folder.row("c")["late"]], ["", "late"]);
     assert!(folder.read("out/feedback/e.html").contains("Late by 2 days: -2, which is 20% of the points."));
 
-    folder.write("out/adjustments.csv", "student,extension,days_late\nd,1,\ne,1,\nf,,3");
+    folder.write("out/adjustments.csv", "student,extension,days_late\nd,1,\ne,1.0,\nf,,3");
     folder.class("class", &[]).exits(0).says("6 unchanged");
     assert_eq!(folder.scores(), ["a=10", "b=10", "c=9", "d=10", "e=10", "f=7"]);
 }
@@ -39,6 +39,10 @@ fn canvas_has_only_a_flag_and_a_penalty_of_its_own() {
     folder.write("book.csv", "Student,ID,Section,Test (5)\nPoints Possible,,,10\n\"Roe, Al\",1,A,\n\"Poe, Bo\",2,A,\n");
     folder.class("class", &["--gradebook", "book.csv"]).exits(0).says("Turn off Canvas's own late policy");
     assert_eq!(folder.scores(), ["poebo=9", "roeal=10"]);
+    folder.class("class", &[]).says("poebo: Canvas does not say how late");
+    folder.write("out/adjustments.csv", "student,days_late\npoebo,0");
+    folder.class("class", &[]).exits(0).never_says("For a person");
+    assert_eq!(folder.scores(), ["poebo=10", "roeal=10"]);
 }
 
 #[test]
@@ -65,4 +69,27 @@ fn moodle_has_its_times_and_extensions_in_the_worksheet() {
         .says("cannot read the date `2. maaliskuuta 2027, 09:05`");
 
     assert_eq!(folder.scores(), ["A=10", "B=8", "C=10", "D=9", "E="]);
+}
+
+#[test]
+fn a_later_attempt_that_holds_no_program_makes_nothing_late() {
+    needs!("python3");
+    let folder = class_of(&["Lab_a_attempt_2027-03-01-12-00-00_main.py"]);
+    folder.write("class/Lab_a_attempt_2027-03-04-12-00-00_notes.pdf", PDF);
+    folder.class("class", &[]).exits(0);
+    assert_eq!(folder.scores(), ["a=10"]);
+}
+
+#[test]
+fn a_worksheets_times_are_known_by_their_titles() {
+    needs!("python3");
+    let (folder, time) = (class_of(&["A_1_assignsubmission_file/main.py"]), "3 March 2027 9:05 AM");
+    let run = |title| {
+        let titles = format!("Identifier,Full name,Maximum Grade,Last modified ({title}),Grade");
+        folder.write("sheet.csv", format!("{titles}\nParticipant 1,A,10,{time},\n"));
+        folder.class("class", &["--gradebook", "sheet.csv"])
+    };
+    run("grade").exits(2).says("give its grading worksheet");
+    run("submission").exits(0);
+    assert_eq!(folder.scores(), ["A=8"]);
 }

@@ -1,14 +1,16 @@
 //! The instructor's decisions, kept in one small CSV file and applied afresh to every grading.
 
-mod directory;
 mod file;
+mod names;
 
 use std::collections::HashMap;
 
 use rust_decimal::Decimal;
+use rust_decimal::prelude::ToPrimitive;
 
-use self::directory::{Directory, cases_called};
 pub use self::file::{Adjustment, AdjustmentsFile, empty_file};
+pub use self::names::name_key;
+use self::names::{StudentNames, cases_called};
 use super::sheet::points;
 use super::{ClassError, Student};
 use crate::common::{grouped, safe_line};
@@ -51,13 +53,12 @@ pub fn tick_name(mark: &ManualMark, item: &RubricItem) -> String {
 
 impl Adjustments {
     pub fn of_file(file: &AdjustmentsFile, students: &[&Student], rules: &Rules) -> Result<Self, ClassError> {
-        let (directory, mut by_label) = (Directory::of(students), HashMap::<_, Adjusted>::new());
+        let (names, mut by_label) = (StudentNames::of(students), HashMap::<_, Adjusted>::new());
         for line in file.sheet.lines() {
             let line = line?;
-            let is_remark = line.cells[0].starts_with('#') && directory.find(&line.cells[0]).is_err();
-            let mut add = |entry: Adjustment| {
-                by_label.entry(directory.find(&entry.student)?.into()).or_default().add(entry, rules)
-            };
+            let is_remark = line.cells[0].starts_with('#') && names.find(&line.cells[0]).is_err();
+            let mut add =
+                |entry: Adjustment| by_label.entry(names.find(&entry.student)?.into()).or_default().add(entry, rules);
             if !is_remark {
                 file.entry(&line).and_then(&mut add).map_err(|problem| file.sheet.error(Some(&line), problem))?;
             }
@@ -84,11 +85,9 @@ impl Adjusted {
         let twice = |what| format!("an earlier line already sets this {what} for `{student}`");
         let decision = |points| Decision { points, by: decider(by) };
         let set_days = |cell: &str, days: &mut Option<u32>| {
-            let given = cell
-                .parse()
-                .ok()
-                .filter(|&days| days <= MAX_DAYS)
-                .ok_or(format!("`{cell}` is not a whole number of days"))?;
+            let given = points(cell).filter(Decimal::is_integer).and_then(|days| days.to_u32());
+            let given =
+                given.filter(|&days| days <= MAX_DAYS).ok_or(format!("`{cell}` is not a whole number of days"))?;
             rules.late.as_ref().ok_or("the exercise has no `[late]` policy")?;
             days.replace(given).map_or(Ok(given), |_| Err(twice("number of days")))
         };
@@ -125,7 +124,7 @@ impl Adjusted {
             }
             self.ticks.push((index, item.clone()));
             format!("`{}` {:+}: {}", mark.name, item.points, item.comment.trim_end_matches('.'))
-        } else if rules.cases.iter().any(|it| it.manual.is_some() && case.starts_with(&format!("{}: ", it.name))) {
+        } else if marks(rules).any(|(_, mark)| name_key(case).starts_with(&format!("{}: ", name_key(&mark.name)))) {
             return Err(format!("the rubric has no item `{case}`: if you have reworded it, do so here too"));
         } else if comment.is_empty() || !case.is_empty() {
             return Err("the line gives no `score`".into());
@@ -143,8 +142,7 @@ impl Adjusted {
 
     /// Whether a person has looked at the submission as a whole, and not only marked it or granted days.
     pub fn has_looked(&self, rules: &Rules) -> bool {
-        let is_mark =
-            |name: &str| rules.cases.iter().any(|it| it.manual.is_some() && it.name.eq_ignore_ascii_case(name));
+        let is_mark = |name: &str| marks(rules).any(|(_, mark)| name_key(&mark.name) == name_key(name));
         let is_routine = |it: &Adjustment| {
             [&it.line, &it.extension, &it.days_late].iter().any(|cell| !cell.is_empty())
                 || (!it.case.is_empty() && (it.score.is_empty() || is_mark(&it.case)))
@@ -201,8 +199,13 @@ fn out_of(cell: &str, most: Decimal) -> Result<Decimal, String> {
     }
 }
 
+/// The marks by hand, each with its index among the rules' cases.
+fn marks(rules: &Rules) -> impl Iterator<Item = (usize, &ManualMark)> {
+    rules.cases.iter().enumerate().rev().map_while(|(index, case)| Some((index, case.manual.as_ref()?)))
+}
+
 fn rubric_item<'a>(name: &str, rules: &'a Rules) -> Option<(usize, &'a ManualMark, &'a RubricItem)> {
-    let marks = rules.cases.iter().enumerate().rev().map_while(|(index, case)| Some((index, case.manual.as_ref()?)));
-    let mut items = marks.flat_map(|(index, mark)| mark.rubric.iter().map(move |item| (index, mark, item)));
-    items.find(|(_, mark, item)| tick_name(mark, item).to_lowercase() == name.to_lowercase())
+    let key = name_key(name);
+    let mut items = marks(rules).flat_map(|(index, mark)| mark.rubric.iter().map(move |item| (index, mark, item)));
+    items.find(|(_, mark, item)| name_key(&tick_name(mark, item)) == key)
 }

@@ -26,9 +26,9 @@ use tokio::sync::{Semaphore, watch};
 use tokio::time::timeout;
 
 use self::limits::{ALL_UPLOADS_BYTES, Client, Clients};
-use self::page::{Offer, Piece};
+use self::page::{PagePiece, ShownExercise};
 use self::queue::{Lane, Queue, Stage, Ticket};
-use self::refusal::Refusal;
+use self::refusal::UploadRefusal;
 use super::server::{Secret, random_name, serve};
 use crate::class::practice_report;
 use crate::exercise::Exercise;
@@ -44,7 +44,7 @@ const COOKIE: &str = "grader_browser=";
 const NEWS_INTERVAL: Duration = Duration::from_secs(1);
 
 struct PracticeSite {
-    offers: Vec<Offer>,
+    shown: Vec<ShownExercise>,
     queue: Arc<Queue>,
     clients: Clients,
     memory: Arc<Semaphore>,
@@ -70,17 +70,17 @@ pub fn practice(
         let (grader, rules, wanted) = &graders[ticket.exercise];
         let report = practice_report(grader, rules, &Source::from_upload(ticket.upload.clone(), wanted)?);
         runner.forget_programs().map_err(NoGrade::from).and(report).map_err(|fault| match fault {
-            NoGrade::Run(RunError::MissingToolchain { language, .. }) => Refusal::NoToolchain(language),
-            NoGrade::Run(RunError::Interrupted) => Refusal::Fault,
+            NoGrade::Run(RunError::MissingToolchain { language, .. }) => UploadRefusal::NoToolchain(language),
+            NoGrade::Run(RunError::Interrupted) => UploadRefusal::Fault,
             fault => {
                 tell(format!("{}: {fault}", rules.name));
-                Refusal::Fault
+                UploadRefusal::Fault
             }
         })
     };
-    let (queue, offers) = (Arc::<Queue>::default(), exercises.iter().map(Offer::of).collect());
+    let (queue, shown) = (Arc::<Queue>::default(), exercises.iter().map(ShownExercise::of).collect());
     let memory = Semaphore::new(ALL_UPLOADS_BYTES).into();
-    let site = Arc::new(PracticeSite { offers, queue: queue.clone(), clients: Clients::default(), memory });
+    let site = Arc::new(PracticeSite { shown, queue: queue.clone(), clients: Clients::default(), memory });
     let routes = Router::new().route("/", get(first_page).post(upload)).layer(DefaultBodyLimit::disable());
     std::thread::scope(|scope| {
         for lane in [vec![Lane::Quick; jobs], vec![Lane::Slow; jobs.div_ceil(2)]].concat() {
@@ -95,14 +95,15 @@ pub fn practice(
 
 impl PracticeSite {
     fn chosen(&self, which: &WhichExercise) -> Result<usize, (StatusCode, &'static str)> {
-        let is_named = |offer: &Offer| which.exercise.as_ref().is_none_or(|name| *name == offer.name);
-        self.offers.iter().position(is_named).ok_or((StatusCode::NOT_FOUND, "That exercise is no longer here."))
+        let is_named = |other: &ShownExercise| which.exercise.as_ref().is_none_or(|name| *name == other.name);
+        self.shown.iter().position(is_named).ok_or((StatusCode::NOT_FOUND, "That exercise is no longer here."))
     }
 
     /// What comes before the report, and what comes after it.
     fn around(&self, exercise: usize, is_first: bool) -> [String; 2] {
-        let chosen = &self.offers[exercise];
-        [Piece::Start { offers: &self.offers, chosen }, Piece::End { chosen, is_first }].map(|piece| piece.to_string())
+        let chosen = &self.shown[exercise];
+        [PagePiece::Start { shown: &self.shown, chosen }, PagePiece::End { chosen, is_first }]
+            .map(|piece| piece.to_string())
     }
 }
 
@@ -133,10 +134,10 @@ async fn upload(
     let clients = Vec::from_iter(browser_of(request.headers()).into_iter().chain([Client::Address(address)]));
     // Only an upload that has arrived takes a place, so a slow one keeps nobody out.
     let queued = form::read(request, &site.memory).await.and_then(|(upload, share)| {
-        let admission = site.clients.admit(&clients).ok_or(Refusal::TooMany)?;
+        let admission = site.clients.admit(&clients).ok_or(UploadRefusal::TooMany)?;
         let (stage, stages) = watch::channel(Stage::Waiting(0));
         let ticket = Ticket { exercise, upload, stage, _held: (admission, share) };
-        site.queue.add(Lane::Quick, ticket).map(|()| stages).map_err(|_| Refusal::Busy)
+        site.queue.add(Lane::Quick, ticket).map(|()| stages).map_err(|_| UploadRefusal::Busy)
     });
     let [start, end] = site.around(exercise, false);
     Ok(match queued {
@@ -147,7 +148,7 @@ async fn upload(
         }
         Err(refusal) => {
             let (status, stage) = (refusal.status(), &Stage::Done(Err(refusal).into()));
-            (status, Html(format!("{start}{}{end}", Piece::Stage { stage }))).into_response()
+            (status, Html(format!("{start}{}{end}", PagePiece::Stage { stage }))).into_response()
         }
     })
 }
@@ -157,6 +158,6 @@ async fn news(stages: Option<watch::Receiver<Stage>>) -> Option<(String, Option<
     let mut stages = stages?;
     let is_done = |stage: &Stage| matches!(stage, Stage::Done(_));
     let is_lost = matches!(timeout(NEWS_INTERVAL, stages.wait_for(is_done)).await, Ok(Err(_)));
-    let stage = if is_lost { Stage::Done(Err(Refusal::Fault).into()) } else { stages.borrow().clone() };
-    Some((Piece::Stage { stage: &stage }.to_string(), (!is_done(&stage)).then_some(stages)))
+    let stage = if is_lost { Stage::Done(Err(UploadRefusal::Fault).into()) } else { stages.borrow().clone() };
+    Some((PagePiece::Stage { stage: &stage }.to_string(), (!is_done(&stage)).then_some(stages)))
 }
