@@ -4,13 +4,14 @@
 //! in the same cases, and give the same answer to the same smallest input. Nothing less puts them in one group.
 
 use std::cmp::Reverse;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use std::sync::LazyLock;
 
 use regex::Regex;
 use rust_decimal::Decimal;
 
 use crate::common::grouped;
+use crate::common::hash;
 use crate::judge::{Fault, Finding, Status, TestFault};
 use crate::report::{Mistake, MistakeKind};
 use crate::score::{CaseResult, Grade};
@@ -55,7 +56,7 @@ impl Behaviour {
             };
             Self {
                 status: first.status,
-                key: BuildHasherDefault::<DefaultHasher>::new().hash_one((first.status, kind, &all, evidence)),
+                key: hash((first.status, kind, &all, evidence)),
                 points: grade.cases.iter().filter(is_its).map(|case| case.rule.points - case.score).sum(),
                 cases: same.iter().map(|(case, ..)| case.index).collect(),
             }

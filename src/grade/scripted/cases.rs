@@ -2,11 +2,10 @@
 //!
 //! Start at [`CaseRunner::until_hangs`]. Its results are the same whatever the number of jobs.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
-use crate::common::{in_parallel, lock};
+use crate::common::{hash, in_parallel, lock};
 use crate::exercise::{Call, Case, Expected, Input, Limits, Trial};
 use crate::grade::own::{OwnPrograms, Reference, input_count};
 use crate::grade::setup::{ArgumentsBy, Setup};
@@ -228,9 +227,6 @@ impl CaseRunner<'_> {
             ..setup.attempt(source, &transcript, &own.answers, checker.as_ref())
         };
         let verdicts = expected.iter().map(|expected| Ok((own.charges.judge(&attempt, expected)?, 0)));
-        let mut hasher = DefaultHasher::new();
-        transcript.turns.iter().for_each(|turn| hasher.write(&turn.stdout));
-        transcript.call.iter().for_each(|outcome| format!("{outcome:?}").hash(&mut hasher));
         let (mut verdicts, mut replies) = (verdicts.collect::<Result<Vec<_>, NoGrade>>()?, Vec::new());
         if takes_own_words && verdicts[0].0.passed() {
             match (attempt.reply(&expected[0], case.case.hidden)?, self.surveys[self.by as usize].get()) {
@@ -244,7 +240,7 @@ impl CaseRunner<'_> {
             replies,
             has_read: attempt.has_read(),
             was_typed_ahead: transcript.was_typed_ahead(),
-            output: hasher.finish(),
+            output: hash((transcript.stdout(), format!("{:?}", transcript.call))),
         })
     }
 }

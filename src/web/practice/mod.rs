@@ -27,7 +27,7 @@ use tokio::time::timeout;
 
 use self::limits::{ALL_UPLOADS_BYTES, Client, Clients};
 use self::page::{PagePiece, ShownExercise};
-use self::queue::{Lane, Queue, Stage, Ticket};
+use self::queue::{Lane, Queue, Ticket, UploadStage};
 use self::refusal::UploadRefusal;
 use super::server::{Secret, random_name, serve};
 use crate::class::practice_report;
@@ -135,7 +135,7 @@ async fn upload(
     // Only an upload that has arrived takes a place, so a slow one keeps nobody out.
     let queued = form::read(request, &site.memory).await.and_then(|(upload, share)| {
         let admission = site.clients.admit(&clients).ok_or(UploadRefusal::TooMany)?;
-        let (stage, stages) = watch::channel(Stage::Waiting(0));
+        let (stage, stages) = watch::channel(UploadStage::Waiting(0));
         let ticket = Ticket { exercise, upload, stage, _held: (admission, share) };
         site.queue.add(Lane::Quick, ticket).map(|()| stages).map_err(|_| UploadRefusal::Busy)
     });
@@ -147,17 +147,17 @@ async fn upload(
             ([("x-accel-buffering", "no")], Html(Body::from_stream(pieces.map(Ok::<_, Infallible>)))).into_response()
         }
         Err(refusal) => {
-            let (status, stage) = (refusal.status(), &Stage::Done(Err(refusal).into()));
+            let (status, stage) = (refusal.status(), &UploadStage::Done(Err(refusal).into()));
             (status, Html(format!("{start}{}{end}", PagePiece::Stage { stage }))).into_response()
         }
     })
 }
 
 /// The next piece of the page: the report as soon as it is there, or else how the wait is going.
-async fn news(stages: Option<watch::Receiver<Stage>>) -> Option<(String, Option<watch::Receiver<Stage>>)> {
+async fn news(stages: Option<watch::Receiver<UploadStage>>) -> Option<(String, Option<watch::Receiver<UploadStage>>)> {
     let mut stages = stages?;
-    let is_done = |stage: &Stage| matches!(stage, Stage::Done(_));
+    let is_done = |stage: &UploadStage| matches!(stage, UploadStage::Done(_));
     let is_lost = matches!(timeout(NEWS_INTERVAL, stages.wait_for(is_done)).await, Ok(Err(_)));
-    let stage = if is_lost { Stage::Done(Err(UploadRefusal::Fault).into()) } else { stages.borrow().clone() };
+    let stage = if is_lost { UploadStage::Done(Err(UploadRefusal::Fault).into()) } else { stages.borrow().clone() };
     Some((PagePiece::Stage { stage: &stage }.to_string(), (!is_done(&stage)).then_some(stages)))
 }

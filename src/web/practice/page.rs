@@ -5,7 +5,7 @@ use pulldown_cmark::{Event, Options, Parser};
 
 use super::form::pasted_kinds;
 use super::limits::UPLOAD_BYTES;
-use super::queue::Stage;
+use super::queue::UploadStage;
 use crate::class::pages::filters;
 use crate::exercise::Exercise;
 
@@ -37,7 +37,7 @@ pub enum PagePiece<'a> {
     #[template(path = "start.html")]
     Start { shown: &'a [ShownExercise], chosen: &'a ShownExercise },
     #[template(path = "stage.html")]
-    Stage { stage: &'a Stage },
+    Stage { stage: &'a UploadStage },
     #[template(path = "end.html")]
     End { chosen: &'a ShownExercise, is_first: bool },
 }

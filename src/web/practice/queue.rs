@@ -19,7 +19,7 @@ const LONGEST_GIVING_WAY: Duration = Duration::from_secs(60);
 
 /// How far an upload has come.
 #[derive(Clone)]
-pub enum Stage {
+pub enum UploadStage {
     /// With how many are before it.
     Waiting(usize),
     Checking,
@@ -31,7 +31,7 @@ pub struct Ticket {
     pub exercise: usize,
     pub upload: Upload,
     /// Closed once the student has gone.
-    pub stage: watch::Sender<Stage>,
+    pub stage: watch::Sender<UploadStage>,
     pub _held: (Admission, Vec<OwnedSemaphorePermit>),
 }
 
@@ -60,7 +60,11 @@ impl Queue {
         if line.len() >= [QUICK_QUEUE, SLOW_QUEUE][lane as usize] {
             return Err(ticket.into());
         }
-        ticket.stage.send_replace(if lane == Lane::Quick { Stage::Waiting(line.len()) } else { Stage::Slow });
+        ticket.stage.send_replace(if lane == Lane::Quick {
+            UploadStage::Waiting(line.len())
+        } else {
+            UploadStage::Slow
+        });
         line.push_back(ticket);
         self.changed.notify_all();
         Ok(())
@@ -92,7 +96,7 @@ impl Queue {
             // The student may upload again the moment that the report is there.
             let Ticket { stage, _held: held, .. } = ticket;
             drop(held);
-            stage.send_replace(Stage::Done(result.into()));
+            stage.send_replace(UploadStage::Done(result.into()));
         }
     }
 
@@ -104,18 +108,18 @@ impl Queue {
         let mut lines = self.changed.wait_while(lock(&self.lines), is_idle).unwrap_or_else(PoisonError::into_inner);
         let ticket = lines.tickets[lane as usize].pop_front().filter(|_| !lines.is_closed)?;
         if lane == Lane::Quick {
-            ticket.stage.send_replace(Stage::Checking);
+            ticket.stage.send_replace(UploadStage::Checking);
             lines.tickets[0]
                 .iter()
                 .enumerate()
-                .for_each(|(ahead, it)| _ = it.stage.send_replace(Stage::Waiting(ahead)));
+                .for_each(|(ahead, it)| _ = it.stage.send_replace(UploadStage::Waiting(ahead)));
             self.changed.notify_all();
         }
         Some(ticket)
     }
 
     /// Says whether one grading may go on.
-    fn supervisor(self: Arc<Self>, lane: Lane, stage: watch::Sender<Stage>) -> impl FnMut(Moment) -> bool {
+    fn supervisor(self: Arc<Self>, lane: Lane, stage: watch::Sender<UploadStage>) -> impl FnMut(Moment) -> bool {
         let (started, mut given_way) = (Instant::now(), Duration::ZERO);
         move |moment| {
             let mut lines = lock(&self.lines);
