@@ -31,7 +31,7 @@ pub fn machine_load() -> Option<(u64, i32)> {
 }
 
 /// The processes in a group. Ids are handed out in order, so a quick look tries only those from the leader's on.
-pub fn members(leader: Pid, thorough: bool) -> Vec<i32> {
+fn members(leader: Pid, thorough: bool) -> Vec<i32> {
     let first = leader.as_raw_pid();
     let newest = (!thorough).then(machine_load).flatten().map(|(_, newest)| newest);
     let candidates: Vec<_> = match newest.filter(|newest| (first..first + 256).contains(newest)) {
@@ -41,6 +41,12 @@ pub fn members(leader: Pid, thorough: bool) -> Vec<i32> {
     // SAFETY: both calls take only numbers, and signal 0 is never delivered. The second leaves out threads.
     let belongs = |&id: &i32| unsafe { libc::getpgid(id) == first && libc::syscall(libc::SYS_tgkill, id, id, 0) == 0 };
     candidates.into_iter().filter(belongs).collect()
+}
+
+/// Each with the id of its process.
+pub fn threads(leader: Pid, thorough: bool) -> Vec<(i32, i32)> {
+    let of_process = |process| numbered(&format!("/proc/{process}/task")).map(move |thread| (process, thread));
+    members(leader, thorough).into_iter().flat_map(of_process).collect()
 }
 
 /// The fields of a `stat` file from the state on, which is field 3 in proc(5).

@@ -6,6 +6,7 @@
 pub mod allowance;
 mod calls;
 mod cell;
+pub mod cores;
 mod files;
 mod filter;
 pub mod group;
@@ -67,6 +68,7 @@ impl Sandbox {
             let _ = rustix::process::setrlimit(resource, Rlimit { current: most, maximum: most });
         }
         allowance::require(allowance::TO_START, None)?;
+        std::sync::LazyLock::force(&cores::ALL);
         let scratch = Scratch::new()?;
         let secrets: Vec<_> = secrets.filter_map(|secret| secret.canonicalize().ok()).collect();
         let layers = if confined { Layers::detect(&secrets, &scratch.path)? } else { Layers::default() };

@@ -9,6 +9,7 @@ use std::time::Duration;
 use rustix::io::Errno;
 use rustix::process::{Pid, PidfdFlags, Signal, WaitId, WaitIdOptions, WaitOptions};
 
+use super::cores::{self, CoreClaim};
 use super::scratch::GroupSlot;
 use super::user::Identity;
 use crate::language::CommandLine;
@@ -23,6 +24,8 @@ pub struct Process {
     pub parent: Arc<dyn Parent>,
     /// Where the cleaner finds the group, should the grader be killed.
     pub slot: GroupSlot,
+    /// The core to which it is tied for now.
+    pub core: Option<CoreClaim>,
     ended: bool,
 }
 
@@ -56,6 +59,8 @@ impl Process {
         let mut failure = None;
         let mut child: &mut dyn FnMut() = &mut || {
             slot.set(rustix::process::getpid());
+            // This thread may be tied to a core for another run.
+            cores::place(None, None);
             // SAFETY: only the new process calls this, and both lists hold C strings and end in null.
             let run = |()| unsafe { execute([&argv, &envp], &mut setup, socket) };
             failure = Some(identity.assume().map_or_else(RunError::from, run));
@@ -77,7 +82,13 @@ impl Process {
 
     pub fn new(id: Pid, parent: Arc<dyn Parent>, slot: GroupSlot) -> Self {
         slot.set(id);
-        Self { id, parent, slot, ended: false }
+        Self { id, parent, slot, core: None, ended: false }
+    }
+
+    pub fn give_all_cores(&mut self) {
+        if self.core.take().is_some() {
+            cores::place_group(self.id, None);
+        }
     }
 
     /// For when there is no [`Parent::exit_handle`].

@@ -74,6 +74,7 @@ impl Session<'_> {
 
             let thorough = self.meter.is_due();
             if thorough {
+                self.process.give_all_cores();
                 interrupt::check(if self.is_build { Moment::Building } else { Moment::Running(started.elapsed()) })?;
             }
             // The input is checked first. Only a wait that is seen after all of it was taken is a new wait.

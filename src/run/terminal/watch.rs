@@ -88,8 +88,7 @@ impl Watcher {
             Activity::Reading => return Ok(State::Waiting),
             _ => {}
         }
-        let threads = |process| group::numbered(&format!("/proc/{process}/task")).map(move |thread| (process, thread));
-        let threads: Vec<_> = group::members(self.leader, thorough).into_iter().flat_map(threads).collect();
+        let threads = group::threads(self.leader, thorough);
         self.calls.retain(|thread, _| threads.contains(thread));
         self.traced.retain(|thread, _| threads.contains(thread));
         let mut seen = Vec::new();

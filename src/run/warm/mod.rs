@@ -13,6 +13,7 @@ use std::sync::{Arc, Mutex};
 use rustix::process::{PidfdFlags, getpid, pidfd_open};
 
 use self::runtime::WarmRuntime;
+use super::sandbox::cores::CoreClaim;
 use super::sandbox::{Cell, Job, Process, Sandbox};
 use super::shared::setup::ChildSetup;
 use crate::common::lock;
@@ -54,13 +55,18 @@ impl WarmRuntimes {
         let kept = lock(&self.kept).entry(cell.number).or_default().extract_if(.., fits).next();
         let is_new = kept.is_none();
         let setup = setup.with_filter(&sandbox.filters.for_fork);
-        let fork =
-            |runtime: Arc<WarmRuntime>| Some((runtime.fork(setup, job.is_steered_natively(), &payload).ok()?, runtime));
-        let Some((id, runtime)) = kept.or_else(|| WarmRuntime::start(sandbox, cell, job).ok()).and_then(fork) else {
+        // A runtime counts the cores as it starts, so the claim comes after that.
+        let fork = |runtime: Arc<WarmRuntime>| {
+            Some((CoreClaim::new(), runtime.fork(setup, job.is_steered_natively(), &payload).ok()?, runtime))
+        };
+        let Some((core, id, runtime)) = kept.or_else(|| WarmRuntime::start(sandbox, cell, job).ok()).and_then(fork)
+        else {
             job.installation.cannot_fork.fetch_or(is_new, Relaxed);
             return None;
         };
-        let process = Process::new(id, runtime.clone(), slot);
+        runtime.move_to(core.as_ref().map(|core| core.0), id);
+        let mut process = Process::new(id, runtime.clone(), slot);
+        process.core = core;
         // Ending a runtime takes a while, so the oldest is dropped only after the lock is given up.
         let _oldest = lock(&self.kept).get_mut(&cell.number).and_then(|kept| {
             kept.push(runtime);

@@ -7,7 +7,7 @@ use std::ffi::OsString;
 use std::io::{self, IoSlice};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use rustix::net::sockopt::{Timeout, set_socket_timeout};
@@ -16,9 +16,10 @@ use rustix::net::{
 };
 use rustix::process::Pid;
 
+use crate::common::lock;
 use crate::language::CommandLine;
 use crate::run::RunError;
-use crate::run::sandbox::{Cell, Identity, Job, Parent, Process, Sandbox};
+use crate::run::sandbox::{Cell, Identity, Job, Parent, Process, Sandbox, cores};
 use crate::run::shared::setup::ChildSetup;
 use crate::run::shared::warm::{ChildReport, DESCRIPTORS, ForkRequest, PAYLOAD_BYTES};
 use crate::run::terminal::Terminal;
@@ -31,7 +32,9 @@ pub struct WarmRuntime {
     pub command: CommandLine,
     pub identity: Identity,
     socket: OwnedFd,
-    _process: Process,
+    process: Process,
+    /// Where it makes its forks.
+    core: Mutex<Option<usize>>,
     /// It starts on a terminal like any run's, so that it sets its streams up in the same way.
     _terminal: Terminal,
 }
@@ -61,7 +64,23 @@ impl WarmRuntime {
         let process = Process::spawn(&command, identity, setup, Some(theirs.as_raw_fd()), sandbox.scratch.reserve()?)?;
         // The cleaner must not kill it. When the grader goes, the runtime ends its fork and then itself.
         process.slot.clear();
-        Ok(Self { command: job.command.clone(), identity, socket, _process: process, _terminal: terminal }.into())
+        Ok(Self {
+            command: job.command.clone(),
+            identity,
+            socket,
+            process,
+            core: Mutex::default(),
+            _terminal: terminal,
+        }
+        .into())
+    }
+
+    /// The `fork` that is running was made ahead, wherever the runtime then was.
+    pub fn move_to(&self, core: Option<usize>, fork: Pid) {
+        if std::mem::replace(&mut *lock(&self.core), core) != core {
+            cores::place(Some(self.process.id), core);
+            cores::place_group(fork, core);
+        }
     }
 
     /// Gives the fork's id once it is confined.
