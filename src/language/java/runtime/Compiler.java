@@ -29,8 +29,7 @@ import javax.tools.ToolProvider;
  * {@code --}, then the sources with the entry first. Or it holds {@code tests}, and what {@link TestCompiler} takes.
  */
 public final class Compiler {
-    /** Enough for the JVM's quick compiler to compile javac's busiest parts. */
-    private static final int REHEARSALS = 4;
+    /** Compiled before the first fork, so that every fork finds javac's classes loaded. */
     private static final String SAMPLE = "import java.util.*; import java.io.*; public class Sample {"
         + " static int size(List<String> all) { int sum = 0; for (String it : all) sum += it.length(); return sum; }"
         + " public static void main(String[] args) throws IOException { Scanner in = new Scanner(System.in);"
@@ -42,10 +41,8 @@ public final class Compiler {
 
     public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
         if (WarmStart.isWanted()) {
-            for (int turn = 0; turn < REHEARSALS; turn++) {
-                List<Source> sample = List.of(new Source("Sample.java", SAMPLE));
-                build(sample, List.of("-proc:none", "-g"), Libraries.NONE, "/dev/null", "/dev/null");
-            }
+            List<Source> sample = List.of(new Source("Sample.java", SAMPLE));
+            build(sample, List.of("-proc:none", "-g"), Libraries.NONE, "/dev/null", "/dev/null");
             WarmStart.awaitRun();
         }
         List<String> args = List.of(Files.readString(Path.of(arguments[0])).split("\0"));

@@ -27,6 +27,8 @@ final class WarmStart {
 
     /** Returns once in each fork, with that run's arguments. */
     static String[] awaitRun() throws IOException {
+        // Otherwise each fork might have to.
+        System.gc();
         String run = Files.readSymbolicLink(Path.of("/grader/next-run-with-threads")).toString();
         String[] arguments = run.substring(run.indexOf('\u001e') + 1).split("\u001f", -1);
         return Arrays.copyOf(arguments, arguments.length - 1);
