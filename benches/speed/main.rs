@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` runs everything and prints the tables of `docs/measurements.md`.
 //! `cargo bench -- cases games` runs only those parts, and a number sets the rounds.
+//! `ONLY=right,Python,C` keeps those classes (`right`, `mixed`) and languages in the part `source`.
 
 mod bench;
 mod cases;

@@ -9,6 +9,8 @@ use crate::exercise::LatePolicy;
 /// What a Moodle worksheet says about one student, in its own words.
 #[derive(Debug, Clone, Default)]
 pub struct WorksheetEntry {
+    /// No line of it is this student's.
+    pub is_absent: bool,
     pub is_draft: bool,
     pub handed_in: String,
     /// Each cell that may hold a deadline of the student's own.
@@ -20,13 +22,16 @@ pub enum Lateness {
     Days(u32),
     /// This date could not be read for certain.
     Unknown(String),
+    NotInWorksheet,
 }
 
 impl Lateness {
     pub fn of(policy: &LatePolicy, student: &Student, worksheet: Option<&WorksheetEntry>, adjusted: &Adjusted) -> Self {
         let extension = adjusted.extension_days.unwrap_or(0);
         let handed_in = worksheet.map_or(&student.handed_in, |entry| &entry.handed_in);
-        if adjusted.days_late.is_some() || handed_in.is_empty() {
+        if adjusted.days_late.is_none() && worksheet.is_some_and(|entry| entry.is_absent) {
+            return Self::NotInWorksheet;
+        } else if adjusted.days_late.is_some() || handed_in.is_empty() {
             // A flag alone proves no more than one day.
             return Self::Days(adjusted.days_late.unwrap_or(student.late.into()).saturating_sub(extension));
         }
@@ -47,6 +52,16 @@ impl Lateness {
             [moment] => Self::Days(policy.days_late(due, moment, extension)),
             _ => Self::Unknown(handed_in.clone()),
         }
+    }
+
+    /// Why a person has to say how late it is.
+    pub fn doubt(&self) -> Option<String> {
+        let cause = match self {
+            Self::Days(_) => return None,
+            Self::Unknown(date) => format!("The grader cannot read the date `{date}`"),
+            Self::NotInWorksheet => "No line of the worksheet says when this was handed in".into(),
+        };
+        Some(format!("{cause}, so a person has to give `days_late`."))
     }
 
     /// The points that it costs, and the student's explanation.

@@ -7,6 +7,7 @@ use rust_decimal::Decimal;
 
 use super::adjustments::{self, Adjustments, AdjustmentsFile};
 use super::gradebook::{Filling, Gradebook};
+use super::lateness::WorksheetEntry;
 use super::lms::Platform;
 use super::record::{Manifest, Record, StudentResult};
 use super::row::Row;
@@ -133,7 +134,9 @@ impl InstructorFiles {
 
     pub fn row(&self, record: Record, rules: &Rules) -> Row {
         let record = record.with_rulings(&self.rulings);
-        let worksheet = self.gradebook.as_ref().and_then(|book| book.worksheet.get(&record.student.label));
+        let absent = WorksheetEntry { is_absent: true, ..WorksheetEntry::default() };
+        let entries = self.gradebook.as_ref().map(|book| &book.worksheet).filter(|entries| !entries.is_empty());
+        let worksheet = entries.map(|entries| entries.get(&record.student.label).unwrap_or(&absent));
         Row::new(&record, rules, self.adjustments.of(&record.student.label), worksheet)
     }
 

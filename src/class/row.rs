@@ -91,9 +91,8 @@ impl Row {
                 (Standing::Fault, format!("The grader failed, and this is not the student's doing: {fault}"))
             }
         };
-        let (standing, reason) = match (&lateness, standing) {
-            (Some(Lateness::Unknown(date)), Standing::Graded | Standing::Review) => {
-                let more = format!("The grader cannot read the date `{date}`, so a person has to give `days_late`.");
+        let (standing, reason) = match (lateness.as_ref().and_then(Lateness::doubt), standing) {
+            (Some(more), Standing::Graded | Standing::Review) => {
                 (Standing::Review, format!("{reason} {more}").trim_start().into())
             }
             _ => (standing, reason),

@@ -16,7 +16,7 @@ pub struct Global {
     /// Run programs unconfined, with all your own rights
     #[arg(long, global = true)]
     no_sandbox: bool,
-    /// Start a fresh runtime for every run
+    /// Take no shortcut in building, starting or typing
     #[arg(long, global = true, hide = true)]
     cold: bool,
 }

@@ -70,7 +70,8 @@ impl Attempt<'_> {
         let wrong_args = expected.args_after.as_ref().and_then(|wanted| {
             let parting = self.comparison().parting(wanted, args.unwrap_or(&given))?;
             let index = parting.path.last()?.as_u64()? as usize;
-            Some(self.with_values(Fault::WrongArgument(index + 1), &wanted[index], &args.unwrap_or(&given)[index]))
+            let fault = if parting.is_in_wording() { Fault::PrintsOtherwise } else { Fault::WrongArgument(index + 1) };
+            Some(self.with_values(fault, &wanted[index], &args.unwrap_or(&given)[index]))
         });
         if let Some(checker) = self.checker_of_value(expected) {
             let [input, wanted, answer] = [&given, expected.returns.as_ref().unwrap_or(&Value::Null), value]
@@ -111,6 +112,7 @@ impl Attempt<'_> {
             Value::Null if printed.trim().is_empty() => Fault::ReturnedNothing,
             Value::Null => Fault::PrintsInstead,
             _ if matches!(Tagged::of(actual), Tagged::Object("<method>" | "<function>")) => Fault::NotCalled,
+            _ if parting.is_in_wording() => Fault::PrintsOtherwise,
             _ if plain(expected) == plain(actual) || actual.as_str() == Some(&literal(expected, language)) => {
                 Fault::WrongType
             }

@@ -120,6 +120,8 @@ pub enum Fault {
     /// It gave a function or a method, where a value is due.
     NotCalled,
     WrongValue,
+    /// An object of the program's own class prints in other words than the reference's.
+    PrintsOtherwise,
     /// The first place inside the value where it is wrong, such as `[2]["name"]`. `None` stands for nothing there.
     WrongPart {
         place: Stretch,

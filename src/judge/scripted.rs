@@ -8,7 +8,10 @@ use crate::language::Obstacle;
 use crate::run::{Ending, Limit};
 
 fn is_doubt(finding: &Finding) -> bool {
-    matches!(finding.fault, Fault::PromptOrAnswer(_) | Fault::MaybeNotRefused(_) | Fault::MaybeDidNotStop)
+    matches!(
+        finding.fault,
+        Fault::PromptOrAnswer(_) | Fault::MaybeNotRefused(_) | Fault::MaybeDidNotStop | Fault::PrintsOtherwise
+    )
 }
 
 impl Attempt<'_> {

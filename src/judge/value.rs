@@ -57,6 +57,18 @@ pub struct Parting {
     pub actual: Option<Value>,
 }
 
+impl Parting {
+    /// An object of the program's own class prints in other words than the expected one, and so may be right.
+    pub fn is_in_wording(&self) -> bool {
+        let wording = |value: &Option<Value>| match Tagged::of(value.as_ref()?) {
+            Tagged::Object(text) => Some(text.replace(|it: char| it.is_ascii_digit() || it == '-', "")),
+            _ => None,
+        };
+        self.actual.as_ref().is_some_and(|actual| actual["is_own"] == true)
+            && wording(&self.expected).is_some_and(|expected| Some(expected) != wording(&self.actual))
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Comparison<'a> {
     pub compare: &'a Compare,

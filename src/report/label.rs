@@ -61,6 +61,7 @@ pub fn label(fault: &Fault) -> String {
         Fault::PrintsInstead => "prints instead of returning",
         Fault::ReturnedNothing => "returned nothing",
         Fault::WrongType | Fault::NotCalled => "wrong type",
+        Fault::PrintsOtherwise => "an object prints in other words",
         Fault::PartMissing(_) => "part missing",
         Fault::PartUnreadable { .. } => "part is no program",
         Fault::WrongPart { .. } => "wrong answer",

@@ -137,6 +137,9 @@ pub fn message(fault: &Fault, it: &str, name: &str) -> String {
         Fault::ReturnedNothing => format!("{callee} returned nothing. Does every path through it end in a `return`?"),
         Fault::WrongType => format!("{callee} returned a value that looks right, but is of another type."),
         Fault::WrongValue => format!("{callee} did not return the expected value."),
+        Fault::PrintsOtherwise => {
+            format!("{callee} gave an object that prints in other words than the expected one. It may be right.")
+        }
         Fault::WrongPart { place, wanted, got } => {
             let [wanted, got] =
                 [wanted, got].map(|part| part.as_ref().map_or("nothing".into(), |it| format!("`{it}`")));

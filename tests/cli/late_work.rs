@@ -69,6 +69,10 @@ fn moodle_has_its_times_and_extensions_in_the_worksheet() {
         .says("cannot read the date `2. maaliskuuta 2027, 09:05`");
 
     assert_eq!(folder.scores(), ["A=10", "B=8", "C=10", "D=9", "E="]);
+
+    folder.write("sheet.csv", WORKSHEET.to_owned() + &String::from_iter((1..4).zip(lines).map(line)));
+    folder.class("class", &["--gradebook", "sheet.csv"]).exits(3).says("No line of the worksheet says when");
+    assert_eq!(folder.scores(), ["A=10", "B=8", "C=10", "D=", "E="]);
 }
 
 #[test]

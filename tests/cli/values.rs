@@ -62,6 +62,22 @@ fn an_object_is_never_recorded_by_its_address() {
 }
 
 #[test]
+fn an_object_that_prints_in_other_words_is_left_to_a_person() {
+    needs!("python3", "javac");
+    for (file, code, class) in [
+        ("point.py", "Point()", "class Point:\n    def __repr__(self): return 'TEXT'\n"),
+        ("Point.java", "new Point()", "class Point { public String toString() { return \"TEXT\"; } }"),
+    ] {
+        let program = |text| class.replace("TEXT", text);
+        let folder = exercise(file, &program("Point(1, 2)"), &[code]);
+        folder.report(file, &program("Point(1, 2)")).exits(0);
+        folder.report(file, &program("x=1 y=2")).exits(3).says("prints in other words");
+        folder.report(file, &program("Point(1, -3)")).exits(1);
+    }
+    tells_apart("b'yes'", &[], &["b'no'"]);
+}
+
+#[test]
 fn a_call_takes_any_literal_and_keywords() {
     needs!("python3");
     let program = "def f(*given, **named):\n    return repr((given, named))\n";

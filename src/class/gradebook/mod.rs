@@ -252,6 +252,7 @@ impl StudentLine {
 fn worksheet_entry(line: &Line, layout: &Layout) -> Option<WorksheetEntry> {
     let dated = |column: &usize| Some(line.cell(Some(*column)).to_owned()).filter(|cell| dates::has_year(cell));
     layout.maximum.map(|_| WorksheetEntry {
+        is_absent: false,
         is_draft: line.cells.iter().any(|cell| DRAFT.iter().any(|start| cell.starts_with(start))),
         handed_in: layout.handed_in.as_ref().and_then(dated).unwrap_or_default(),
         deadlines: layout.deadlines.iter().filter_map(dated).collect(),

@@ -121,8 +121,9 @@ final class Json {
         String shown = String.valueOf(value.toString());
         // An address differs from run to run.
         boolean isAddress = shown.startsWith(value.getClass().getName() + "@");
-        String own = isAddress ? "<" + value.getClass().getSimpleName() + ">" : shown;
-        return write(Map.of("$object", own, "unrepresentable", shown));
+        String text = isAddress ? "<" + value.getClass().getSimpleName() + ">" : shown;
+        boolean isOwn = !value.getClass().getModule().isNamed();
+        return write(Map.of("$object", text, "unrepresentable", shown, "is_own", isOwn));
     }
 
     private static boolean hasTypedKeys(Map<?, ?> map) {
