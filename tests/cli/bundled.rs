@@ -69,6 +69,7 @@ fn expected_outputs_are_what_the_references_give() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run includes it"]
 fn each_is_sound_and_no_planted_mistake_goes_unexplained() {
     needs!("rustc");
     for name in NAMES {

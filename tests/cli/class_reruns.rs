@@ -156,6 +156,7 @@ fn shards_that_do_not_fit_are_refused_and_nothing_is_written() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run includes it"]
 fn a_slurm_array_gives_the_grades_of_one_run() {
     needs!("sbatch", "munge");
     let folder = class_of(12);

@@ -129,6 +129,7 @@ fn the_grader_stays_small_whatever_is_printed() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run includes it"]
 fn a_compiler_that_never_ends_is_stopped() {
     needs!("rustc");
     let program = "#![allow(long_running_const_eval)]\n\
@@ -139,6 +140,7 @@ fn a_compiler_that_never_ends_is_stopped() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run includes it"]
 fn asking_for_input_starts_the_idle_limit_afresh_but_not_for_ever() {
     needs!("python3");
     let report = |lines: usize, idle: f64, pause: f64| {

@@ -272,6 +272,7 @@ fn under_gvisor(folder: &Folder, wrapper: &[&str], program: &str) -> Run {
 }
 
 #[test]
+#[ignore = "slow; .ci/run includes it"]
 fn under_gvisor_waits_tabs_and_the_end_of_input_are_as_on_linux() {
     needs!("runsc", "node", "setpriv");
     if !ROOT.is_possible() {

@@ -189,6 +189,7 @@ fn a_locale_that_is_not_installed_is_for_a_person() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run includes it"]
 fn a_program_that_polls_the_keyboard_passes_or_is_for_a_person() {
     needs!("python3");
     let folder = Folder::with_cases(

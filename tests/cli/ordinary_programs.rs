@@ -33,6 +33,7 @@ fn python_does_what_beginners_do() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run includes it"]
 fn every_compiler_and_runtime_works_on_every_machine() {
     needs!("g++", "javac", "node");
     let programs = [

@@ -64,6 +64,7 @@ fn the_quiz_grades_its_samples() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run includes it"]
 fn hangman_grades_its_samples() {
     needs!("python3", "gcc");
     grades_its_samples_as_labelled("hangman");
@@ -81,6 +82,7 @@ fn the_tutorial_builds_the_example_of_cards() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run includes it"]
 fn a_secret_is_found_however_it_is_drawn_and_both_its_ends_are_checked() {
     needs!("python3");
     let with = |draw| guess(&text_of("guess/submissions/right.py").replace("random.randint(1, 20)", draw));

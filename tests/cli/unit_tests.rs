@@ -144,6 +144,7 @@ class TestStack:
     }
 
     #[test]
+    #[ignore = "slow; .ci/run includes it"]
     fn each_pytest_test_is_a_result() {
         needs!("pytest");
         each_test_is_a_result(&pytest(), "test_double[3]");
@@ -367,6 +368,7 @@ class StackTest {
     }
 
     #[test]
+    #[ignore = "slow; .ci/run includes it"]
     fn each_junit_4_test_is_a_result() {
         each_test_is_a_result(JUNIT_4);
     }

@@ -7,32 +7,16 @@ use rustix::event::{PollFd, PollFlags, Timespec};
 
 use super::polling::PollTimer;
 use super::watch::State;
-use super::{Session, pty};
+use super::{PATIENCE, Pace, SILENCE, Session, UNSEEN_WAIT, pty};
 use crate::run::interrupt::{self, Moment};
 use crate::run::sandbox::inspecting;
 use crate::run::{Ending, Limit, RunError, Typed};
 
-/// A program that silently watches both the terminal and a timer counts as waiting after this long.
-/// The first length holds for its first such wait, and the shorter one for the rest.
-pub const PATIENCE: (Duration, Duration) = (Duration::from_secs(5), Duration::from_millis(100));
-/// The same for a program that is known to poll the keyboard.
-pub const SILENCE: (Duration, Duration) = (Duration::from_millis(600), Duration::from_millis(30));
 /// Steered sleeps take no real time, so they count as an endless sleep once they add up to this.
 const LONGEST_FREE_SLEEP: Duration = Duration::from_secs(30 * 24 * 3600);
 const SLOWEST_POLL: Duration = Duration::from_millis(250);
 const USUAL_ENDING: Duration = Duration::from_millis(2);
 const FULL_BUFFER: usize = 2048;
-pub const UNSEEN_WAIT: &str =
-    "this machine does not show whether the program is waiting for input or for something else";
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Pace {
-    /// The next key belongs to the same line, so it need not wait for a timer of the program's to run out.
-    WithinLine,
-    BetweenLines,
-    /// The program is likely to end now, so looking at it would only hold it up.
-    LastLine,
-}
 
 impl Session<'_> {
     /// Presses `keys`, and follows the program until it has taken them all and waits, or has ended.

@@ -13,11 +13,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bstr::ByteSlice;
-
 use tempfile::NamedTempFile;
 
-pub use self::follow::SILENCE;
-use self::follow::{PATIENCE, Pace, UNSEEN_WAIT};
 use self::pty::InputMode;
 pub use self::pty::Terminal;
 use self::tracing::Stopped;
@@ -26,6 +23,22 @@ use self::watch::Watcher;
 use super::sandbox::{HeldCell, Meter, Process, allowance, inspecting};
 use super::steer::SteeringFile;
 use super::{Draw, Ending, Launch, Limit, RunError, Transcript, Turn, Typed};
+
+/// A program that silently watches both the terminal and a timer counts as waiting after this long.
+/// The first length holds for its first such wait, and the shorter one for the rest.
+const PATIENCE: (Duration, Duration) = (Duration::from_secs(5), Duration::from_millis(100));
+/// The same for a program that is known to poll the keyboard.
+pub const SILENCE: (Duration, Duration) = (Duration::from_millis(600), Duration::from_millis(30));
+const UNSEEN_WAIT: &str = "this machine does not show whether the program is waiting for input or for something else";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pace {
+    /// The next key belongs to the same line, so it need not wait for a timer of the program's to run out.
+    WithinLine,
+    BetweenLines,
+    /// The program is likely to end now, so looking at it would only hold it up.
+    LastLine,
+}
 
 /// A running program. Between calls it is either waiting for input or has ended.
 pub struct Session<'a> {

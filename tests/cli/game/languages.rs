@@ -92,6 +92,7 @@ fn a_program_that_is_no_game_earns_nothing_from_the_referee() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run includes it"]
 fn a_game_that_hangs_on_a_loss_keeps_its_other_points() {
     needs!("python3");
     let folder = Folder::with_cases("extends = 'middle-earth'\n[limits]\ncpu_seconds = 0.4");

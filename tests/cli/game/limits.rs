@@ -32,6 +32,7 @@ fn grade(looping: (&str, &str), slow: (&str, &str)) -> Run {
 }
 
 #[test]
+#[ignore = "slow; .ci/run includes it"]
 fn a_looping_game_that_is_slow_elsewhere_gets_its_full_limits_back() {
     needs!("python3");
     for slow in [SLOW_WIN, SLOW_MIXED_CASE] {
@@ -41,6 +42,7 @@ fn a_looping_game_that_is_slow_elsewhere_gets_its_full_limits_back() {
 }
 
 #[test]
+#[ignore = "slow; .ci/run includes it"]
 fn once_loops_have_used_up_the_full_limits_a_slow_case_is_pending() {
     needs!("python3");
     let run = grade(LOOP_ON_ANY_LOSS, SLOW_MIXED_CASE);
