@@ -1,16 +1,19 @@
 //! Works out how late a submission is, from what its platform says and what the instructor has granted.
 
+use std::collections::HashMap;
+
 use rust_decimal::Decimal;
 
 use super::adjustments::{Adjusted, days};
 use super::{Student, dates};
 use crate::exercise::LatePolicy;
 
+/// A Moodle worksheet, by the students' labels.
+pub type Worksheet = HashMap<String, WorksheetEntry>;
+
 /// What a Moodle worksheet says about one student, in its own words.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct WorksheetEntry {
-    /// No line of it is this student's.
-    pub is_absent: bool,
     pub is_draft: bool,
     pub handed_in: String,
     /// Each cell that may hold a deadline of the student's own.
@@ -26,17 +29,18 @@ pub enum Lateness {
 }
 
 impl Lateness {
-    pub fn of(policy: &LatePolicy, student: &Student, worksheet: Option<&WorksheetEntry>, adjusted: &Adjusted) -> Self {
+    pub fn of(policy: &LatePolicy, student: &Student, worksheet: Option<&Worksheet>, adjusted: &Adjusted) -> Self {
         let extension = adjusted.extension_days.unwrap_or(0);
-        let handed_in = worksheet.map_or(&student.handed_in, |entry| &entry.handed_in);
-        if adjusted.days_late.is_none() && worksheet.is_some_and(|entry| entry.is_absent) {
+        let entry = worksheet.and_then(|entries| entries.get(&student.label));
+        let handed_in = entry.map_or(&student.handed_in, |entry| &entry.handed_in);
+        if adjusted.days_late.is_none() && worksheet.is_some() && entry.is_none() {
             return Self::NotInWorksheet;
         } else if adjusted.days_late.is_some() || handed_in.is_empty() {
             // A flag alone proves no more than one day.
             return Self::Days(adjusted.days_late.unwrap_or(student.late.into()).saturating_sub(extension));
         }
         let mut dues = vec![policy.due];
-        for deadline in worksheet.iter().flat_map(|entry| &entry.deadlines) {
+        for deadline in entry.iter().flat_map(|entry| &entry.deadlines) {
             match dates::moments(deadline)[..] {
                 [due] => dues.push(due),
                 _ => return Self::Unknown(deadline.clone()),

@@ -7,7 +7,6 @@ use rust_decimal::Decimal;
 
 use super::adjustments::{self, Adjustments, AdjustmentsFile};
 use super::gradebook::{Filling, Gradebook};
-use super::lateness::WorksheetEntry;
 use super::lms::Platform;
 use super::record::{Manifest, Record, StudentResult};
 use super::row::Row;
@@ -134,9 +133,7 @@ impl InstructorFiles {
 
     pub fn row(&self, record: Record, rules: &Rules) -> Row {
         let record = record.with_rulings(&self.rulings);
-        let absent = WorksheetEntry { is_absent: true, ..WorksheetEntry::default() };
-        let entries = self.gradebook.as_ref().map(|book| &book.worksheet).filter(|entries| !entries.is_empty());
-        let worksheet = entries.map(|entries| entries.get(&record.student.label).unwrap_or(&absent));
+        let worksheet = self.gradebook.as_ref().map(|book| &book.worksheet).filter(|entries| !entries.is_empty());
         Row::new(&record, rules, self.adjustments.of(&record.student.label), worksheet)
     }
 

@@ -7,7 +7,7 @@ use rust_decimal::Decimal;
 use super::Student;
 use super::adjustments::Adjusted;
 use super::behaviour::Behaviour;
-use super::lateness::{Lateness, WorksheetEntry};
+use super::lateness::{Lateness, Worksheet};
 use super::record::{Record, StudentResult};
 use crate::common::grouped;
 use crate::judge::{Fault, Status, Wording};
@@ -66,7 +66,7 @@ pub struct Row {
 }
 
 impl Row {
-    pub fn new(record: &Record, rules: &Rules, adjusted: &Adjusted, worksheet: Option<&WorksheetEntry>) -> Self {
+    pub fn new(record: &Record, rules: &Rules, adjusted: &Adjusted, worksheet: Option<&Worksheet>) -> Self {
         let policy = rules.late.as_ref().filter(|_| !matches!(record.outcome, StudentResult::Missing));
         let lateness = policy.map(|policy| Lateness::of(policy, &record.student, worksheet, adjusted));
         let (late_penalty, why) =
@@ -102,13 +102,14 @@ impl Row {
             grade.cases.iter().filter(|case| is_to_mark && case.rule.manual.is_some() && case.status == Status::Review);
         let words = adjusted.entries.iter().map(|(_, words)| words.clone()).chain(adjusted.missed_items(rules));
         let is_guessed = why.is_some() && record.student.late && adjusted.days_late.is_none();
+        let entry = worksheet.and_then(|entries| entries.get(&record.student.label));
         let assumptions = [
             (
                 is_guessed,
                 "Canvas does not say how late it is, so it counts as one day. To change that, give `days_late`.",
             ),
             (
-                worksheet.is_some_and(|it| it.is_draft) && record.verdicts().is_some(),
+                entry.is_some_and(|it| it.is_draft) && record.verdicts().is_some(),
                 "Moodle has it as a draft, which was not submitted. It is graded as it stands.",
             ),
         ];

@@ -14,7 +14,7 @@ use rust_decimal::{Decimal, RoundingStrategy};
 use self::columns::Layout;
 use self::people::Person;
 use self::placing::{Claim, Placing};
-use super::lateness::WorksheetEntry;
+use super::lateness::{Worksheet, WorksheetEntry};
 use super::lms::Platform;
 use super::row::{Row, Standing};
 use super::sheet::{Line, Sheet, points};
@@ -50,8 +50,8 @@ pub struct Gradebook {
     pub absent: Vec<Student>,
     /// The labels of those among them who may have a part in some submission.
     unsure: HashSet<String>,
-    /// By label. Empty unless it is Moodle's worksheet.
-    pub worksheet: HashMap<String, WorksheetEntry>,
+    /// Empty unless it is Moodle's worksheet.
+    pub worksheet: Worksheet,
 }
 
 struct StudentLine {
@@ -252,7 +252,6 @@ impl StudentLine {
 fn worksheet_entry(line: &Line, layout: &Layout) -> Option<WorksheetEntry> {
     let dated = |column: &usize| Some(line.cell(Some(*column)).to_owned()).filter(|cell| dates::has_year(cell));
     layout.maximum.map(|_| WorksheetEntry {
-        is_absent: false,
         is_draft: line.cells.iter().any(|cell| DRAFT.iter().any(|start| cell.starts_with(start))),
         handed_in: layout.handed_in.as_ref().and_then(dated).unwrap_or_default(),
         deadlines: layout.deadlines.iter().filter_map(dated).collect(),

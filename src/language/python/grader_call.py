@@ -151,9 +151,9 @@ def tagged(value: "Any", shown: str, depth: int) -> str:
         return ('"$array":' if isinstance(inner, list) else '"$number":') + encode(inner, depth + 1)
     if kind.__module__ in ("decimal", "fractions") and str(value).lstrip("-")[:1].isdigit():
         return '"$number":' + encode(int(value) if value == int(value) else float(value), depth + 1)
-    is_own = (kind.__module__ == "submission" or os.path.exists(kind.__module__ + ".py")) and not hasattr(
-        kind, "__members__"
-    )
+    is_in_program = kind.__module__ == "submission" or os.path.exists(f"{kind.__module__}.py")
+    # Python words an enum's members, and the student does not.
+    is_own = is_in_program and not hasattr(kind, "__members__")
     # An address differs from run to run.
     text = f"<{kind.__name__}>" if " at 0x" in shown else shown
     return f'"$object":{encode(text)},"is_own":{encode(is_own)}'
